@@ -6,7 +6,13 @@ import { join } from 'node:path';
 export const DEFAULT_VERSION = '1.34';
 
 /** Patch releases known to start with conda-forge's etcd. Any other minor gets its newest. */
-const PINNED: Record<string, string> = { '1.21': '1.21.2', '1.31': '1.31.4', '1.32': '1.32.3', '1.33': '1.33.4', '1.34': '1.34.3' };
+const PINNED: Record<string, string> = {
+  '1.21': '1.21.2',
+  '1.31': '1.31.4',
+  '1.32': '1.32.3',
+  '1.33': '1.33.4',
+  '1.34': '1.34.3',
+};
 const PROGRAMS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kubectl'];
 
 const isComplete = (folder: string) => PROGRAMS.every((program) => existsSync(join(folder, program)));

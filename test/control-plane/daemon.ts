@@ -10,7 +10,8 @@ export interface Daemon {
 }
 
 // The program is killed when its wrapper's input closes, which happens however this process ends, SIGKILL included.
-const DIE_WITH_PARENT = 'exec 3<&0; "$@" </dev/null & program=$!; (read -r _ <&3; kill -9 $program) 2>/dev/null & wait $program';
+const DIE_WITH_PARENT =
+  'exec 3<&0; "$@" </dev/null & program=$!; (read -r _ <&3; kill -9 $program) 2>/dev/null & wait $program';
 
 export function startDaemon(program: string, flags: string[], logFile: string): Daemon {
   const log = openSync(logFile, 'a');

@@ -145,6 +145,9 @@ function writeCredentials(folder: string, server: string, kubectl: string): Acce
   const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
   writeFileSync(join(folder, 'service-account.key'), privateKey.export({ type: 'pkcs1', format: 'pem' }));
   writeFileSync(join(folder, 'tokens.csv'), `${token},admin,admin,system:masters\n`);
-  writeFileSync(kubeconfig, JSON.stringify(kubeconfigOf({ server, 'certificate-authority': certificateAuthority }, { token })));
+  writeFileSync(
+    kubeconfig,
+    JSON.stringify(kubeconfigOf({ server, 'certificate-authority': certificateAuthority }, { token })),
+  );
   return { server, kubeconfig, certificateAuthority, token, kubectl, folder };
 }

@@ -1,0 +1,49 @@
+import { ValidationError } from '../errors.ts';
+import { asObject, asText, dig, isObject, type JsonObject } from '../json.ts';
+import type { WireObject } from '../object.ts';
+import { toWire } from '../schema/casing.ts';
+import { identityFindings } from '../schema/identity.ts';
+import { toPlain } from '../schema/plain.ts';
+import { toProblem, unknownFields, type Finding } from '../schema/unknown-fields.ts';
+import type { Call, Resource } from './resource.ts';
+import { foldStringData, isSecret } from './secrets.ts';
+
+function refuse(resource: Resource, input: unknown, findings: Finding[]): void {
+  if (!findings.length) return;
+  const target = resource.target({ name: asText(dig(input, 'metadata', 'name')) });
+  throw new ValidationError(
+    target,
+    findings.map((finding) => toProblem(resource.kind, finding)),
+  );
+}
+
+/** The caller's object, or part of one, as a plain copy in wire names. */
+export function toWireCopy(resource: Resource, input: unknown): JsonObject {
+  if (!isObject(input)) throw new ValidationError(resource.target(), [{ path: '', message: 'expected an object' }]);
+  const { plain, findings } = toPlain(input);
+  refuse(resource, input, findings);
+  const wire = resource.kind.casing === 'snake' ? toWire(resource.kind, plain) : plain;
+  refuse(resource, input, identityFindings(resource.kind, wire));
+  return isSecret(resource.kind)
+    ? foldStringData(wire, resource.target({ name: asText(dig(wire, 'metadata', 'name')) }))
+    : wire;
+}
+
+/** The caller's object made ready to send: apiVersion, kind and namespace filled in, and its address checked. */
+export function prepare(resource: Resource, input: unknown, call: Call): WireObject {
+  const { apiVersion, kind, metadata: given, ...content } = toWireCopy(resource, input);
+  const { name, namespace, ...rest } = asObject(given);
+  const mayBeUnnamed = Boolean(rest.generateName) || !resource.kind.verbs.includes('get');
+  // A misspelt `name` or `metadata` is the cause, and "name is required" only its effect.
+  if (!name && !mayBeUnnamed) refuse(resource, input, unknownFields(resource.kind, { ...content, metadata: rest }));
+  const address =
+    !name && mayBeUnnamed
+      ? { namespace: resource.namespaceFor(namespace, undefined, call) }
+      : resource.address({ name, namespace }, call);
+  const metadata = {
+    ...(address.name && { name: address.name }),
+    ...(address.namespace && { namespace: address.namespace }),
+    ...rest,
+  };
+  return { apiVersion: resource.apiVersion, kind: resource.kind.kind, metadata, ...content };
+}

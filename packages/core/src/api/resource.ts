@@ -1,0 +1,138 @@
+import type { Reply, Request } from '../connection/transport.ts';
+import { NotFoundError, ValidationError } from '../errors.ts';
+import type { WireObject } from '../object.ts';
+import { apiRootOf, apiVersionOf, type Kind } from '../schema/kind.ts';
+import { describeTarget, type Target } from '../wording.ts';
+import { errorFor, namesUnknownField, statusOf } from './refusals.ts';
+import { isSecret, scrub, secretValuesOf } from './secrets.ts';
+import type { Session } from './session.ts';
+
+/** A checked place: an object, or with no name a collection. */
+export interface Address {
+  name?: string | undefined;
+  namespace?: string | undefined;
+}
+
+/** What the requests of one call share. */
+export interface Call {
+  signal?: AbortSignal | undefined;
+  warn: (message: string) => void;
+  onUncertain?: () => void;
+}
+
+export interface ResourceRequest extends Omit<Request, 'path' | 'signal' | 'onUncertain'> {
+  subresource?: string | undefined;
+  /** Sent to the collection, though it is about the addressed object. */
+  toCollection?: boolean;
+}
+
+/** Requests for one kind, in wire names. */
+export class Resource {
+  readonly session: Session;
+  readonly kind: Kind;
+  readonly apiVersion: string;
+  #described: Promise<Kind> | undefined;
+
+  constructor(session: Session, kind: Kind) {
+    this.session = session;
+    this.kind = kind;
+    this.apiVersion = apiVersionOf(kind);
+  }
+
+  /** The descriptor with its schema, which a discovered kind fetches when it is first needed. */
+  async described(): Promise<Kind> {
+    if (this.kind.schema.root) return this.kind;
+    return (this.#described ??= this.session.discovery.describe(this.kind).catch((error: unknown) => {
+      if (error instanceof NotFoundError) return this.kind;
+      throw error;
+    }));
+  }
+
+  target({ name, namespace }: Address = {}): Target {
+    return { apiVersion: this.apiVersion, kind: this.kind.kind, namespace, name };
+  }
+
+  /** The namespace to use: the given one, the connection's, or none for a cluster-scoped kind. */
+  namespaceFor(given: unknown, name: string | undefined, call: Call): string | undefined {
+    const isGiven = given !== undefined && given !== null && given !== '';
+    if (this.kind.namespaced) return this.#segment('namespace', isGiven ? given : this.session.namespace);
+    if (isGiven)
+      call.warn(
+        `${describeTarget(this.target({ name }))} is cluster-scoped: its namespace ${JSON.stringify(given)} is ignored`,
+      );
+    return undefined;
+  }
+
+  address(ref: { name?: unknown; namespace?: unknown } | undefined, call: Call): Address {
+    const name = this.#segment('name', ref?.name);
+    return { name, namespace: this.namespaceFor(ref?.namespace, name, call) };
+  }
+
+  /** Escaping is not enough for these: the server would take them for the collection, or for another path. */
+  #segment(field: string, value: unknown): string {
+    if (typeof value === 'string' && !/^\.{0,2}$|[/%]/.test(value) && value.isWellFormed()) return value;
+    const isMissing = value === undefined || value === null || value === '';
+    const message = isMissing
+      ? 'is required'
+      : typeof value === 'string'
+        ? `${JSON.stringify(value)} may not be "." or "..", or hold "/" or "%"`
+        : 'must be a string; put it in quotes';
+    throw new ValidationError(this.target(), [{ path: `metadata.${field}`, message }]);
+  }
+
+  /** Resolves to a successful reply, and throws the right error for any other. */
+  async send(address: Address, request: ResourceRequest, call: Call): Promise<Reply> {
+    const { subresource, toCollection, body } = request;
+    if (request.method === 'GET') this.require(address.name ? 'get' : request.streaming ? 'watch' : 'list');
+    const steps = [
+      ...(address.namespace ? ['namespaces', address.namespace] : []),
+      this.kind.plural,
+      !toCollection && address.name,
+      subresource,
+    ];
+    const path = [apiRootOf(this.kind), ...steps.flatMap((step) => (step ? encodeURIComponent(step) : []))].join('/');
+    const reply = await this.session.transport.send({
+      ...request,
+      path,
+      signal: call.signal,
+      onUncertain: call.onUncertain,
+    });
+
+    const hide = <Value>(value: Value) => (isSecret(this.kind) ? scrub(value, secretValuesOf(body)) : value);
+    for (const warning of reply.warnings) call.warn(hide(warning));
+    if (reply.status < 300) return reply;
+
+    const status = hide(statusOf(reply));
+    const target = this.target(address);
+    // A missing object is always named. A 404 that names nothing is about the path itself.
+    if (status.code === 404 && !status.details?.name)
+      throw await this.session.discovery.explainMissing(this.kind, target, subresource);
+    throw errorFor(namesUnknownField(status) ? await this.described() : this.kind, target, status, body);
+  }
+
+  async request(address: Address, request: ResourceRequest, call: Call): Promise<WireObject> {
+    return (await this.send(address, request, call)).body as WireObject;
+  }
+
+  get(address: Address, call: Call): Promise<WireObject> {
+    return this.request(address, { method: 'GET' }, call);
+  }
+
+  find(address: Address, call: Call): Promise<WireObject | undefined> {
+    return this.get(address, call).catch(absentIfNotFound);
+  }
+
+  /** The types hide a verb that the kind lacks. This says so to callers that have none. */
+  require(verb: string): void {
+    const { verbs, subresources } = this.kind;
+    if (verbs.includes(verb) || subresources.includes(verb)) return;
+    throw new ValidationError(this.target(), [
+      { path: '', message: `this kind has no "${verb}"; it has ${[...verbs, ...subresources].join(', ')}` },
+    ]);
+  }
+}
+
+export function absentIfNotFound(error: unknown): undefined {
+  if (error instanceof NotFoundError) return undefined;
+  throw error;
+}

@@ -1,0 +1,49 @@
+import { CONNECT_OPTIONS, type ConnectOptions } from '../connection/options.ts';
+import { resolveSettings, type Settings } from '../connection/settings.ts';
+import { Transport } from '../connection/transport.ts';
+import { ConfigError } from '../errors.ts';
+import { checkOptions } from '../options.ts';
+import { Discovery } from './discovery.ts';
+
+/** What all calls on one connection share. */
+export interface Session {
+  settings: Settings;
+  transport: Transport;
+  discovery: Discovery;
+  namespace: string;
+  fieldManager: string;
+  warn: (message: string) => void;
+}
+
+function warnOnce(): Session['warn'] {
+  const given = new Set<string>();
+  return (message) => {
+    if (given.size > 1000) given.clear();
+    if (!given.has(message)) process.emitWarning(message, 'PerkindWarning');
+    given.add(message);
+  };
+}
+
+export async function openSession(options: ConnectOptions): Promise<Session> {
+  checkOptions('connect', options, CONNECT_OPTIONS);
+  const settings = resolveSettings(options);
+  const transport = await Transport.open(settings, options);
+  const { fieldManager = 'perkind', onWarning = warnOnce() } = options;
+  return {
+    settings,
+    transport,
+    discovery: new Discovery(transport),
+    namespace: settings.namespace,
+    fieldManager,
+    warn: onWarning,
+  };
+}
+
+/** Kept beside each Cluster rather than on it, so that logging a Cluster shows no credentials. */
+export const sessions = new WeakMap<object, Session>();
+
+export function sessionOf(cluster: object): Session {
+  const session = sessions.get(cluster);
+  if (!session) throw new ConfigError('Expected a cluster from connect()');
+  return session;
+}

@@ -1,0 +1,76 @@
+import { linesOf } from '../connection/exchange.ts';
+import { ConnectionError } from '../errors.ts';
+import { asText, dig } from '../json.ts';
+import type { WireObject } from '../object.ts';
+import type { EvictOptions, LogOptions, Scale, Token, TokenOptions } from '../types.ts';
+import { describeTarget, messageOf } from '../wording.ts';
+import type { Address, Call, Resource } from './resource.ts';
+
+export const toScale = (scale: WireObject): Scale => ({
+  spec: { replicas: Number(dig(scale, 'spec', 'replicas') ?? 0) },
+  status: {
+    replicas: Number(dig(scale, 'status', 'replicas') ?? 0),
+    selector: asText(dig(scale, 'status', 'selector')),
+  },
+});
+
+export async function* logLines(
+  resource: Resource,
+  address: Address,
+  { signal, ...query }: LogOptions,
+  call: Call,
+): AsyncGenerator<string> {
+  resource.require('log');
+  const { stream } = await resource.send(address, { method: 'GET', subresource: 'log', query, streaming: true }, call);
+  if (!stream) return;
+  try {
+    // A followed log may be silent for as long as it likes.
+    for await (const lines of linesOf(stream, query.follow ? undefined : resource.session.transport.timeout))
+      yield* lines;
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw new ConnectionError(`The log of ${describeTarget(resource.target(address))} broke off: ${messageOf(error)}`, {
+      mayHaveWritten: false,
+    });
+  }
+}
+
+export async function evict(
+  resource: Resource,
+  address: Address,
+  { check, gracePeriodSeconds }: EvictOptions,
+  call: Call,
+): Promise<void> {
+  resource.require('eviction');
+  const served = (await resource.session.discovery.read('/api/v1'))?.resources as
+    { name: string; version?: string }[] | undefined;
+  const version = served?.find(({ name }) => name === `${resource.kind.plural}/eviction`)?.version ?? 'v1';
+  const body = {
+    apiVersion: `policy/${version}`,
+    kind: 'Eviction',
+    metadata: address,
+    deleteOptions: { gracePeriodSeconds },
+  };
+  // Here 429 is a disruption budget's answer, which is for the caller to act on.
+  await resource.send(
+    address,
+    { method: 'POST', subresource: 'eviction', body, query: { dryRun: check ? 'All' : undefined }, retries: 0 },
+    call,
+  );
+}
+
+export async function createToken(
+  resource: Resource,
+  address: Address,
+  { signal, ...spec }: TokenOptions,
+  call: Call,
+): Promise<Token> {
+  resource.require('token');
+  const body = { apiVersion: 'authentication.k8s.io/v1', kind: 'TokenRequest', spec };
+  const { status } = await resource.request(
+    address,
+    { method: 'POST', subresource: 'token', body, repeatable: true },
+    call,
+  );
+  return status as Token;
+}

@@ -1,0 +1,117 @@
+import { anyOf, backoff, sleep } from '../connection/backoff.ts';
+import { linesOf } from '../connection/exchange.ts';
+import { ApiError, ConnectionError, ExpiredError, PerkindError } from '../errors.ts';
+import { parseJson } from '../json.ts';
+import type { WireObject } from '../object.ts';
+import type { WatchEvent, WatchOptions } from '../types.ts';
+import { describeTarget, messageOf } from '../wording.ts';
+import { pagesOf } from './list.ts';
+import { plainError, type Refusal } from './refusals.ts';
+import type { Call, Resource } from './resource.ts';
+import type { Scope } from './selection.ts';
+
+/** SYNCED follows each complete list: whatever has not been reported by then does not exist. */
+export type Observation = WatchEvent<WireObject> | { type: 'SYNCED' };
+
+/** A restarted server refuses for a moment, until it has loaded its roles and CRDs. */
+const GRACE_AFTER_OUTAGE = 5;
+
+const keyOf = ({ metadata }: WireObject) => `${metadata.namespace}/${metadata.name}`;
+
+const needsRelist = (error: unknown) =>
+  error instanceof ExpiredError || (error instanceof ApiError && /Too large resource version/.test(error.message));
+
+const isPassing = (error: unknown) =>
+  error instanceof ConnectionError || (error instanceof ApiError && (error.code >= 500 || error.code === 429));
+
+/** Lists, then follows. Runs until it is stopped, or until the server refuses for good. */
+export async function* observe(
+  resource: Resource,
+  scope: Scope,
+  options: Pick<WatchOptions, 'stallTimeout' | 'onRetry'>,
+  given: Call,
+): AsyncGenerator<Observation> {
+  const { stallTimeout = 90_000, onRetry } = options;
+  const call = { ...given, signal: anyOf(given.signal, resource.session.transport.closed) };
+  const known = new Map<string, WireObject>();
+  let resourceVersion: string | undefined;
+  let hasSynced = false;
+  let failures = 0;
+
+  async function* relist(): AsyncGenerator<Observation> {
+    const unseen = new Map(known);
+    let listedAt: string | undefined;
+    for await (const page of pagesOf(resource, scope, {}, call)) {
+      listedAt ??= page.resourceVersion;
+      for (const object of page.items) {
+        const previous = known.get(keyOf(object));
+        unseen.delete(keyOf(object));
+        known.set(keyOf(object), object);
+        const isSame = previous?.metadata.uid === object.metadata.uid;
+        if (previous && !isSame) yield { type: 'DELETED', object: previous };
+        if (previous?.metadata.resourceVersion !== object.metadata.resourceVersion)
+          yield { type: previous && isSame ? 'MODIFIED' : 'ADDED', object };
+      }
+    }
+    for (const [key, object] of unseen) {
+      known.delete(key);
+      yield { type: 'DELETED', object };
+    }
+    resourceVersion = listedAt;
+    hasSynced = true;
+    yield { type: 'SYNCED' };
+  }
+
+  async function* follow(): AsyncGenerator<Observation> {
+    const { address, ...selectors } = scope;
+    // The server ends a healthy watch before the stall timer would, so silence past it means a dead connection.
+    const timeoutSeconds = Math.max(1, Math.floor((stallTimeout * 0.75) / 1000));
+    const query = { ...selectors, watch: true, allowWatchBookmarks: true, resourceVersion, timeoutSeconds };
+    const { stream } = await resource.send(address, { method: 'GET', query, streaming: true, retries: 0 }, call);
+    if (!stream) return;
+    try {
+      for await (const lines of linesOf(stream, Math.max(stallTimeout, 1500))) {
+        for (const line of lines.filter(Boolean)) {
+          const { type, object } = parseJson(line) as {
+            type: WatchEvent<unknown>['type'] | 'BOOKMARK' | 'ERROR';
+            object: WireObject;
+          };
+          if (type === 'ERROR') throw plainError(resource.target(address), object as unknown as Refusal);
+          failures = 0;
+          resourceVersion = object.metadata.resourceVersion;
+          if (type === 'BOOKMARK') continue;
+          if (type === 'DELETED') known.delete(keyOf(object));
+          else known.set(keyOf(object), object);
+          yield { type, object };
+        }
+      }
+    } catch (error) {
+      if (error instanceof PerkindError) throw error;
+      const cause = error instanceof SyntaxError ? 'an event was cut short' : messageOf(error);
+      throw new ConnectionError(`The watch of ${describeTarget(resource.target(address))} broke: ${cause}`, {
+        mayHaveWritten: false,
+      });
+    }
+  }
+
+  for (let grace = 0; ;) {
+    const started = Date.now();
+    try {
+      if (resourceVersion === undefined) yield* relist();
+      yield* follow();
+      grace = 0;
+      // One that ends at once, again and again, must not become a busy loop.
+      if (Date.now() - started > 900) {
+        failures = 0;
+        continue;
+      }
+    } catch (error) {
+      call.signal.throwIfAborted();
+      if (needsRelist(error)) resourceVersion = undefined;
+      else if (hasSynced && isPassing(error)) grace = GRACE_AFTER_OUTAGE;
+      else if (grace-- <= 0) throw error;
+      onRetry?.(error as Error);
+    }
+    await sleep(backoff(failures++), call.signal);
+  }
+}

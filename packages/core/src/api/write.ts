@@ -1,0 +1,92 @@
+import type { Query } from '../connection/transport.ts';
+import { UnknownFieldError } from '../errors.ts';
+import { asList, dig, isObject } from '../json.ts';
+import type { WireObject } from '../object.ts';
+import { toProblem, unknownFields } from '../schema/unknown-fields.ts';
+import { describeTarget, type FieldPath } from '../wording.ts';
+import type { Address, Call, Resource, ResourceRequest } from './resource.ts';
+
+const CONTENT_TYPES = {
+  apply: 'application/apply-patch+yaml',
+  strategic: 'application/strategic-merge-patch+json',
+  merge: 'application/merge-patch+json',
+  json: 'application/json-patch+json',
+};
+
+export interface Write {
+  /** A verb, or a type of patch. */
+  how: 'create' | 'update' | keyof typeof CONTENT_TYPES;
+  body: unknown;
+  subresource?: string | undefined;
+  check?: boolean | undefined;
+  force?: boolean;
+  repeatable?: boolean;
+}
+
+export interface Written {
+  object: WireObject;
+  created: boolean;
+}
+
+const valueAt = (value: unknown, path: FieldPath) =>
+  path.reduce((at, step) => (typeof step === 'number' ? asList(at)[step] : dig(at, step)), value);
+
+/** Before 1.25 a server drops unknown fields in silence. A dry run shows whether it keeps those that our schema lacks. */
+async function refuseDroppedFields(
+  resource: Resource,
+  address: Address,
+  request: ResourceRequest,
+  call: Call,
+): Promise<void> {
+  const { body } = request;
+  if (!isObject(body)) return;
+  const kind = await resource.described();
+  const unknown = unknownFields(kind, body).filter(
+    ({ path }) => !String(path.at(-1)).startsWith('$') && valueAt(body, path) !== null,
+  );
+  if (!unknown.length) return;
+  const stored = await resource.request(
+    address,
+    { ...request, query: { ...request.query, dryRun: 'All' } },
+    { signal: call.signal, warn() {} },
+  );
+  const storedKeys = new Set(unknownFields(kind, stored).map(({ path }) => path.at(-1)));
+  const dropped = unknown.filter(({ path }) => !storedKeys.has(path.at(-1)));
+  // A server also omits a zero value of a field that it does know.
+  const isSure = dropped.some(({ path, message }) => valueAt(body, path) || message.includes('did you mean'));
+  const problems = dropped.map((finding) => toProblem(kind, finding));
+  if (isSure)
+    throw new UnknownFieldError(
+      resource.target(address),
+      { code: 400, reason: 'BadRequest', message: 'unknown fields' },
+      problems,
+    );
+  for (const { path } of problems)
+    call.warn(`${describeTarget(resource.target(address))}: ${path} is an unknown field, and was not stored`);
+}
+
+/** Creates, updates or patches, never letting a field be dropped. */
+export async function write(
+  resource: Resource,
+  address: Address,
+  { how, body, subresource, check, force, repeatable }: Write,
+  call: Call,
+): Promise<Written> {
+  const query: Query = {
+    fieldManager: resource.session.fieldManager,
+    fieldValidation: 'Strict',
+    dryRun: check ? 'All' : undefined,
+    force,
+  };
+  const common = { body, query, subresource, repeatable };
+  const request: ResourceRequest =
+    how === 'create'
+      ? { ...common, method: 'POST', toCollection: true }
+      : how === 'update'
+        ? { ...common, method: 'PUT' }
+        : { ...common, method: 'PATCH', contentType: CONTENT_TYPES[how] };
+  resource.require(subresource ?? (how === 'create' || how === 'update' ? how : 'patch'));
+  if (how !== 'apply' && subresource !== 'scale') await refuseDroppedFields(resource, address, request, call);
+  const reply = await resource.send(address, request, call);
+  return { object: reply.body as WireObject, created: reply.status === 201 };
+}

@@ -1,0 +1,14 @@
+import { setTimeout as delay } from 'node:timers/promises';
+
+/** Timers overflow past this, and would fire at once. */
+export const LONGEST_TIMER = 2 ** 31 - 1;
+
+/** 0.1 s, doubling up to 5 s, spread so that many clients do not return together. */
+export const backoff = (attempt: number): number => Math.min(100 * 2 ** attempt, 5000) * (0.75 + Math.random() / 2);
+
+/** Rejects with the signal's own reason. */
+export const sleep = (milliseconds: number, signal?: AbortSignal): Promise<void> =>
+  delay(milliseconds, undefined, { signal }).catch(() => signal?.throwIfAborted());
+
+export const anyOf = (...signals: (AbortSignal | undefined)[]): AbortSignal =>
+  AbortSignal.any(signals.filter((signal) => signal !== undefined));

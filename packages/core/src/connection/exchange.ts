@@ -1,0 +1,81 @@
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { RequestOptions } from 'node:https';
+import { http, https } from './builtins.ts';
+import { hostOf } from './proxy.ts';
+
+export interface Answer {
+  status: number;
+  headers: IncomingHttpHeaders;
+  text: string;
+  /** The unread body of a successful streaming request. */
+  stream?: IncomingMessage;
+}
+
+interface ExchangeOptions {
+  body?: string | undefined;
+  timeout: number;
+  signal?: AbortSignal | undefined;
+  streaming?: boolean | undefined;
+}
+
+export class DeadlineExceeded extends Error {
+  constructor(timeout: number) {
+    super(`no answer within ${timeout / 1000} s`);
+  }
+}
+
+function textOf(chunks: Buffer[], { headers }: IncomingMessage): string {
+  const bytes = Buffer.concat(chunks);
+  return (
+    headers['content-encoding'] === 'gzip' ? process.getBuiltinModule('node:zlib').gunzipSync(bytes) : bytes
+  ).toString();
+}
+
+/** One HTTP request. The deadline covers the whole answer, or only the headers of a stream. */
+export function exchange(
+  url: URL,
+  options: RequestOptions,
+  { body, timeout, signal, streaming }: ExchangeOptions,
+): Promise<Answer> {
+  let deadline: NodeJS.Timeout;
+  return new Promise<Answer>((resolve, reject) => {
+    const client = url.protocol === 'https:' ? https : http;
+    const request = client.request({ ...options, hostname: hostOf(url), port: url.port, signal }, (response) => {
+      const head = { status: response.statusCode ?? 0, headers: response.headers };
+      response.on('error', reject);
+      if (streaming && head.status === 200) return resolve({ ...head, text: '', stream: response });
+      const chunks: Buffer[] = [];
+      response.on('data', (chunk: Buffer) => chunks.push(chunk));
+      response.on('end', () => resolve(Promise.resolve().then(() => ({ ...head, text: textOf(chunks, response) }))));
+    });
+    deadline = setTimeout(() => {
+      reject(new DeadlineExceeded(timeout));
+      request.destroy();
+    }, timeout);
+    // Node frames no body of a DELETE unless it is told the length.
+    if (body !== undefined) request.setHeader('Content-Length', Buffer.byteLength(body));
+    request.on('error', reject).end(body);
+  }).finally(() => clearTimeout(deadline));
+}
+
+/** The lines of a stream, in batches as they arrive. Silence counts only while the consumer is waiting. */
+export async function* linesOf(stream: IncomingMessage, idleTimeout: number | undefined): AsyncGenerator<string[]> {
+  const arm = () =>
+    idleTimeout ? setTimeout(() => stream.destroy(new DeadlineExceeded(idleTimeout)), idleTimeout) : undefined;
+  let silence = arm();
+  let rest = '';
+  try {
+    for await (const chunk of stream.setEncoding('utf8') as AsyncIterable<string>) {
+      clearTimeout(silence);
+      const lines = chunk.split('\n');
+      lines[0] = rest + lines[0];
+      rest = lines.pop() ?? '';
+      yield lines;
+      silence = arm();
+    }
+    if (rest) yield [rest];
+  } finally {
+    clearTimeout(silence);
+    stream.destroy();
+  }
+}

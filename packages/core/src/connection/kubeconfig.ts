@@ -1,0 +1,149 @@
+import {
+  newClusters,
+  newContexts,
+  newUsers,
+  type Cluster,
+  type User,
+} from '@kubernetes/client-node/dist/config_types.js';
+import { dirname, resolve } from 'node:path';
+import { ConfigError } from '../errors.ts';
+import { asList, asObject, asText, dig, isObject, type JsonObject } from '../json.ts';
+import { decode, parseDocuments } from '../manifest/documents.ts';
+import { didYouMean, messageOf } from '../wording.ts';
+import { fs } from './builtins.ts';
+import type { ConnectOptions, Impersonation } from './options.ts';
+
+export interface Endpoint extends Cluster {
+  disableCompression?: boolean;
+  /** What the cluster entry holds for exec plugins. */
+  execConfig?: unknown;
+}
+
+export interface Identity extends Omit<User, 'exec' | 'authProvider'> {
+  exec?: ExecConfig;
+  authProvider?: { name?: string; config?: Record<string, string | undefined> };
+  tokenFile?: string;
+  impersonate?: Impersonation;
+  /** The kubeconfig that it came from. */
+  file?: string;
+}
+
+export interface ExecConfig {
+  apiVersion?: string;
+  command?: string;
+  args?: string[] | null;
+  env?: { name: string; value: string }[] | null;
+  installHint?: string;
+  provideClusterInfo?: boolean;
+  interactiveMode?: string;
+}
+
+export interface KubeconfigSource {
+  content: JsonObject;
+  file?: string;
+}
+
+export function readConfigFile(file: string, what: string): Buffer {
+  try {
+    return fs.readFileSync(file);
+  } catch (error) {
+    const shown = file.includes('\n') ? '(a path is expected, not the content)' : file;
+    throw new ConfigError(`Cannot read the ${what} ${shown}: ${asText(dig(error, 'code')) ?? 'unreadable'}`);
+  }
+}
+
+export function readKubeconfig(file: string): KubeconfigSource {
+  const bytes = readConfigFile(file, 'kubeconfig');
+  let content: unknown;
+  try {
+    content = parseDocuments(decode(bytes, file), file)[0]?.value ?? {};
+  } catch (error) {
+    throw new ConfigError(`Cannot read the kubeconfig ${messageOf(error)}`);
+  }
+  if (!isObject(content))
+    throw new ConfigError(`${file} is not a kubeconfig: expected a mapping with clusters, users and contexts`);
+  return { content, file: resolve(file) };
+}
+
+/** The first entry of that name in any file, as kubectl merges them. */
+function entryOf(sources: KubeconfigSource[], section: 'cluster' | 'user' | 'context', name: string) {
+  const entries = sources.flatMap(({ content, file }) =>
+    asList(content[`${section}s`]).map((entry) => ({ entry: asObject(entry), file })),
+  );
+  const found = entries.find(({ entry }) => String(entry.name) === name);
+  if (!found) {
+    const names = entries.map(({ entry }) => String(entry.name));
+    const files = sources.map(({ file }) => file ?? 'the given kubeconfig').join(', ');
+    throw new ConfigError(
+      `There is no ${section} "${name}" in ${files}${didYouMean(name, names) || `; there are: ${names.join(', ') || 'none'}`}`,
+    );
+  }
+  const { entry, file } = found;
+  const locate = (path: unknown) =>
+    typeof path === 'string' && path ? resolve(file ? dirname(file) : '.', path) : undefined;
+  function parse<Parsed>(parser: (entries: unknown) => Parsed[]): Parsed {
+    try {
+      return parser([entry])[0] as Parsed;
+    } catch (error) {
+      throw new ConfigError(
+        `The ${section} "${name}" in ${file ?? 'the kubeconfig'} is incomplete: ${messageOf(error).replace(/^\w+\[0\]\./, '')}`,
+      );
+    }
+  }
+  return { fields: asObject(entry[section]), file, locate, parse };
+}
+
+function endpointOf(sources: KubeconfigSource[], name: string): Endpoint {
+  const { fields, locate, parse } = entryOf(sources, 'cluster', name);
+  const cluster = parse(newClusters);
+  const extension = asList(fields.extensions).find(
+    (entry) => dig(entry, 'name') === 'client.authentication.k8s.io/exec',
+  );
+  return {
+    ...cluster,
+    caFile: locate(cluster.caFile),
+    disableCompression: fields['disable-compression'] === true,
+    execConfig: dig(extension, 'extension'),
+  };
+}
+
+/** client-node's reading of a user, with what it leaves out: `tokenFile`, full impersonation and relative paths. */
+function identityOf(sources: KubeconfigSource[], name: string): Identity {
+  const { fields, file, locate, parse } = entryOf(sources, 'user', name);
+  const user: Identity = parse(newUsers);
+  const { exec } = user;
+  const impersonate = {
+    user: fields.as,
+    uid: fields['as-uid'],
+    groups: fields['as-groups'],
+    extra: fields['as-user-extra'],
+  };
+  return {
+    ...user,
+    file,
+    certFile: locate(user.certFile),
+    keyFile: locate(user.keyFile),
+    tokenFile: locate(fields.tokenFile),
+    exec: exec && /[\\/]/.test(exec.command ?? '') ? { ...exec, command: locate(exec.command) } : exec,
+    impersonate: Object.values(impersonate).some(Boolean) ? (impersonate as Impersonation) : undefined,
+  };
+}
+
+/** The cluster, user and namespace that the options pick from the merged files. */
+export function selectContext(sources: KubeconfigSource[], options: ConnectOptions) {
+  const current = sources.map(({ content }) => content['current-context'] as string | number | undefined).find(Boolean);
+  const name = options.context || current?.toString();
+  const context = name ? entryOf(sources, 'context', name).parse(newContexts) : undefined;
+  const cluster = options.cluster ?? context?.cluster;
+  const user = options.user ?? context?.user;
+  if (cluster === undefined && !options.server) {
+    throw new ConfigError(
+      'The kubeconfig has no current context: name one with `context` (--context), or run `kubectl config use-context`',
+    );
+  }
+  return {
+    endpoint: cluster === undefined ? undefined : endpointOf(sources, String(cluster)),
+    identity: user === undefined ? undefined : identityOf(sources, String(user)),
+    namespace: context?.namespace?.toString(),
+  };
+}

@@ -1,0 +1,105 @@
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { ConfigError } from '../errors.ts';
+import { isObject, withoutUndefined } from '../json.ts';
+import { fs } from './builtins.ts';
+import { readKubeconfig, selectContext, type Endpoint, type Identity, type KubeconfigSource } from './kubeconfig.ts';
+import type { ConnectOptions, KubeConfigLike } from './options.ts';
+
+/** Where to connect, and as whom. */
+export interface Settings {
+  endpoint: Endpoint;
+  identity: Identity;
+  namespace: string;
+  /** The caller's own KubeConfig, which then supplies the credentials. */
+  delegate?: KubeConfigLike;
+}
+
+const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
+
+const isKubeConfig = (value: unknown): value is KubeConfigLike =>
+  isObject(value) && typeof value.applyToHTTPSOptions === 'function';
+
+function fromKubeConfig(delegate: KubeConfigLike, { context, cluster, user }: ConnectOptions): Partial<Settings> {
+  if (context ?? cluster ?? user)
+    throw new ConfigError('With a KubeConfig, choose the context by its own setCurrentContext');
+  const endpoint = delegate.getCurrentCluster() as Endpoint | null;
+  if (!endpoint) throw new ConfigError('The KubeConfig has no current cluster: load one first');
+  return { endpoint, delegate, namespace: delegate.getContextObject(delegate.getCurrentContext())?.namespace };
+}
+
+function inCluster(env: NodeJS.ProcessEnv, folder: string): Partial<Settings> | undefined {
+  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = env;
+  const [tokenFile, namespaceFile] = [join(folder, 'token'), join(folder, 'namespace')];
+  if (!host || !port || !fs.existsSync(tokenFile)) return undefined;
+  const server = `https://${host.includes(':') ? `[${host}]` : host}:${port}`;
+  return {
+    endpoint: { name: 'in-cluster', server, caFile: join(folder, 'ca.crt'), skipTLSVerify: false },
+    identity: { name: 'service-account', tokenFile },
+    namespace:
+      env.POD_NAMESPACE || (fs.existsSync(namespaceFile) ? fs.readFileSync(namespaceFile, 'utf8').trim() : undefined),
+  };
+}
+
+function find(options: ConnectOptions, env: NodeJS.ProcessEnv, serviceAccount: string): Partial<Settings> {
+  const { kubeconfig } = options;
+  if (isKubeConfig(kubeconfig)) return fromKubeConfig(kubeconfig, options);
+  if (kubeconfig === '')
+    throw new ConfigError('`kubeconfig` is empty: give a path, or leave it out to use the default');
+  if (kubeconfig !== undefined) {
+    const sources: KubeconfigSource[] = isObject(kubeconfig)
+      ? [{ content: kubeconfig }]
+      : [kubeconfig].flat().map(readKubeconfig);
+    return selectContext(sources, options);
+  }
+  const namesAnEntry = Boolean(options.context ?? options.cluster ?? options.user);
+  if (options.server && !namesAnEntry) return {};
+
+  const candidates = env.KUBECONFIG
+    ? env.KUBECONFIG.split(delimiter)
+    : [join(env.HOME ?? homedir(), '.kube', 'config')];
+  const sources = candidates.filter((file) => file && fs.existsSync(file)).map(readKubeconfig);
+  if (sources.some(({ content }) => Object.keys(content).length)) return selectContext(sources, options);
+  const pod = namesAnEntry ? undefined : inCluster(env, serviceAccount);
+  if (pod) return pod;
+  throw new ConfigError(
+    `No cluster is configured: found no kubeconfig at ${candidates.join(', ')}, and no service account. Set KUBECONFIG, or pass \`kubeconfig\` (--kubeconfig)`,
+  );
+}
+
+function checkedUrl(server: string): string {
+  const url = URL.parse(server.includes('://') ? server : `https://${server}`);
+  if (!url || !['https:', 'http:'].includes(url.protocol))
+    throw new ConfigError('The server must be an https:// or http:// URL');
+  return url.origin + url.pathname.replace(/\/+$/, '');
+}
+
+export function resolveSettings(
+  options: ConnectOptions,
+  env = process.env,
+  serviceAccount = SERVICE_ACCOUNT,
+): Settings {
+  const found = find(options, env, serviceAccount);
+  const { token, username, password, certificateAuthority, clientCertificate, clientKey, impersonate } = options;
+  const endpoint: Endpoint = {
+    ...{ name: 'cluster', skipTLSVerify: false, ...found.endpoint },
+    ...(certificateAuthority && { caFile: certificateAuthority, caData: undefined, skipTLSVerify: false }),
+    ...withoutUndefined({ tlsServerName: options.tlsServerName, proxyUrl: options.proxyUrl }),
+    ...(options.insecureSkipTlsVerify !== undefined && { skipTLSVerify: options.insecureSkipTlsVerify }),
+    server: checkedUrl(options.server ?? found.endpoint?.server ?? ''),
+  };
+  // Credentials given here replace the configured ones. Were both sent, the server would pick the certificate.
+  const own = withoutUndefined({ token, username, password, certFile: clientCertificate, keyFile: clientKey });
+  const hasOwn = Object.keys(own).length > 0;
+  const identity: Identity = {
+    name: 'user',
+    ...(hasOwn ? own : found.identity),
+    impersonate: impersonate ?? found.identity?.impersonate,
+  };
+  return {
+    endpoint,
+    identity,
+    namespace: options.namespace || found.namespace || 'default',
+    delegate: hasOwn ? undefined : found.delegate,
+  };
+}

@@ -1,0 +1,202 @@
+import type { Agent, IncomingMessage } from 'node:http';
+import type { RequestOptions } from 'node:https';
+import { ConfigError, ConnectionError } from '../errors.ts';
+import { asText, dig, isObject, parseJson, stringifyJson, type JsonObject } from '../json.ts';
+import { messageOf } from '../wording.ts';
+import { anyOf, backoff, LONGEST_TIMER, sleep } from './backoff.ts';
+import { Credentials, pem, type Credential } from './credentials.ts';
+import { DeadlineExceeded, exchange, type Answer } from './exchange.ts';
+import type { ConnectOptions } from './options.ts';
+import { createAgent, isLoopback } from './proxy.ts';
+import type { Settings } from './settings.ts';
+
+export type Query = Record<string, string | number | boolean | undefined>;
+
+export interface Request {
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  path: string;
+  query?: Query;
+  body?: unknown;
+  contentType?: string;
+  signal?: AbortSignal | undefined;
+  streaming?: boolean;
+  /** For a write that does no harm when sent twice. Reads and dry runs always may be. */
+  repeatable?: boolean;
+  /** Overrides the connection's number of retries. */
+  retries?: number;
+  /** Told when a write is sent again although the first may have taken effect. */
+  onUncertain?: (() => void) | undefined;
+}
+
+export interface Reply {
+  status: number;
+  /** Undefined for a stream, and for an error that is not JSON. */
+  body: JsonObject | undefined;
+  text: string;
+  warnings: string[];
+  stream?: IncomingMessage | undefined;
+}
+
+/** A server that keeps answering 5xx is given up on sooner than one that is restarting. */
+const MOST_SERVER_ERRORS = 5;
+const LONGEST_RETRY_AFTER = 30_000;
+
+/** Server-side apply reports a malformed object as HTTP 500. Sending it again cannot help. */
+export const isMalformedApply = (text: string): boolean =>
+  /failed to (create typed (patch|live)|convert new) object/.test(text);
+
+const isTlsFault = (code: string) => /CERT|^ERR_(TLS|SSL|OSSL)_|^UNABLE_TO_|^EPROTO$/.test(code);
+
+function warningsOf({ headers }: Answer): string[] {
+  if (!headers.warning) return [];
+  const header = Buffer.from(headers.warning, 'latin1').toString();
+  return Array.from(header.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g), ([, text = '']) =>
+    text.replaceAll(/\\(.)/g, '$1'),
+  );
+}
+
+function toReply(answer: Answer): Reply {
+  const { status, text, stream } = answer;
+  let body: unknown;
+  try {
+    body = stream ? undefined : parseJson(text);
+  } catch {
+    // Judged below. The parser's message would quote the text.
+  }
+  if (status < 300 && !stream && !isObject(body))
+    throw new Error('the answer is cut short or is not JSON; is a proxy or a login page in the way?');
+  return { status, text, stream, body: isObject(body) ? body : undefined, warnings: warningsOf(answer) };
+}
+
+function queryString(query: Query = {}): string {
+  const pairs = Object.entries(query).flatMap(([name, value]) =>
+    value === undefined ? [] : [`${name}=${encodeURIComponent(value)}`],
+  );
+  return pairs.length ? `?${pairs.join('&')}` : '';
+}
+
+/** Sends requests with credentials and a deadline, and repeats them where that is safe. */
+export class Transport {
+  readonly url: URL;
+  readonly timeout: number;
+  readonly credentials: Credentials;
+  readonly #settings: Settings;
+  readonly #retries: number;
+  readonly #common: RequestOptions;
+  readonly #closing = new AbortController();
+  #hasAnswered = false;
+
+  static async open(settings: Settings, options: ConnectOptions): Promise<Transport> {
+    const { server, proxyUrl } = settings.endpoint;
+    return new Transport(settings, await createAgent(new URL(server), proxyUrl || undefined), options);
+  }
+
+  private constructor(settings: Settings, agent: Agent, { requestTimeout = 65_000, retries = 10 }: ConnectOptions) {
+    if (!(requestTimeout > 0) || !(retries >= 0))
+      throw new ConfigError('requestTimeout must be a positive number of milliseconds, and retries 0 or more');
+    const { server, caData, caFile, skipTLSVerify, tlsServerName } = settings.endpoint;
+    this.url = new URL(server);
+    this.timeout = Math.min(requestTimeout, LONGEST_TIMER);
+    this.credentials = new Credentials(settings, this.timeout);
+    this.#settings = settings;
+    this.#retries = retries;
+    const ca = skipTLSVerify ? undefined : pem(caData, caFile, 'certificate authority');
+    this.#common = {
+      agent,
+      ca,
+      rejectUnauthorized: !skipTLSVerify,
+      ...(tlsServerName && { servername: tlsServerName }),
+    };
+  }
+
+  /** Aborted once the connection is closed. */
+  get closed(): AbortSignal {
+    return this.#closing.signal;
+  }
+
+  close(): void {
+    this.#closing.abort(
+      new ConnectionError('The connection to the cluster has been closed', { mayHaveWritten: false }),
+    );
+    (this.#common.agent as Agent).destroy();
+  }
+
+  /** Resolves to the final reply, whatever its status. */
+  async send(request: Request): Promise<Reply> {
+    const { signal, onUncertain, retries = this.#retries } = request;
+    const writes = request.method !== 'GET' && !request.query?.dryRun;
+    const isRepeatable = !writes || request.repeatable === true;
+    const body = request.body === undefined ? undefined : stringifyJson(request.body);
+    const seen = { unauthorized: 0, serverErrors: 0, deadlines: 0 };
+    let mayHaveWritten = false;
+
+    for (let attempt = 0; ; attempt++) {
+      signal?.throwIfAborted();
+      this.closed.throwIfAborted();
+      const { generation } = this.credentials;
+      const credential = await this.credentials.current();
+      let pause = backoff(attempt);
+      try {
+        const answer = await exchange(this.url, this.#optionsFor(request, credential), {
+          body,
+          signal,
+          timeout: this.timeout,
+          streaming: request.streaming,
+        });
+        const reply = toReply(answer);
+        this.#hasAnswered = true;
+        if (reply.status === 401 && !seen.unauthorized++) {
+          this.credentials.reject(generation);
+          continue;
+        }
+        const isPassing = [500, 502, 503, 504].includes(reply.status) && !isMalformedApply(reply.text);
+        const shouldRepeat =
+          reply.status === 429 || (isPassing && isRepeatable && seen.serverErrors++ < MOST_SERVER_ERRORS);
+        if (!shouldRepeat || attempt >= retries) return reply;
+        mayHaveWritten ||= writes && isPassing;
+        pause = Math.max(pause, Math.min(Number(answer.headers['retry-after']) * 1000 || 0, LONGEST_RETRY_AFTER));
+      } catch (error) {
+        signal?.throwIfAborted();
+        const code = asText(dig(error, 'code')) ?? '';
+        const wasSent = !isTlsFault(code) && !['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'].includes(code);
+        mayHaveWritten ||= writes && wasSent;
+        const isHopeless =
+          isTlsFault(code) || this.closed.aborted || (error instanceof DeadlineExceeded && seen.deadlines++ > 0);
+        // An address that has never answered is more likely wrong than restarting.
+        const limit = this.#hasAnswered ? retries : Math.min(retries, 3);
+        if (isHopeless || (wasSent && !isRepeatable) || attempt >= limit)
+          throw this.#failure(request, error, code, mayHaveWritten);
+      }
+      if (mayHaveWritten) onUncertain?.();
+      await sleep(pause, anyOf(signal, this.closed));
+    }
+  }
+
+  #optionsFor(request: Request, credential: Credential): RequestOptions {
+    const { skipTLSVerify, disableCompression } = this.#settings.endpoint;
+    const isLocal = isLoopback(this.url);
+    // Like kubectl, sends no credentials over a network in the clear, unless that is asked for by name.
+    const shown = this.url.protocol === 'https:' || isLocal || skipTLSVerify ? credential : { headers: {} };
+    const headers: Credential['headers'] = {
+      ...shown.headers,
+      Accept: 'application/json, */*',
+      'User-Agent': 'perkind',
+    };
+    if (request.body !== undefined) headers['Content-Type'] = request.contentType ?? 'application/json';
+    if (!isLocal && !disableCompression && !request.streaming) headers['Accept-Encoding'] = 'gzip';
+    const path = (this.url.pathname === '/' ? '' : this.url.pathname) + request.path + queryString(request.query);
+    return { ...this.#common, ...shown, headers, method: request.method, path };
+  }
+
+  #failure({ method, path }: Request, error: unknown, code: string, mayHaveWritten: boolean): ConnectionError {
+    const remedy = isTlsFault(code)
+      ? ". Check the kubeconfig's certificate-authority, tls-server-name and client certificate"
+      : mayHaveWritten
+        ? '. The write may have taken effect: check before repeating it'
+        : '';
+    return new ConnectionError(`${method} ${this.url.origin}${path}: ${messageOf(error) || code}${remedy}`, {
+      mayHaveWritten,
+      cause: error,
+    });
+  }
+}

@@ -1,0 +1,50 @@
+export { connect } from './cluster.ts';
+export { readManifests, type ManifestSource, type ReadOptions } from './manifest/read.ts';
+export { unifiedDiff } from './reconcile/unified-diff.ts';
+export { toSnake, toWire } from './schema/casing.ts';
+export { validate, type ValidateOptions } from './schema/validate.ts';
+
+export {
+  ApiError,
+  ConfigError,
+  ConflictError,
+  ConnectionError,
+  ExpiredError,
+  ForbiddenError,
+  ImmutableFieldError,
+  InvalidError,
+  KindNotServedError,
+  ManifestError,
+  NotFoundError,
+  PerkindError,
+  UnauthorizedError,
+  UnknownFieldError,
+  ValidationError,
+  type Problem,
+  type Status,
+} from './errors.ts';
+export { WaitError } from './readiness/wait-error.ts';
+export { RecreateError } from './reconcile/recreate-error.ts';
+export { SetError } from './sets/set-error.ts';
+
+export type { ConnectOptions } from './connection/options.ts';
+export type { KubernetesObject } from './object.ts';
+export type { Kind } from './schema/kind.ts';
+export type {
+  Api,
+  Change,
+  Cluster,
+  EnsureOptions,
+  JsonPatchOperation,
+  ListOptions,
+  Ref,
+  RemoveOptions,
+  Result,
+  SetEntry,
+  SetOptions,
+  SetResult,
+  Stored,
+  WaitOptions,
+  WatchEvent,
+  WatchOptions,
+} from './types.ts';

@@ -1,0 +1,68 @@
+/** Plain data, as the server sends it. Integers past 2^53 are bigints. */
+export type JsonObject = Record<string, unknown>;
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const isList = (value: unknown): value is unknown[] => Array.isArray(value);
+
+export const asObject = (value: unknown): JsonObject => (isObject(value) ? value : {});
+export const asList = (value: unknown): unknown[] => (isList(value) ? value : []);
+export const asText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+
+/** Reads a key that users chose, so that `constructor` and `__proto__` are keys like any other. */
+export const getOwn = <Value>(object: Readonly<Record<string, Value>> | undefined, key: string): Value | undefined =>
+  object && Object.hasOwn(object, key) ? object[key] : undefined;
+
+export function setOwn(object: JsonObject, key: string, value: unknown): void {
+  if (key !== '__proto__') object[key] = value;
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
+export const mapValues = <From, To>(object: Record<string, From>, map: (value: From, key: string) => To) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, map(value, key)]));
+
+export const omit = (object: JsonObject, keys: readonly string[]): JsonObject =>
+  Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+
+export const withoutUndefined = <Shape extends object>(object: Shape) =>
+  Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as Shape;
+
+export const dig = (value: unknown, ...keys: string[]): unknown =>
+  keys.reduce((inner, key) => getOwn(asObject(inner), key), value);
+
+export function sameJson(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (isList(a)) return isList(b) && a.length === b.length && a.every((item, index) => sameJson(item, b[index]));
+  if (!isObject(a) || !isObject(b)) return false;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => sameJson(a[key], getOwn(b, key)));
+}
+
+/** A number where that is exact, else the bigint. */
+export const narrowInteger = (value: bigint): number | bigint =>
+  Number.isSafeInteger(Number(value)) ? Number(value) : value;
+
+// Source text access is in Node 22, but not yet in TypeScript's library.
+const exactJson = JSON as unknown as {
+  parse(text: string, revive: (key: string, value: unknown, context: { source?: string }) => unknown): unknown;
+  rawJSON(text: string): unknown;
+};
+
+const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
+
+export function parseJson(text: string): unknown {
+  // A reviver makes parsing several times slower, so only text that may need one gets it.
+  if (!LONG_INTEGER.test(text)) return JSON.parse(text);
+  return exactJson.parse(text, (_key, value, { source = '' }) =>
+    typeof value === 'number' && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? BigInt(source) : value,
+  );
+}
+
+/** `JSON.stringify` that writes bigints as exact integers. */
+export const stringifyJson = (value: unknown, indent?: number): string =>
+  JSON.stringify(
+    value,
+    (_key, inner: unknown) => (typeof inner === 'bigint' ? exactJson.rawJSON(`${inner}`) : inner),
+    indent,
+  );

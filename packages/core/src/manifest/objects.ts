@@ -1,0 +1,55 @@
+import { ManifestError } from '../errors.ts';
+import { asText, dig, isList, isObject, type JsonObject } from '../json.ts';
+import type { FieldPath } from '../wording.ts';
+import type { Document } from './yaml.ts';
+
+interface Origin {
+  file: string;
+  lineOf(path: FieldPath): number | undefined;
+}
+
+const origins = new WeakMap<object, Origin>();
+
+/** `app.yaml:12` for an object that was read from a file, or for one of its fields. */
+export function locationOf(object: object, path: FieldPath = []): string | undefined {
+  const origin = origins.get(object);
+  return origin && [origin.file, origin.lineOf(path)].filter((part) => part !== undefined).join(':');
+}
+
+/** A list has items and no name. Its kind is no guide: a custom resource may be called AllowList. */
+const isListOfObjects = (object: JsonObject) =>
+  (isList(object.items) || object.items === null) &&
+  !dig(object, 'metadata', 'name') &&
+  !dig(object, 'metadata', 'generateName');
+
+/** The objects in some documents, with lists expanded. With `lenient`, what is no object is passed over. */
+export function objectsOf(documents: Document[], file: string, lenient = false): JsonObject[] {
+  function visit(value: unknown, document: Document, at: FieldPath): JsonObject[] {
+    const refuse = (cause: string) => {
+      if (lenient) return [];
+      throw new ManifestError(file, document.lineOf(at), cause);
+    };
+    if (!isObject(value)) {
+      return refuse(
+        isList(value)
+          ? 'expected an object, found a bare list; separate objects with "---"'
+          : 'expected an object, found text',
+      );
+    }
+    if (isListOfObjects(value)) {
+      const inherited = asText(value.kind)?.replace(/List$/, '');
+      return (isList(value.items) ? value.items : []).flatMap((item, index) => {
+        const inherits = isObject(item) && inherited && !item.kind;
+        return visit(inherits ? { apiVersion: value.apiVersion, ...item, kind: inherited } : item, document, [
+          ...at,
+          'items',
+          index,
+        ]);
+      });
+    }
+    if (!lenient && !asText(value.kind)) return refuse('this object has no "kind"');
+    origins.set(value, { file, lineOf: (path) => document.lineOf([...at, ...path]) });
+    return [value];
+  }
+  return documents.flatMap((document) => visit(document.value, document, []));
+}

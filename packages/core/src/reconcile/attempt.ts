@@ -1,0 +1,36 @@
+import type { PatchType } from '../api/patch.ts';
+import type { Address, Call, Resource } from '../api/resource.ts';
+import { write, type Write, type Written } from '../api/write.ts';
+import { withMetadata, type WireObject } from '../object.ts';
+import type { EnsureOptions } from '../types.ts';
+
+/** `ensure`'s options, and what tasks add to them. */
+export interface Plan extends EnsureOptions<never> {
+  patchTypes?: PatchType[] | undefined;
+  /** Skip an object that does not exist. */
+  onlyIfExists?: boolean;
+}
+
+/** One try at making an object so. */
+export interface Attempt {
+  resource: Resource;
+  address: Address;
+  desired: WireObject;
+  plan: Plan;
+  call: Call;
+}
+
+/**
+ * Every write is on condition that `live` is still what is stored. So the two states that are compared differ by
+ * our write alone, and sending it twice does no harm.
+ */
+export type Strategy = (attempt: Attempt, live: WireObject | undefined) => Promise<Written>;
+
+export const onlyIfStill = (live: WireObject, body: WireObject): WireObject =>
+  withMetadata(body, { resourceVersion: live.metadata.resourceVersion });
+
+export const send = ({ resource, address, plan, call }: Attempt, request: Write): Promise<Written> =>
+  write(resource, address, { check: plan.check, repeatable: address.name !== undefined, ...request }, call);
+
+export const create = (attempt: Attempt, body = attempt.desired): Promise<Written> =>
+  send(attempt, { how: 'create', body });

@@ -1,0 +1,148 @@
+import { absentIfNotFound, type Address, type Call, type Resource } from '../api/resource.ts';
+import { write } from '../api/write.ts';
+import { sleep } from '../connection/backoff.ts';
+import { ConfigError, ConflictError, ForbiddenError, NotFoundError } from '../errors.ts';
+import type { JsonObject } from '../json.ts';
+import type { WireObject } from '../object.ts';
+import { checkOptions, FLAG, type OptionTable } from '../options.ts';
+import { deadlineIn, reached, waitUntil, type Deadline } from '../readiness/wait.ts';
+import { inCasingOf } from '../schema/casing.ts';
+import type { EnsureOptions, Result } from '../types.ts';
+import { describeTarget } from '../wording.ts';
+import type { Plan, Strategy } from './attempt.ts';
+import { clientApply, patch, replace } from './client-strategies.ts';
+import { desiredOf, validateDesired } from './desired.ts';
+import { resultOf } from './diff.ts';
+import { involvesImmutableField, recreate } from './recreate.ts';
+import { fieldConflictsOf, serverApply } from './server-apply.ts';
+
+const STRATEGIES: Record<NonNullable<Plan['strategy']>, Strategy> = {
+  apply: serverApply,
+  'client-apply': clientApply,
+  patch,
+  replace,
+};
+
+export const ENSURE_OPTIONS: OptionTable<EnsureOptions<never>> = {
+  ...{ strategy: Object.keys(STRATEGIES), conflicts: ['force', 'fail'], validate: true, wait: true, signal: true },
+  ...{ check: FLAG, recreate: FLAG, allowDataLoss: FLAG, appendHash: FLAG },
+};
+
+/** What a table of names cannot check. */
+export function checkEnsureOptions({ strategy = 'apply', conflicts, validate, wait }: EnsureOptions<never>): void {
+  if (conflicts === 'fail' && strategy !== 'apply')
+    throw new ConfigError("conflicts: 'fail' needs the strategy 'apply': only there does the server track owners");
+  if (typeof validate === 'object') checkOptions('validate', validate, { strict: FLAG, onProblem: ['fail', 'warn'] });
+  if (typeof wait !== 'object') return;
+  checkOptions('wait', wait, { timeout: true, condition: true, predicate: true });
+  deadlineIn(wait.timeout);
+}
+
+/** In each round at least one of the competing writers wins. */
+const MOST_RACES = 50;
+
+const lostRace = (error: unknown, live: WireObject | undefined) =>
+  (error instanceof ConflictError && !fieldConflictsOf(error).length) ||
+  (error instanceof NotFoundError && live !== undefined && error.status.details?.name === live.metadata.name);
+
+/** A user who may patch but not get still sees the object, in the answer to an empty patch. */
+async function readLive(resource: Resource, address: Address, call: Call): Promise<WireObject | undefined> {
+  if (address.name === undefined) return undefined;
+  try {
+    return await resource.find(address, call);
+  } catch (error) {
+    if (!(error instanceof ForbiddenError)) throw error;
+    const echo = await write(resource, address, { how: 'merge', body: {}, check: true }, call)
+      .catch(absentIfNotFound)
+      .catch(() => Promise.reject(error));
+    return echo?.object;
+  }
+}
+
+/** A state that the caller has already read. */
+export interface Known {
+  live: WireObject | undefined;
+}
+
+export type Outcome = Result<JsonObject | undefined>;
+
+/** Makes a prepared object so, without waiting. */
+export async function converge(
+  resource: Resource,
+  desired: WireObject,
+  plan: Plan,
+  earlierWarnings: string[],
+  known?: Known,
+): Promise<Outcome> {
+  const { name, namespace } = desired.metadata;
+  const address = { name, namespace };
+  const strategy = STRATEGIES[plan.strategy ?? 'apply'];
+  // Once a write may have landed unseen, later reads no longer show the state before us.
+  let baseline: Known | undefined;
+
+  for (let round = 0; ; round++) {
+    const warnings = [...earlierWarnings];
+    const call: Call = { signal: plan.signal, warn: (message) => warnings.push(message) };
+    const live = round === 0 && known ? known.live : await readLive(resource, address, call);
+    const label = describeTarget(resource.target(address));
+    if (!live && plan.onlyIfExists)
+      return resultOf(
+        resource.kind,
+        undefined,
+        undefined,
+        [...warnings, `${label} does not exist, and is not created`],
+        'skipped',
+      );
+    if (live?.metadata.deletionTimestamp)
+      call.warn(`${label} is being deleted, and will be gone once its finalizers are done`);
+
+    const attempt = {
+      resource,
+      address,
+      desired,
+      plan,
+      call: { ...call, onUncertain: () => void (baseline ??= { live }) },
+    };
+    try {
+      const { object, created } = await strategy(attempt, live);
+      return resultOf(resource.kind, created ? undefined : (baseline ?? { live }).live, object, warnings);
+    } catch (error) {
+      if (live && plan.recreate && involvesImmutableField(error)) {
+        return resultOf(resource.kind, live, await recreate(attempt, live, strategy, error), warnings, 'recreated');
+      }
+      if (!lostRace(error, live) || round >= MOST_RACES) throw error;
+      await sleep(Math.random() * 10 * round, plan.signal);
+    }
+  }
+}
+
+/** Waits as the plan says, and gives the object as it then is. `changed` and `diff` stay as they were decided. */
+export async function awaitReady(
+  resource: Resource,
+  outcome: Outcome,
+  plan: Plan,
+  deadline?: Deadline,
+): Promise<Outcome> {
+  if (!plan.wait || plan.check || !outcome.object) return outcome;
+  const wait = plan.wait === true ? {} : plan.wait;
+  const { name, namespace } = (outcome.object as WireObject).metadata;
+  const call = { signal: plan.signal, warn() {} };
+  const object = await waitUntil(
+    resource,
+    { name, namespace },
+    reached(resource, wait, true),
+    deadline ?? deadlineIn(wait.timeout),
+    call,
+    outcome,
+  );
+  return { ...outcome, object: object && inCasingOf(resource.kind, object) };
+}
+
+export async function ensure(resource: Resource, input: unknown, plan: Plan): Promise<Outcome> {
+  const warnings: string[] = [];
+  const call: Call = { signal: plan.signal, warn: (message) => warnings.push(message) };
+  resource.require('get');
+  const desired = desiredOf(resource, input, plan, call);
+  await validateDesired(resource, desired, plan.validate, call);
+  return awaitReady(resource, await converge(resource, desired, plan, warnings), plan);
+}

@@ -1,0 +1,126 @@
+import { absentIfNotFound, type Address, type Call, type Resource } from '../api/resource.ts';
+import { ConfigError, ConflictError, ForbiddenError } from '../errors.ts';
+import { asObject, asText, dig, isObject, type JsonObject } from '../json.ts';
+import type { WireObject } from '../object.ts';
+import { FLAG, type OptionTable } from '../options.ts';
+import { deadlineIn, gone, waitUntil, type Deadline } from '../readiness/wait.ts';
+import type { RemoveOptions, Result } from '../types.ts';
+import { desiredOf } from './desired.ts';
+import { resultOf } from './diff.ts';
+import { isHashable } from './hash.ts';
+
+export const DELETE_OPTIONS = {
+  check: FLAG,
+  signal: true,
+  wait: true,
+  gracePeriodSeconds: true,
+  propagationPolicy: ['Background', 'Foreground', 'Orphan'],
+} as const;
+export const REMOVE_OPTIONS: OptionTable<RemoveOptions> = { ...DELETE_OPTIONS, preconditions: true, appendHash: FLAG };
+
+type Removal = Result<JsonObject | undefined>;
+
+/** Resolves to the server's answer, or to undefined if there was no such object. */
+export function sendDelete(
+  resource: Resource,
+  address: Address,
+  options: RemoveOptions,
+  call: Call,
+): Promise<WireObject | undefined> {
+  const { check, propagationPolicy = 'Background', gracePeriodSeconds, preconditions } = options;
+  resource.require('delete');
+  // With a body, the server reads dryRun from there and not from the query.
+  const body = { propagationPolicy, gracePeriodSeconds, preconditions, dryRun: check ? ['All'] : undefined };
+  const request = {
+    method: 'DELETE' as const,
+    body,
+    query: { dryRun: check ? 'All' : undefined },
+    repeatable: preconditions?.uid !== undefined,
+  };
+  return resource.request(address, request, call).catch(absentIfNotFound);
+}
+
+/** The address of a reference, or of a whole object. */
+export function addressToRemove(resource: Resource, given: unknown, options: RemoveOptions, call: Call): Address {
+  if (isObject(dig(given, 'metadata')))
+    return resource.address(desiredOf(resource, given, options, call).metadata, call);
+  if (options.appendHash && isHashable(resource.kind))
+    throw new ConfigError('remove with appendHash takes the whole object, as its name depends on its content');
+  return resource.address(asObject(given), call);
+}
+
+/** For a user who may delete but not get. */
+async function removeUnseen(
+  resource: Resource,
+  address: Address,
+  options: RemoveOptions,
+  call: Call,
+): Promise<WireObject | undefined> {
+  const answer = await sendDelete(resource, address, options, call);
+  if (answer?.kind !== 'Status') return answer;
+  return {
+    apiVersion: resource.apiVersion,
+    kind: resource.kind.kind,
+    metadata: { ...address, uid: asText(dig(answer, 'details', 'uid')) },
+  };
+}
+
+/** Deletes an object, without waiting. `listed` is the object if the caller has read it; then no other of its name is touched. */
+export async function removeAt(
+  resource: Resource,
+  address: Address,
+  options: RemoveOptions,
+  warnings: string[],
+  listed?: WireObject,
+): Promise<Removal> {
+  let mayHaveDeleted = false;
+  const call: Call = {
+    signal: options.signal,
+    warn: (message) => warnings.push(message),
+    onUncertain: () => (mayHaveDeleted = true),
+  };
+  const removed = (object: WireObject | undefined) => resultOf(resource.kind, object, undefined, warnings);
+
+  let live: WireObject | undefined;
+  try {
+    live = listed ?? (await resource.find(address, call));
+  } catch (error) {
+    if (error instanceof ForbiddenError) return removed(await removeUnseen(resource, address, options, call));
+    throw error;
+  }
+  if (!live) return removed(undefined);
+  const { uid, deletionTimestamp, deletionGracePeriodSeconds } = live.metadata;
+  const hastens = (options.gracePeriodSeconds ?? Infinity) < Number(deletionGracePeriodSeconds);
+  if (deletionTimestamp && !hastens) return resultOf(resource.kind, live, live, warnings);
+
+  const answer = await sendDelete(
+    resource,
+    address,
+    { ...options, preconditions: { ...options.preconditions, uid: options.preconditions?.uid ?? uid } },
+    call,
+  ).catch((error: unknown) => {
+    // Our own precondition failed: the object that we saw is gone, and another has its name.
+    if (error instanceof ConflictError && !options.preconditions && /UID/.test(error.message)) return undefined;
+    throw error;
+  });
+  return removed(answer || mayHaveDeleted ? live : undefined);
+}
+
+export async function awaitGone(
+  resource: Resource,
+  removal: Removal,
+  options: RemoveOptions,
+  deadline?: Deadline,
+): Promise<Removal> {
+  if (!options.wait || options.check || !removal.object) return removal;
+  const { name, namespace, uid } = (removal.object as WireObject).metadata;
+  const until = deadline ?? deadlineIn(options.wait === true ? undefined : options.wait.timeout);
+  await waitUntil(resource, { name, namespace }, gone(uid), until, { signal: options.signal, warn() {} }, removal);
+  return removal;
+}
+
+export async function remove(resource: Resource, given: unknown, options: RemoveOptions): Promise<Removal> {
+  const warnings: string[] = [];
+  const address = addressToRemove(resource, given, options, { warn: (message) => warnings.push(message) });
+  return awaitGone(resource, await removeAt(resource, address, options, warnings), options);
+}

@@ -1,0 +1,43 @@
+import type { Problem } from '../errors.ts';
+import { isList, isObject, type JsonObject } from '../json.ts';
+import { didYouMean, formatPath, type FieldPath } from '../wording.ts';
+import { pathInCasingOf } from './casing.ts';
+import type { Kind } from './kind.ts';
+import { childOf, nodeFor, rootOf, snakeNameOf, type SchemaNode } from './node.ts';
+
+/** A problem whose path is still in wire names. */
+export interface Finding {
+  path: FieldPath;
+  message: string;
+}
+
+export const toProblem = (kind: Kind, { path, message }: Finding): Problem => ({
+  path: formatPath(pathInCasingOf(kind, path)),
+  message,
+});
+
+/** The fields of a wire object that the schema does not declare, each with the name that was probably meant. */
+export function unknownFields(kind: Kind, object: JsonObject): Finding[] {
+  const found: Finding[] = [];
+  const path: (string | number)[] = [];
+
+  function visit(given: SchemaNode | undefined, value: unknown) {
+    if (!given || typeof value !== 'object') return;
+    const node = nodeFor(kind.schema, given, value);
+    for (const [step, inner] of isList(value) ? value.entries() : isObject(value) ? Object.entries(value) : []) {
+      const child = typeof step === 'number' ? node.items : childOf(node, step);
+      path.push(step);
+      if (!child && typeof step === 'string' && node.properties && !node.open) {
+        const names = Object.keys(node.properties).map((name) =>
+          kind.casing === 'snake' ? snakeNameOf(node, name) : name,
+        );
+        found.push({ path: [...path], message: `unknown field${didYouMean(step, names)}` });
+      }
+      visit(child, inner);
+      path.pop();
+    }
+  }
+
+  visit(rootOf(kind.schema), object);
+  return found;
+}

@@ -1,0 +1,47 @@
+import { ValidationError, type Problem } from '../errors.ts';
+import { asText, dig, isObject, omit, type JsonObject } from '../json.ts';
+import { checkOptions, FLAG } from '../options.ts';
+import { toWire } from './casing.ts';
+import { identityFindings } from './identity.ts';
+import { assertDescriptor, type Kind } from './kind.ts';
+import { toPlain } from './plain.ts';
+import { toProblem, unknownFields, type Finding } from './unknown-fields.ts';
+
+export interface ValidateOptions {
+  /** Whether an unknown field is a problem. Default: true. */
+  strict?: boolean;
+}
+
+/** What is wrong with an object in wire names. */
+export async function findingsOf(kind: Kind, object: JsonObject, strict = true): Promise<Finding[]> {
+  const { schemaFindings } = await import('./json-schema.ts');
+  // The server ignores a status that is written through its own endpoint.
+  const checked = kind.subresources.includes('status') ? omit(object, ['status']) : object;
+  return [
+    ...identityFindings(kind, object),
+    ...nameFindings(kind, object),
+    ...(strict ? unknownFields(kind, object) : []),
+    ...schemaFindings(kind, { ...checked, apiVersion: kind.version, kind: kind.kind }),
+  ];
+}
+
+function nameFindings(kind: Kind, object: JsonObject): Finding[] {
+  const isNamed = ['name', 'generateName'].some((field) => asText(dig(object, 'metadata', field)));
+  return isNamed || !kind.verbs.includes('get') ? [] : [{ path: ['metadata', 'name'], message: 'is required' }];
+}
+
+/** Checks an object against its kind's schema, with no cluster. Resolves to every problem, or to none. */
+export async function validate(kind: Kind, object: unknown, options: ValidateOptions = {}): Promise<Problem[]> {
+  assertDescriptor(kind);
+  checkOptions('validate', options, { strict: FLAG });
+  if (!isObject(object)) return [{ path: '', message: 'expected an object' }];
+  const { plain, findings } = toPlain(object);
+  try {
+    if (!findings.length)
+      findings.push(...(await findingsOf(kind, kind.casing === 'snake' ? toWire(kind, plain) : plain, options.strict)));
+  } catch (error) {
+    if (error instanceof ValidationError) return error.problems;
+    throw error;
+  }
+  return findings.map((finding) => toProblem(kind, finding));
+}

@@ -1,0 +1,93 @@
+import type { Resource } from '../api/resource.ts';
+import type { Session } from '../api/session.ts';
+import { backoff, sleep } from '../connection/backoff.ts';
+import { KindNotServedError } from '../errors.ts';
+import type { WireObject } from '../object.ts';
+import { checkOptions } from '../options.ts';
+import { deadlineIn } from '../readiness/wait.ts';
+import { desiredOf, validateDesired } from '../reconcile/desired.ts';
+import { awaitReady, checkEnsureOptions, converge, ENSURE_OPTIONS, type Outcome } from '../reconcile/ensure.ts';
+import { groupKindOf } from '../schema/kind.ts';
+import type { EnsureOptions, SetOptions, SetResult } from '../types.ts';
+import { following, foresee } from './foresee.ts';
+import { conclude } from './member.ts';
+import { CRD, stageOf } from './order.ts';
+import { prefetch } from './prefetch.ts';
+import { resolveMembers } from './resolve.ts';
+import { identityOf, inStages, isWorkable, Scheduler, SET_OPTIONS, type Resolved } from './schedule.ts';
+
+const ESTABLISH_TIMEOUT = 60_000;
+
+/** Waits until a new or changed CRD or Namespace can be used. */
+export async function awaitUsable(resource: Resource, outcome: Outcome, signal?: AbortSignal): Promise<void> {
+  if (stageOf(resource.kind) !== 0) return;
+  const isCrd = groupKindOf(resource.kind) === CRD;
+  if (isCrd && outcome.changed) resource.session.discovery.forgetSchemas();
+  if (isCrd || outcome.changed) await awaitReady(resource, outcome, { wait: { timeout: ESTABLISH_TIMEOUT }, signal });
+}
+
+/** A CRD is established a moment before every server handles its objects. */
+export async function onceServed<Value>(work: () => Promise<Value>): Promise<Value> {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof KindNotServedError) || attempt >= 5) throw error;
+      await sleep(backoff(attempt));
+    }
+  }
+}
+
+export async function ensureAll(
+  session: Session,
+  objects: Iterable<object>,
+  options: EnsureOptions & SetOptions,
+): Promise<SetResult> {
+  checkOptions('ensureAll', options, { ...ENSURE_OPTIONS, ...SET_OPTIONS });
+  checkEnsureOptions(options);
+  const plan = { ...options, signal: undefined };
+  const { members, definers } = await resolveMembers(session, objects, options.casing);
+  const scheduler = new Scheduler(members, options);
+
+  const desiredBy = new Map<Resolved, WireObject>();
+  await scheduler.check(members, async (member) => {
+    const { resource, input, warnings } = member;
+    const call = { warn: (message: string) => warnings.push(message) };
+    resource.require('get');
+    const desired = desiredOf(resource, input, plan, call);
+    member.target = resource.target(desired.metadata);
+    desiredBy.set(member, desired);
+    await validateDesired(resource, desired, plan.validate, call);
+  });
+
+  const predictions = new Map<unknown, Outcome>();
+  for (const stage of inStages(members)) {
+    const known = await prefetch(stage, scheduler);
+    await scheduler.write(stage, async (member) => {
+      const desired = desiredBy.get(member) as WireObject;
+      const definer = definers.get(member.resource);
+      const run = () => converge(member.resource, desired, plan, member.warnings, known.get(member));
+      if (!plan.check) return void (member.result = await (definer?.result?.changed ? onceServed(run) : run()));
+      const outcome = await run().catch((error: unknown) => foresee(member, desired, error, definer, members));
+      const earlier = predictions.get(identityOf(member));
+      predictions.set(identityOf(member), (member.result = earlier ? following(earlier, member, outcome) : outcome));
+    });
+    if (!plan.check)
+      await scheduler.wait(stage, ({ resource, result }) =>
+        awaitUsable(resource, result as Outcome, scheduler.stopped),
+      );
+  }
+
+  if (plan.wait) {
+    const deadline = deadlineIn(plan.wait === true ? undefined : plan.wait.timeout);
+    await scheduler.wait(members.filter(isWorkable), async (member) => {
+      member.result = await awaitReady(
+        member.resource,
+        member.result as Outcome,
+        { ...plan, signal: scheduler.stopped },
+        deadline,
+      );
+    });
+  }
+  return conclude(members, options);
+}

@@ -1,0 +1,54 @@
+import { ApiError, InvalidError, KindNotServedError } from '../errors.ts';
+import type { JsonObject } from '../json.ts';
+import type { WireObject } from '../object.ts';
+import { validateDesired } from '../reconcile/desired.ts';
+import { resultOf } from '../reconcile/diff.ts';
+import type { Outcome } from '../reconcile/ensure.ts';
+import { threeWayMerge } from '../reconcile/merge.ts';
+import { toWire } from '../schema/casing.ts';
+import { describeTarget } from '../wording.ts';
+import type { Member } from './member.ts';
+import type { Resolved } from './schedule.ts';
+
+/** The member whose absence made a dry run fail, if the real run would have written it by then. */
+function awaitedBy(error: unknown, definer: Member | undefined, members: Member[]): Member | undefined {
+  if (definer?.result?.changed && (error instanceof KindNotServedError || error instanceof InvalidError))
+    return definer;
+  if (!(error instanceof ApiError) || (error.code !== 404 && error.code !== 403)) return undefined;
+  const message = error.status.message?.toLowerCase() ?? '';
+  return members.find(
+    ({ result, target: { kind, name } }) =>
+      result?.action === 'created' &&
+      message.includes(kind.toLowerCase()) &&
+      (message.includes(`"${name}" not found`) || message.includes(` ${name} was found`)),
+  );
+}
+
+/** Predicts, from the schema alone, an object that the server cannot try because it depends on another of the set. */
+export async function foresee(
+  member: Resolved,
+  desired: WireObject,
+  error: unknown,
+  definer: Member | undefined,
+  members: Member[],
+): Promise<Outcome> {
+  const awaited = awaitedBy(error, definer, members);
+  if (!awaited) throw error;
+  const { resource, target, warnings } = member;
+  const call = { warn: (message: string) => warnings.push(message) };
+  await validateDesired(resource, desired, true, call);
+  const live = error instanceof InvalidError ? await resource.find(target, call) : undefined;
+  call.warn(`${describeTarget(target)} was checked offline only, as it depends on ${describeTarget(awaited.target)}`);
+  return resultOf(
+    resource.kind,
+    live,
+    live ? threeWayMerge(resource.kind.schema, live, desired, {}).merged : desired,
+    warnings,
+  );
+}
+
+/** A dry run starts from the stored object. A second mention really starts from what the first would leave. */
+export function following(earlier: Outcome, { resource: { kind } }: Resolved, outcome: Outcome): Outcome {
+  const wire = (object: JsonObject | undefined) => object && toWire(kind, object);
+  return resultOf(kind, wire(earlier.object), wire(outcome.object), outcome.warnings);
+}

@@ -1,0 +1,52 @@
+import type { Resource } from '../api/resource.ts';
+import type { JsonObject } from '../json.ts';
+import { locationOf } from '../manifest/objects.ts';
+import type { Result, SetEntry, SetResult } from '../types.ts';
+import { describeTarget, type Target } from '../wording.ts';
+import { SetError } from './set-error.ts';
+
+/** One object of a set, and what has happened to it so far. */
+export interface Member {
+  input: object;
+  target: Target;
+  warnings: string[];
+  /** Absent if its kind could not be found. */
+  resource?: Resource;
+  result?: Result<JsonObject | undefined>;
+  error?: Error;
+}
+
+export function entryOf({ target, warnings, result, error }: Member): SetEntry {
+  const nothing = {
+    changed: false,
+    action: error ? 'failed' : 'skipped',
+    object: undefined,
+    previous: undefined,
+    warnings,
+  } as const;
+  const { apiVersion, kind, namespace } = target;
+  const name = target.name ?? result?.object?.metadata?.name;
+  return { apiVersion, kind, namespace, name, ...nothing, diff: [], ...result, ...(error && { error }) };
+}
+
+export function failureOf({ input, target, error }: Member): string {
+  const message = error?.message ?? '';
+  const named = message.startsWith(target.kind) ? message : `${describeTarget(target)}: ${message}`;
+  return [locationOf(input), named].filter(Boolean).join(': ');
+}
+
+/** The set's result, or a SetError if it was cut short. */
+export function conclude(
+  members: Member[],
+  { continueOnError, signal }: { continueOnError?: boolean; signal?: AbortSignal },
+): SetResult {
+  const results = members.map(entryOf);
+  const failures = members.filter(({ error }) => error);
+  if (!signal?.aborted && (continueOnError || !failures.length)) {
+    return { changed: results.some(({ changed }) => changed), failed: failures.length > 0, results };
+  }
+  const done = members.filter(({ result }) => result).length;
+  const skipped = results.filter(({ action }) => action === 'skipped').length;
+  const summary = `${signal?.aborted ? 'Interrupted' : 'Stopped'}: of ${members.length} objects, ${done} done, ${members.length - done - skipped} failed, ${skipped} not tried`;
+  throw new SetError([...failures.map(failureOf), summary].join('\n'), results, failures[0]?.error ?? signal?.reason);
+}

@@ -1,0 +1,46 @@
+import { PAGE_SIZE, readPage } from '../api/list.ts';
+import type { WireObject } from '../object.ts';
+import type { Known } from '../reconcile/ensure.ts';
+import { identityOf, type Resolved, type Scheduler } from './schedule.ts';
+
+/** Below this many objects of one kind and namespace, a GET each is as quick as a list. */
+const WORTH_LISTING = 4;
+/** A collection more than this many times larger than our share of it is not read. */
+const LARGEST_RATIO = 5;
+
+/** The collection that these members share, or undefined where it is too large. */
+async function listAround(
+  members: Resolved[],
+  first: Resolved,
+  signal: AbortSignal,
+): Promise<Map<unknown, WireObject> | undefined> {
+  const most = members.length * LARGEST_RATIO;
+  const scope = { address: { namespace: first.target.namespace } };
+  const call = { signal, warn: (message: string) => members.forEach(({ warnings }) => warnings.push(message)) };
+  const objects = new Map<unknown, WireObject>();
+  let token: string | undefined;
+  do {
+    const page = await readPage(first.resource, scope, Math.min(most, PAGE_SIZE), token, call);
+    for (const object of page.items) objects.set(object.metadata.name, object);
+    token = page.continue;
+    if (token && objects.size + (page.remainingItemCount ?? 1) > most) return undefined;
+  } while (token);
+  return objects;
+}
+
+/** The live state of many members from a few lists. A member that is left out reads its own. */
+export async function prefetch(stage: Resolved[], scheduler: Scheduler): Promise<Map<Resolved, Known>> {
+  // A second mention of an object must see what the first did.
+  const firsts = [...Map.groupBy(stage, identityOf).values()].flatMap(([first]) =>
+    first?.target.name && first.resource.kind.verbs.includes('list') ? first : [],
+  );
+  const collections = Map.groupBy(firsts, ({ target }) => `${target.apiVersion} ${target.kind} ${target.namespace}`);
+  const known = new Map<Resolved, Known>();
+  await scheduler.each([...collections.values()], async (members) => {
+    if (!members[0] || members.length < WORTH_LISTING) return;
+    // Whatever stops the list, each member then reads for itself, and reports what it meets.
+    const objects = await listAround(members, members[0], scheduler.stopped).catch(() => undefined);
+    if (objects) for (const member of members) known.set(member, { live: objects.get(member.target.name) });
+  });
+  return known;
+}

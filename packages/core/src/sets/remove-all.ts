@@ -1,0 +1,79 @@
+import { pagesOf } from '../api/list.ts';
+import type { Resource } from '../api/resource.ts';
+import { scopeOf, SELECTION_OPTIONS } from '../api/selection.ts';
+import type { Session } from '../api/session.ts';
+import { ConfigError, KindNotServedError } from '../errors.ts';
+import type { WireObject } from '../object.ts';
+import { checkOptions, FLAG } from '../options.ts';
+import { deadlineIn } from '../readiness/wait.ts';
+import { resultOf } from '../reconcile/diff.ts';
+import type { Outcome } from '../reconcile/ensure.ts';
+import { addressToRemove, awaitGone, DELETE_OPTIONS, REMOVE_OPTIONS, removeAt } from '../reconcile/remove.ts';
+import type { RemoveMatchingOptions, RemoveOptions, SetOptions, SetResult } from '../types.ts';
+import { conclude, type Member } from './member.ts';
+import { resolveMembers } from './resolve.ts';
+import { inStages, Scheduler, SET_OPTIONS, type Resolved } from './schedule.ts';
+
+/** With `wait`, each stage is gone before the next is touched, all within one deadline. */
+async function removeInStages(
+  members: Member[],
+  scheduler: Scheduler,
+  options: RemoveOptions & SetOptions,
+  removeOne: (member: Resolved) => Promise<Outcome>,
+): Promise<SetResult> {
+  const deadline = deadlineIn(typeof options.wait === 'object' ? options.wait.timeout : undefined);
+  for (const stage of inStages(members).reverse()) {
+    await scheduler.write(stage, async (member) => void (member.result = await removeOne(member)));
+    await scheduler.wait(
+      stage,
+      async ({ resource, result }) =>
+        void (await awaitGone(resource, result as Outcome, { ...options, signal: scheduler.stopped }, deadline)),
+    );
+  }
+  return conclude(members, options);
+}
+
+export async function removeAll(
+  session: Session,
+  objects: Iterable<object>,
+  options: RemoveOptions & SetOptions,
+): Promise<SetResult> {
+  checkOptions('removeAll', options, { ...REMOVE_OPTIONS, ...SET_OPTIONS });
+  const { members, definers } = await resolveMembers(session, objects, options.casing);
+  const scheduler = new Scheduler(members, options);
+  await scheduler.check(members, (member) => {
+    member.target = member.resource.target(
+      addressToRemove(member.resource, member.input, options, { warn: (message) => member.warnings.push(message) }),
+    );
+  });
+  return removeInStages(members, scheduler, options, ({ resource, target, warnings }) =>
+    removeAt(resource, target, { ...options, signal: undefined }, warnings).catch((error: unknown) => {
+      // The set's own CRD is gone, and its objects went with it.
+      const isGone =
+        error instanceof KindNotServedError &&
+        definers.has(resource) &&
+        !error.servedVersions.some((served) => served.startsWith(`${resource.kind.group}/`));
+      if (isGone) return resultOf(resource.kind, undefined, undefined, warnings);
+      throw error;
+    }),
+  );
+}
+
+export async function removeMatching(resource: Resource, options: RemoveMatchingOptions): Promise<SetResult> {
+  checkOptions('removeMatching', options, { ...SELECTION_OPTIONS, ...DELETE_OPTIONS, all: FLAG });
+  const call = { signal: options.signal, warn: resource.session.warn };
+  const scope = scopeOf(resource, options, call);
+  // The server takes a field selector of commas alone for none.
+  if (!options.all && !/\w/.test(`${scope.labelSelector ?? ''}${scope.fieldSelector ?? ''}`)) {
+    throw new ConfigError(
+      `removeMatching has an empty selector. To remove every ${resource.kind.kind}, say \`all: true\``,
+    );
+  }
+  const members: Member[] = [];
+  for await (const { items } of pagesOf(resource, scope, {}, call)) {
+    members.push(...items.map((input) => ({ input, resource, target: resource.target(input.metadata), warnings: [] })));
+  }
+  return removeInStages(members, new Scheduler(members, options), options, ({ input, target, warnings }) =>
+    removeAt(resource, target, { ...options, signal: undefined }, warnings, input as WireObject),
+  );
+}

@@ -1,0 +1,95 @@
+import type { Resource } from '../api/resource.ts';
+import { anyOf } from '../connection/backoff.ts';
+import { ConfigError } from '../errors.ts';
+import { FLAG, type OptionTable } from '../options.ts';
+import { groupKindOf } from '../schema/kind.ts';
+import type { CallOptions, SetOptions } from '../types.ts';
+import { entryOf, type Member } from './member.ts';
+import { stageOf } from './order.ts';
+
+export const SET_OPTIONS: OptionTable<SetOptions> = {
+  concurrency: true,
+  continueOnError: FLAG,
+  casing: ['wire', 'snake'],
+  onProgress: true,
+};
+
+/** A wait holds a connection but costs the server little, and the more run at once, the sooner a failure is seen. */
+const CONCURRENT_WAITS = 100;
+
+export type Resolved = Member & { resource: Resource };
+
+export const isWorkable = (member: Member): member is Resolved =>
+  member.resource !== undefined && member.error === undefined;
+
+/** The same for two members that are one object. */
+export const identityOf = (member: Resolved): unknown =>
+  member.target.name === undefined
+    ? member
+    : `${groupKindOf(member.resource.kind)} ${member.target.namespace} ${member.target.name}`;
+
+export const inStages = (members: Member[]): Resolved[][] =>
+  [...Map.groupBy(members.filter(isWorkable), ({ resource }) => stageOf(resource.kind))]
+    .sort(([a], [b]) => a - b)
+    .map(([, stage]) => stage);
+
+/** Runs work on the members of a set, records failures, and knows when to stop. */
+export class Scheduler {
+  readonly #options: SetOptions & CallOptions;
+  readonly #concurrency: number;
+  readonly #failure = new AbortController();
+  /** Aborted by the caller, or by the first failure. It ends waits; a write under way is let finish, so that its outcome is known. */
+  readonly stopped: AbortSignal;
+
+  constructor(members: Member[], options: SetOptions & CallOptions) {
+    const { concurrency = 16, signal } = options;
+    if (!Number.isInteger(concurrency) || concurrency < 1)
+      throw new ConfigError('concurrency must be a whole number, 1 or more');
+    this.#options = options;
+    this.#concurrency = concurrency;
+    this.stopped = anyOf(signal, this.#failure.signal);
+    if (!options.continueOnError && members.some(({ error }) => error)) this.#failure.abort();
+  }
+
+  /** Checks every member, so that all bad input is reported at once. */
+  async check(members: Member[], inspect: (member: Resolved) => Promise<void> | void): Promise<void> {
+    for (const member of members.filter(isWorkable)) await this.#attempt(member, inspect);
+  }
+
+  /** Members that are one object go in input order, never at once. */
+  write(members: Resolved[], work: (member: Resolved) => Promise<void>): Promise<void> {
+    return this.each([...Map.groupBy(members, identityOf).values()], async (sameObject) => {
+      for (const member of sameObject) {
+        if (this.stopped.aborted) return;
+        await this.#attempt(member, work);
+        this.#options.onProgress?.(entryOf(member));
+      }
+    });
+  }
+
+  wait(members: Resolved[], work: (member: Resolved) => Promise<void>): Promise<void> {
+    return this.each(
+      members.filter(({ result, error }) => result && !error),
+      (member) => this.#attempt(member, work),
+      CONCURRENT_WAITS,
+    );
+  }
+
+  async each<Item>(items: Item[], work: (item: Item) => Promise<void>, concurrency = this.#concurrency): Promise<void> {
+    const queue = items.values();
+    const drain = async () => {
+      for (const item of queue) if (!this.stopped.aborted) await work(item);
+    };
+    await Promise.all(Array.from({ length: Math.min(concurrency, items.length) }, drain));
+  }
+
+  async #attempt(member: Resolved, work: (member: Resolved) => Promise<void> | void): Promise<void> {
+    try {
+      await work(member);
+    } catch (error) {
+      if (this.stopped.aborted && error === this.stopped.reason) return;
+      member.error = error as Error;
+      if (!this.#options.continueOnError) this.#failure.abort();
+    }
+  }
+}
