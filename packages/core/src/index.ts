@@ -1,6 +1,7 @@
 export { connect } from './cluster.ts';
 export { readManifests, type ManifestSource, type ReadOptions } from './manifest/read.ts';
 export { unifiedDiff } from './reconcile/unified-diff.ts';
+export { runTask } from './run-task.ts';
 export { toSnake, toWire } from './schema/casing.ts';
 export { validate, type ValidateOptions } from './schema/validate.ts';
 
@@ -30,6 +31,7 @@ export { SetError } from './sets/set-error.ts';
 export type { ConnectOptions } from './connection/options.ts';
 export type { KubernetesObject } from './object.ts';
 export type { Kind } from './schema/kind.ts';
+export type { TaskOptions, TaskParameters, TaskResult } from './task/types.ts';
 export type {
   Api,
   Change,

@@ -19,7 +19,11 @@ interface ApiResource {
   kind: string;
   namespaced: boolean;
   verbs?: string[];
+  shortNames?: string[];
 }
+
+/** What kubectl and Ansible also call a kind: its plural, its lower case and its short names. */
+const otherNames = new WeakMap<KindFacts, string[]>();
 
 /** A descriptor that knows no fields: enough to address and apply a kind, without fetching megabytes of schema. */
 export const withoutSchema = (facts: KindFacts): Kind => ({
@@ -70,20 +74,20 @@ export class Discovery {
   }
 
   /** The kind that an object names. Its apiVersion may be whole, lack its group, or be absent. */
-  async find(target: Target): Promise<KindFacts> {
+  async find(target: Target, byOtherNames = false): Promise<KindFacts> {
     const { apiVersion, kind } = target;
+    const isNamed = (facts: KindFacts) =>
+      facts.kind === kind || (byOtherNames && otherNames.get(facts)?.includes(kind.toLowerCase()));
     if (apiVersion && /^([\w.-]+\/)?\w[\w-]*$/.test(apiVersion) && (apiVersion.includes('/') || apiVersion === 'v1')) {
       const inVersion = async () =>
-        (await remember(this.#kinds, apiVersion, () => this.#readKinds(apiVersion))).find(
-          (facts) => facts.kind === kind,
-        );
+        (await remember(this.#kinds, apiVersion, () => this.#readKinds(apiVersion))).find(isNamed);
       const wasCached = this.#kinds.has(apiVersion);
       const found =
         (await inVersion()) ?? (wasCached && this.#kinds.delete(apiVersion) ? await inVersion() : undefined);
       if (found) return found;
     }
     const { served, unreadable } = await this.#readEverything();
-    const matching = served.filter((facts) => facts.kind === kind && (!apiVersion || apiVersion === facts.version));
+    const matching = served.filter((facts) => isNamed(facts) && (!apiVersion || apiVersion === facts.version));
     const [first] = matching;
     if (!first) throw notServed(target, served, unreadable);
     // `extensions` only ever held older copies of other groups' kinds.
@@ -148,14 +152,18 @@ export class Discovery {
       resources.flatMap(({ name }) => (name.startsWith(`${plural}/`) ? name.slice(plural.length + 1) : []));
     return resources
       .filter(({ name }) => !name.includes('/'))
-      .map(({ name, kind, namespaced, verbs }) => ({
-        ...groupVersion,
-        kind,
-        plural: name,
-        namespaced,
-        verbs: verbs ?? [],
-        subresources: subresourcesOf(name),
-      }))
+      .map(({ name, kind, namespaced, verbs, shortNames }) => {
+        const facts = {
+          ...groupVersion,
+          kind,
+          plural: name,
+          namespaced,
+          verbs: verbs ?? [],
+          subresources: subresourcesOf(name),
+        };
+        otherNames.set(facts, [name, kind.toLowerCase(), ...(shortNames ?? [])]);
+        return facts;
+      })
       .sort((a, b) => b.verbs.length - a.verbs.length);
   }
 

@@ -22,14 +22,13 @@ function isExempt(url: URL, entry: string): boolean {
   return name === url.hostname || host.endsWith(name.startsWith('.') ? name : `.${name}`);
 }
 
+export const isExemptBy = (url: URL, noProxy = ''): boolean =>
+  (noProxy.toLowerCase().match(/[^\s,]+/g) ?? []).some((entry) => isExempt(url, entry));
+
 /** The proxy for a URL by kubectl's rules: loopback is never proxied, and NO_PROXY takes domains and CIDR ranges. */
 export function proxyFromEnvironment(url: URL, env = process.env): string | undefined {
   const variable = (name: string) => env[name.toUpperCase()] || env[name];
-  const exemptions =
-    variable('no_proxy')
-      ?.toLowerCase()
-      .match(/[^\s,]+/g) ?? [];
-  if (isLoopback(url) || exemptions.some((entry) => isExempt(url, entry))) return undefined;
+  if (isLoopback(url) || isExemptBy(url, variable('no_proxy'))) return undefined;
   return variable(url.protocol === 'https:' ? 'https_proxy' : 'http_proxy');
 }
 

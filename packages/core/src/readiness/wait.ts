@@ -10,7 +10,7 @@ import { conditionVerdict, needsSchema, readinessOf } from './rules.ts';
 import { failed, pending, READY, type Verdict } from './verdict.ts';
 import { WaitError } from './wait-error.ts';
 
-export const DEFAULT_TIMEOUT = 300_000;
+const DEFAULT_TIMEOUT = 300_000;
 const POLL_INTERVAL = 1000;
 /** However little time is left, the object is looked at once. */
 const FIRST_LOOK = 2000;
@@ -48,15 +48,21 @@ export const reached =
 export interface Deadline {
   timeout: number;
   at: number;
+  pollInterval: number;
 }
 
-export function deadlineIn(timeout = DEFAULT_TIMEOUT): Deadline {
+export function deadlineIn(timeout = DEFAULT_TIMEOUT, pollInterval = POLL_INTERVAL): Deadline {
   if (typeof timeout !== 'number' || !(timeout >= 0)) throw new ConfigError('timeout must be a number of milliseconds');
-  return { timeout, at: Date.now() + timeout };
+  return { timeout, at: Date.now() + timeout, pollInterval };
 }
 
 /** Each state of one object: by watch, or by polling for a user who may only get it. */
-async function* statesOf(resource: Resource, address: Address, call: Call): AsyncGenerator<WireObject | undefined> {
+async function* statesOf(
+  resource: Resource,
+  address: Address,
+  pollInterval: number,
+  call: Call,
+): AsyncGenerator<WireObject | undefined> {
   const isForbidden = (error: unknown) => error instanceof ForbiddenError;
   try {
     yield await resource.find(address, call);
@@ -79,7 +85,7 @@ async function* statesOf(resource: Resource, address: Address, call: Call): Asyn
   }
   for (;;) {
     yield await resource.find(address, call);
-    await sleep(POLL_INTERVAL, call.signal);
+    await sleep(pollInterval, call.signal);
   }
 }
 
@@ -99,7 +105,10 @@ export async function waitUntil(
   let verdict = pending('the server has not answered');
   let last: WireObject | undefined;
   try {
-    for await (last of statesOf(resource, address, { ...call, signal: anyOf(call.signal, expiry.signal) })) {
+    for await (last of statesOf(resource, address, deadline.pollInterval, {
+      ...call,
+      signal: anyOf(call.signal, expiry.signal),
+    })) {
       verdict = await goal(last);
       if (verdict.state !== 'pending') break;
       clearTimeout(timer);

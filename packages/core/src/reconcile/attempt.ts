@@ -2,6 +2,7 @@ import type { PatchType } from '../api/patch.ts';
 import type { Address, Call, Resource } from '../api/resource.ts';
 import { write, type Write, type Written } from '../api/write.ts';
 import { withMetadata, type WireObject } from '../object.ts';
+import type { Kind } from '../schema/kind.ts';
 import type { EnsureOptions } from '../types.ts';
 
 /** `ensure`'s options, and what tasks add to them. */
@@ -9,6 +10,10 @@ export interface Plan extends EnsureOptions<never> {
   patchTypes?: PatchType[] | undefined;
   /** Skip an object that does not exist. */
   onlyIfExists?: boolean;
+  /** Milliseconds between looks, where a wait cannot watch. */
+  pollInterval?: number;
+  /** The schema to validate against, if not the kind's own. */
+  schemaFor?: ((kind: Kind, call: Call) => Promise<Kind | undefined>) | undefined;
 }
 
 /** One try at making an object so. */

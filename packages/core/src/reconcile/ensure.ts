@@ -13,6 +13,7 @@ import type { Plan, Strategy } from './attempt.ts';
 import { clientApply, patch, replace } from './client-strategies.ts';
 import { desiredOf, validateDesired } from './desired.ts';
 import { resultOf } from './diff.ts';
+import { isProject, requestProject } from './project.ts';
 import { involvesImmutableField, recreate } from './recreate.ts';
 import { fieldConflictsOf, serverApply } from './server-apply.ts';
 
@@ -54,7 +55,8 @@ async function readLive(resource: Resource, address: Address, call: Call): Promi
     if (!(error instanceof ForbiddenError)) throw error;
     const echo = await write(resource, address, { how: 'merge', body: {}, check: true }, call)
       .catch(absentIfNotFound)
-      .catch(() => Promise.reject(error));
+      // OpenShift forbids a look at a project that does not exist.
+      .catch(() => (isProject(resource.kind) ? undefined : Promise.reject(error)));
     return echo?.object;
   }
 }
@@ -110,6 +112,8 @@ export async function converge(
       if (live && plan.recreate && involvesImmutableField(error)) {
         return resultOf(resource.kind, live, await recreate(attempt, live, strategy, error), warnings, 'recreated');
       }
+      if (!live && error instanceof ForbiddenError && isProject(resource.kind))
+        return resultOf(resource.kind, undefined, await requestProject(attempt, error), warnings);
       if (!lostRace(error, live) || round >= MOST_RACES) throw error;
       await sleep(Math.random() * 10 * round, plan.signal);
     }

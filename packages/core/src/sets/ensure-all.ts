@@ -5,6 +5,7 @@ import { KindNotServedError } from '../errors.ts';
 import type { WireObject } from '../object.ts';
 import { checkOptions } from '../options.ts';
 import { deadlineIn } from '../readiness/wait.ts';
+import type { Plan } from '../reconcile/attempt.ts';
 import { desiredOf, validateDesired } from '../reconcile/desired.ts';
 import { awaitReady, checkEnsureOptions, converge, ENSURE_OPTIONS, type Outcome } from '../reconcile/ensure.ts';
 import { groupKindOf } from '../schema/kind.ts';
@@ -13,13 +14,13 @@ import { following, foresee } from './foresee.ts';
 import { conclude } from './member.ts';
 import { CRD, stageOf } from './order.ts';
 import { prefetch } from './prefetch.ts';
-import { resolveMembers } from './resolve.ts';
+import { resolveMembers, type ResolvedSet } from './resolve.ts';
 import { identityOf, inStages, isWorkable, Scheduler, SET_OPTIONS, type Resolved } from './schedule.ts';
 
 const ESTABLISH_TIMEOUT = 60_000;
 
 /** Waits until a new or changed CRD or Namespace can be used. */
-export async function awaitUsable(resource: Resource, outcome: Outcome, signal?: AbortSignal): Promise<void> {
+async function awaitUsable(resource: Resource, outcome: Outcome, signal?: AbortSignal): Promise<void> {
   if (stageOf(resource.kind) !== 0) return;
   const isCrd = groupKindOf(resource.kind) === CRD;
   if (isCrd && outcome.changed) resource.session.discovery.forgetSchemas();
@@ -27,7 +28,7 @@ export async function awaitUsable(resource: Resource, outcome: Outcome, signal?:
 }
 
 /** A CRD is established a moment before every server handles its objects. */
-export async function onceServed<Value>(work: () => Promise<Value>): Promise<Value> {
+async function onceServed<Value>(work: () => Promise<Value>): Promise<Value> {
   for (let attempt = 0; ; attempt++) {
     try {
       return await work();
@@ -45,8 +46,14 @@ export async function ensureAll(
 ): Promise<SetResult> {
   checkOptions('ensureAll', options, { ...ENSURE_OPTIONS, ...SET_OPTIONS });
   checkEnsureOptions(options);
+  return ensureMembers(await resolveMembers(session, objects, options.casing), options);
+}
+
+export async function ensureMembers(
+  { members, definers }: ResolvedSet,
+  options: Plan & SetOptions,
+): Promise<SetResult> {
   const plan = { ...options, signal: undefined };
-  const { members, definers } = await resolveMembers(session, objects, options.casing);
   const scheduler = new Scheduler(members, options);
 
   const desiredBy = new Map<Resolved, WireObject>();
@@ -57,7 +64,7 @@ export async function ensureAll(
     const desired = desiredOf(resource, input, plan, call);
     member.target = resource.target(desired.metadata);
     desiredBy.set(member, desired);
-    await validateDesired(resource, desired, plan.validate, call);
+    await validateDesired(resource, desired, plan.validate, call, await plan.schemaFor?.(resource.kind, call));
   });
 
   const predictions = new Map<unknown, Outcome>();
@@ -79,7 +86,7 @@ export async function ensureAll(
   }
 
   if (plan.wait) {
-    const deadline = deadlineIn(plan.wait === true ? undefined : plan.wait.timeout);
+    const deadline = deadlineIn(plan.wait === true ? undefined : plan.wait.timeout, plan.pollInterval);
     await scheduler.wait(members.filter(isWorkable), async (member) => {
       member.result = await awaitReady(
         member.resource,

@@ -1,5 +1,5 @@
 import type { Resource } from '../api/resource.ts';
-import type { JsonObject } from '../json.ts';
+import { asText, dig, type JsonObject } from '../json.ts';
 import { locationOf } from '../manifest/objects.ts';
 import type { Result, SetEntry, SetResult } from '../types.ts';
 import { describeTarget, type Target } from '../wording.ts';
@@ -25,11 +25,11 @@ export function entryOf({ target, warnings, result, error }: Member): SetEntry {
     warnings,
   } as const;
   const { apiVersion, kind, namespace } = target;
-  const name = target.name ?? result?.object?.metadata?.name;
+  const name = target.name ?? asText(dig(result?.object, 'metadata', 'name'));
   return { apiVersion, kind, namespace, name, ...nothing, diff: [], ...result, ...(error && { error }) };
 }
 
-export function failureOf({ input, target, error }: Member): string {
+export function failureOf({ input, target, error }: Pick<Member, 'input' | 'target' | 'error'>): string {
   const message = error?.message ?? '';
   const named = message.startsWith(target.kind) ? message : `${describeTarget(target)}: ${message}`;
   return [locationOf(input), named].filter(Boolean).join(': ');

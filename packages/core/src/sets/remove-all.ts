@@ -11,17 +11,22 @@ import type { Outcome } from '../reconcile/ensure.ts';
 import { addressToRemove, awaitGone, DELETE_OPTIONS, REMOVE_OPTIONS, removeAt } from '../reconcile/remove.ts';
 import type { RemoveMatchingOptions, RemoveOptions, SetOptions, SetResult } from '../types.ts';
 import { conclude, type Member } from './member.ts';
-import { resolveMembers } from './resolve.ts';
+import { resolveMembers, type ResolvedSet } from './resolve.ts';
 import { inStages, Scheduler, SET_OPTIONS, type Resolved } from './schedule.ts';
+
+type Removing = RemoveOptions & SetOptions & { pollInterval?: number };
 
 /** With `wait`, each stage is gone before the next is touched, all within one deadline. */
 async function removeInStages(
   members: Member[],
   scheduler: Scheduler,
-  options: RemoveOptions & SetOptions,
+  options: Removing,
   removeOne: (member: Resolved) => Promise<Outcome>,
 ): Promise<SetResult> {
-  const deadline = deadlineIn(typeof options.wait === 'object' ? options.wait.timeout : undefined);
+  const deadline = deadlineIn(
+    typeof options.wait === 'object' ? options.wait.timeout : undefined,
+    options.pollInterval,
+  );
   for (const stage of inStages(members).reverse()) {
     await scheduler.write(stage, async (member) => void (member.result = await removeOne(member)));
     await scheduler.wait(
@@ -39,7 +44,10 @@ export async function removeAll(
   options: RemoveOptions & SetOptions,
 ): Promise<SetResult> {
   checkOptions('removeAll', options, { ...REMOVE_OPTIONS, ...SET_OPTIONS });
-  const { members, definers } = await resolveMembers(session, objects, options.casing);
+  return removeMembers(await resolveMembers(session, objects, options.casing), options);
+}
+
+export async function removeMembers({ members, definers }: ResolvedSet, options: Removing): Promise<SetResult> {
   const scheduler = new Scheduler(members, options);
   await scheduler.check(members, (member) => {
     member.target = member.resource.target(

@@ -2,7 +2,7 @@ import { remember, withoutSchema } from '../api/discovery.ts';
 import { Resource } from '../api/resource.ts';
 import type { Session } from '../api/session.ts';
 import { ValidationError } from '../errors.ts';
-import { asObject, asText, dig, type JsonObject } from '../json.ts';
+import { asText, dig } from '../json.ts';
 import { toWire } from '../schema/casing.ts';
 import { apiVersionOf, type Casing, type Kind } from '../schema/kind.ts';
 import type { Target } from '../wording.ts';
@@ -22,8 +22,13 @@ export function targetOf(object: unknown): Target {
 }
 
 /** The descriptor of a served kind. In wire casing, the schema may be left until it is needed. */
-export async function discoverKind(session: Session, target: Target, casing: Casing, lazy = false): Promise<Kind> {
-  const facts = await session.discovery.find(target);
+export async function discoverKind(
+  session: Session,
+  target: Target,
+  casing: Casing,
+  { lazy = false, byOtherNames = false } = {},
+): Promise<Kind> {
+  const facts = await session.discovery.find(target, byOtherNames);
   return lazy && casing === 'wire' ? withoutSchema(facts) : { ...(await session.discovery.describe(facts)), casing };
 }
 
@@ -36,15 +41,25 @@ async function kindsDefinedBy(session: Session, member: Member, casing: Casing):
     session,
     { ...CRD_KIND, ...member.target, apiVersion: member.target.apiVersion ?? CRD_KIND.apiVersion },
     casing,
-    true,
   );
-  const crd: JsonObject = casing === 'snake' ? toWire(crdKind, member.input) : asObject(member.input);
+  const crd = toWire(crdKind, member.input);
   const { kinds, definitions } = catalogOfCrd(crd, (await session.discovery.catalogOf(crdKind)).definitions);
   return kinds.map((kind) => ({ ...compileKind(kind, definitions), casing }));
 }
 
-/** The members of a set, each with its kind or with why that is unknown. `definers` has the CRD of kinds that the set itself defines. */
-export async function resolveMembers(session: Session, objects: Iterable<object>, casing: Casing = 'wire') {
+export interface ResolvedSet {
+  /** Each with its kind, or with why that is unknown. */
+  members: Member[];
+  /** The CRD of each kind that the set itself defines. */
+  definers: Map<Resource, Member>;
+}
+
+export async function resolveMembers(
+  session: Session,
+  objects: Iterable<object>,
+  casing: Casing = 'wire',
+  byOtherNames = false,
+): Promise<ResolvedSet> {
   const members: Member[] = Array.from(objects, (input) => ({ input, target: targetOf(input), warnings: [] }));
   const crds = members.filter(({ target }) => target.kind === CRD_KIND.kind);
   const resources = new Map<string, Promise<Resource>>();
@@ -60,7 +75,10 @@ export async function resolveMembers(session: Session, objects: Iterable<object>
       definers.set(resource, crd);
       return resource;
     }
-    return new Resource(session, await discoverKind(session, { apiVersion, kind }, casing, true));
+    return new Resource(
+      session,
+      await discoverKind(session, { apiVersion, kind }, casing, { lazy: true, byOtherNames }),
+    );
   }
 
   await Promise.all(

@@ -1,41 +1,37 @@
-import { resolve, rootOf, snakeNameOf, type SchemaNode } from '../schema/node.ts';
+import { resolve, rootOf, snakeNameOf } from '../schema/node.ts';
 import type { Kind } from '../schema/kind.ts';
 import { OPTION_NAMES } from './option-names.ts';
 
 /** These mean metadata alone, whatever else in the object has such a name. */
 export const SHORT_FORMS = ['name', 'namespace', 'labels', 'annotations'];
 
+/** Types that refer to each other have paths without number. The shallowest get names. */
+const MOST_PARAMETERS = 10_000;
+
 export interface FlatParameter {
   /** In wire names. */
   path: string[];
-  /** The definition that declares the field, and the field's snake name there. */
+  /** The definition that declares the field. */
   owner: string;
-  snakeName: string;
 }
 
 /** Every field that objects lead to, by its snake_case path joined with `_`. Lists and maps are taken whole. */
 function fieldsByFlatName(kind: Kind): Map<string, FlatParameter[]> {
-  const found: [string, FlatParameter][] = [];
-  function visit(node: SchemaNode, owners: string[], path: string[], prefix: string) {
+  const found: (FlatParameter & { name: string })[] = [];
+  const queue = [{ node: rootOf(kind.schema), owners: [kind.schema.root], path: [] as string[], prefix: '' }];
+  for (const { node, owners, path, prefix } of queue) {
+    if (found.length >= MOST_PARAMETERS) break;
     for (const [wire, child] of Object.entries(node.properties ?? {})) {
       const isServers = wire === 'status' && kind.subresources.includes('status');
       if (!path.length && (isServers || wire === 'apiVersion' || wire === 'kind')) continue;
-      const snakeName = snakeNameOf(node, wire);
-      found.push([prefix + snakeName, { path: [...path, wire], owner: owners.at(-1) ?? '', snakeName }]);
-      // A recursive schema has no end of paths.
+      const name = prefix + snakeNameOf(node, wire);
+      found.push({ name, path: [...path, wire], owner: owners.at(-1) ?? '' });
       if (child.ref !== undefined && owners.includes(child.ref)) continue;
-      visit(
-        resolve(kind.schema, child),
-        child.ref === undefined ? owners : [...owners, child.ref],
-        [...path, wire],
-        `${prefix}${snakeName}_`,
-      );
+      const within = child.ref === undefined ? owners : [...owners, child.ref];
+      queue.push({ node: resolve(kind.schema, child), owners: within, path: [...path, wire], prefix: `${name}_` });
     }
   }
-  visit(rootOf(kind.schema), [kind.schema.root], [], '');
-  return new Map(
-    [...Map.groupBy(found, ([name]) => name)].map(([name, entries]) => [name, entries.map(([, field]) => field)]),
-  );
+  return Map.groupBy(found, ({ name }) => name);
 }
 
 export interface FlatParameters {
