@@ -1,0 +1,57 @@
+import { dirname, resolve } from 'node:path';
+import { ManifestError } from '@perkind/core';
+import { didYouMean, readDocuments } from '@perkind/core/internal';
+import { Ajv } from 'ajv';
+import type { Layout } from './emit/packages.ts';
+import { isVersion } from './sources/spec.ts';
+
+/** The options of `perkind generate`, as a file holds them. */
+export interface Config {
+  spec?: string[];
+  crd?: string[];
+  include?: string[];
+  cluster?: boolean;
+  kubeconfig?: string;
+  context?: string;
+  scope?: string;
+  out?: string;
+  ansible?: string;
+  layout?: Layout;
+}
+
+const TEXT = { type: 'string' };
+const TEXTS = { type: ['array', 'string'], items: TEXT };
+const properties: Record<keyof Config, object> = {
+  ...{ spec: TEXTS, crd: TEXTS, include: TEXTS, cluster: { type: 'boolean' }, layout: { enum: ['flat', 'workspace'] } },
+  ...{ kubeconfig: TEXT, context: TEXT, scope: TEXT, out: TEXT, ansible: TEXT },
+};
+
+/** Reads a JSON or YAML file. Its paths are relative to itself. */
+export async function readConfig(file: string): Promise<Config> {
+  const [document, second] = await readDocuments(file);
+  if (!document || second) throw new ManifestError(file, undefined, 'expected one object of options');
+  const isValid = new Ajv({ allowUnionTypes: true }).compile<Config>({
+    type: 'object',
+    properties,
+    additionalProperties: false,
+  });
+  const config = document.value;
+  if (!isValid(config)) {
+    const { instancePath = '', params, message } = isValid.errors?.[0] ?? {};
+    const unknown = params?.additionalProperty as string | undefined;
+    const name = unknown ?? instancePath.split('/')[1];
+    const cause = unknown ? `is no option${didYouMean(unknown, Object.keys(properties))}` : message;
+    throw new ManifestError(file, document.lineOf(name ? [name] : []), `${name ?? 'the content'} ${cause}`);
+  }
+  const path = (given: string) => resolve(dirname(file), given);
+  const each = (given: string[] | undefined, map: (text: string) => string) => given && [given].flat().map(map);
+  return {
+    ...config,
+    spec: each(config.spec, (spec) => (isVersion(spec) ? spec : path(spec))),
+    crd: each(config.crd, (crd) => (crd === '-' ? crd : path(crd))),
+    include: each(config.include, String),
+    kubeconfig: config.kubeconfig && path(config.kubeconfig),
+    out: config.out && path(config.out),
+    ansible: config.ansible && path(config.ansible),
+  };
+}

@@ -1,0 +1,66 @@
+import type { Kind } from '@perkind/core';
+import { byName, groupKindOf, resolve } from '@perkind/core/internal';
+import type { KindPackage } from '../plan.ts';
+import { compareFields, type FieldChange } from './fields.ts';
+
+export interface SpecChange {
+  /** `Deployment.apps`. */
+  kind: string;
+  package: string;
+  version?: string;
+  subject: 'kind' | 'package' | 'version' | 'preferred version' | 'scope' | 'verb' | 'field';
+  change: FieldChange['change'] | 'moved';
+  path?: string;
+  detail?: string;
+  /** Whether code written against the older packages may stop working. */
+  breaking: boolean;
+}
+
+type Finding = Omit<SpecChange, 'kind' | 'package'>;
+
+const isDeprecated = ({ schema }: Kind) => resolve(schema, { ref: schema.root }).deprecated;
+
+function compareVersions(before: Kind, after: Kind): Finding[] {
+  const findings: Finding[] = [];
+  if (isDeprecated(after) && !isDeprecated(before))
+    findings.push({ subject: 'version', change: 'deprecated', breaking: false });
+  if (before.namespaced !== after.namespaced) {
+    const detail = after.namespaced ? 'now namespaced' : 'now cluster-scoped';
+    findings.push({ subject: 'scope', change: 'moved', detail, breaking: true });
+  }
+  const [had = [], has = []] = [before, after].map(({ verbs, subresources }) => [...verbs, ...subresources]);
+  for (const detail of new Set([...had, ...has])) {
+    const breaking = !has.includes(detail);
+    if (breaking || !had.includes(detail))
+      findings.push({ subject: 'verb', change: breaking ? 'removed' : 'added', detail, breaking });
+  }
+  const fields = compareFields(before.schema, after.schema).map((change): Finding => ({ subject: 'field', ...change }));
+  return [...findings, ...fields].map((finding) => ({ version: after.version, ...finding }));
+}
+
+function compareKind(before: KindPackage | undefined, after: KindPackage | undefined): Finding[] {
+  if (!before || !after) return [{ subject: 'kind', change: after ? 'added' : 'removed', breaking: !after }];
+  const findings: Finding[] = [];
+  if (before.name !== after.name)
+    findings.push({ subject: 'package', change: 'renamed', detail: `${before.name} to ${after.name}`, breaking: true });
+  const [was, is] = [before.versions[0].version, after.versions[0].version];
+  if (was !== is)
+    findings.push({ subject: 'preferred version', change: 'moved', detail: `${was} to ${is}`, breaking: true });
+  for (const version of new Set([...after.versions, ...before.versions].map((kind) => kind.version))) {
+    const [older, newer] = [before, after].map(({ versions }) => versions.find((kind) => kind.version === version));
+    if (older && newer) findings.push(...compareVersions(older, newer));
+    else findings.push({ version, subject: 'version', change: newer ? 'added' : 'removed', breaking: !newer });
+  }
+  return findings;
+}
+
+/** What going from one set of packages to another means for their users. */
+export function comparePackages(older: KindPackage[], newer: KindPackage[]): SpecChange[] {
+  const byKind = (packages: KindPackage[]) => new Map(packages.map((each) => [groupKindOf(each.versions[0]), each]));
+  const [before, after] = [byKind(older), byKind(newer)];
+  return [...new Map([...before, ...after])]
+    .sort(byName)
+    .flatMap(([kind, { name }]) =>
+      compareKind(before.get(kind), after.get(kind)).map((finding) => ({ kind, package: name, ...finding })),
+    );
+}

@@ -1,0 +1,95 @@
+import { readdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { ConfigError } from '@perkind/core';
+import { groupKindOf } from '@perkind/core/internal';
+import { comparePackages, type SpecChange } from './diff/compare.ts';
+import { emitAnsible, LIBRARY_DESCRIPTOR } from './emit/ansible.ts';
+import { CASINGS, subpathOf } from './emit/models.ts';
+import { emitPackages, folderOf, type Layout } from './emit/packages.ts';
+import { customKindsIn, moduleOf } from './emit/symbols.ts';
+import { installedPath } from './installation.ts';
+import { noticesOf } from './notices.ts';
+import { commit } from './output/commit.ts';
+import { earlierPackages, PACKAGE_DESCRIPTOR } from './output/earlier.ts';
+import { GeneratedFolder, type Update } from './output/folder.ts';
+import { planOf, type KindPackage } from './plan.ts';
+import { loadSources, type SourceOptions, type Sources } from './sources/load.ts';
+
+export interface GenerateOptions extends SourceOptions {
+  out?: string | undefined;
+  ansible?: string | undefined;
+  include?: string[] | undefined;
+  scope?: string | undefined;
+  layout?: Layout | undefined;
+  /** Write nothing. */
+  check?: boolean | undefined;
+  onProgress?: (text: string) => void;
+}
+
+export interface Generated {
+  packages: number;
+  /** The files that were, or with `check` would be, written or removed. */
+  changedFiles: string[];
+  /** Against the earlier output, if there was any. */
+  changes: SpecChange[] | undefined;
+  warnings: string[];
+}
+
+/** The earlier packages of groups that could not be read, and that no other source has. */
+function keptOf(earlier: KindPackage[], { unreadable, kinds }: Sources): KindPackage[] {
+  const supplied = new Set(kinds.map(groupKindOf));
+  return earlier.filter(({ versions: [kind] }) => unreadable.has(kind.group) && !supplied.has(groupKindOf(kind)));
+}
+
+const definitionsIn = (packages: KindPackage[]) =>
+  packages.flatMap(({ versions }) => versions.flatMap((kind) => Object.keys(kind.schema.definitions)));
+
+/** Whether a file belongs to one of these packages, or holds types that they use. */
+function isNeededBy(packages: KindPackage[], layout: Layout): (path: string) => boolean {
+  const customKinds = customKindsIn(packages.flatMap(({ versions }) => versions));
+  const models = new Set(
+    definitionsIn(packages).flatMap((definition) =>
+      CASINGS.map((casing) => `models/${subpathOf(moduleOf(definition, customKinds), casing)}.d.ts`),
+    ),
+  );
+  return (path) => models.has(path) || packages.some(({ name }) => path.startsWith(`${folderOf(name, layout)}/`));
+}
+
+export async function generate(options: GenerateOptions): Promise<Generated> {
+  const { out, ansible, include, scope = '@perkind', layout = 'flat', onProgress } = options;
+  if (!out && !ansible) throw new ConfigError('Say where to write, with --out DIR or --ansible DIR');
+  if (!/^@[a-z\d][a-z\d._-]*$/.test(scope))
+    throw new ConfigError(`--scope ${scope} is no npm scope; it is "@" and a lower-case name, such as @acme`);
+
+  const folder = out ? new GeneratedFolder(out, '.perkind.json') : undefined;
+  const library = ansible ? new GeneratedFolder(ansible, '.perkind/files.json') : undefined;
+  const earlier = folder ? earlierPackages(folder, PACKAGE_DESCRIPTOR) : [];
+  const earlierInLibrary = library ? earlierPackages(library, LIBRARY_DESCRIPTOR) : [];
+
+  const warnings: string[] = [];
+  onProgress?.('Reading the spec');
+  const sources = await loadSources(options, (warning) => warnings.push(warning));
+  const kept = keptOf(earlier, sources);
+  const plan = planOf(sources, { include, mayMiss: sources.unreadable.size > 0, alsoNeeded: definitionsIn(kept) });
+
+  const updates: Update[] = [];
+  if (folder) {
+    const files = emitPackages(plan, { scope, kubernetes: sources.version }, layout, onProgress);
+    updates.push(folder.updateTo(files, isNeededBy(kept, layout)));
+  }
+  if (library && ansible) {
+    const packages = [...plan.packages, ...keptOf(earlierInLibrary, sources)];
+    updates.push(library.updateTo(emitAnsible(packages, resolve(ansible), readdirSync(installedPath('dist/ansible')))));
+  }
+  if (!options.check) commit(updates);
+
+  const before = folder ? earlier : earlierInLibrary;
+  return {
+    packages: plan.packages.length,
+    changedFiles: updates.flatMap((update) =>
+      [...update.write.keys(), ...update.remove].map((path) => join(update.folder, path)),
+    ),
+    changes: before.length ? comparePackages(before, [...plan.packages, ...keptOf(before, sources)]) : undefined,
+    warnings: [...warnings, ...noticesOf(plan.packages), ...updates.flatMap((update) => update.warnings)],
+  };
+}

@@ -1,0 +1,10 @@
+// Emitting loads two compilers, so `generate` is imported only when it is called.
+export const generate: typeof import('./generate.ts').generate = async (options) =>
+  (await import('./generate.ts')).generate(options);
+
+export { readConfig, type Config } from './config.ts';
+export { renderChanges, type ReportFormat } from './diff/report.ts';
+export { diffSpecs } from './diff/specs.ts';
+export { loadSources } from './sources/load.ts';
+export { bundledVersions, pullSnapshot } from './sources/snapshot.ts';
+export { isVersion } from './sources/spec.ts';

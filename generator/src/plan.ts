@@ -1,0 +1,56 @@
+import type { Kind } from '@perkind/core';
+import {
+  byName,
+  byPreference,
+  compileKind,
+  groupKindOf,
+  reachableFrom,
+  type Catalog,
+  type Definitions,
+} from '@perkind/core/internal';
+import { hoist } from './hoist.ts';
+import { selectKinds } from './package-names.ts';
+
+export interface KindPackage {
+  /** Without the scope. */
+  name: string;
+  /** A descriptor per version, the preferred one first. */
+  versions: [Kind, ...Kind[]];
+}
+
+/** What there is to generate. */
+export interface Plan {
+  packages: KindPackage[];
+  /** Every object has a definition of its own here. */
+  definitions: Definitions;
+}
+
+export const packageOf = (name: string, versions: Kind[]): KindPackage => ({
+  name,
+  versions: versions.toSorted((a, b) => byPreference(a.version, b.version)) as KindPackage['versions'],
+});
+
+export interface Selection {
+  include?: string[] | undefined;
+  /** Whether a pattern may pick nothing. */
+  mayMiss?: boolean;
+  /** Definitions to have even if no selected kind needs them. */
+  alsoNeeded?: string[];
+}
+
+export function planOf(catalog: Catalog, { include = [], mayMiss = false, alsoNeeded = [] }: Selection = {}): Plan {
+  const { kinds, names } = selectKinds(catalog.kinds, include, mayMiss);
+  const roots = [...kinds.map((kind) => kind.definition), ...alsoNeeded.filter((name) => catalog.definitions[name])];
+  const definitions: Definitions = {};
+  for (const name of reachableFrom(catalog.definitions, roots))
+    Object.assign(definitions, hoist(name, catalog.definitions[name] ?? {}));
+
+  const packages = [...Map.groupBy(kinds, (kind) => names.get(groupKindOf(kind)) ?? '')]
+    .sort(byName)
+    .map(([name, served]) => {
+      const versions = served.map(({ version }) => version).sort(byPreference);
+      const descriptors = served.map((kind) => compileKind(kind, definitions, versions));
+      return packageOf(name, descriptors);
+    });
+  return { packages, definitions };
+}

@@ -1,0 +1,51 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ApiError, ConnectionError, type Cluster } from '@perkind/core';
+import { apiRootOf, asText, sessionOf, splitApiVersion, type OpenApiDocument } from '@perkind/core/internal';
+import { mergeDocuments } from './document.ts';
+
+export interface ClusterSpec {
+  /** The server's version, such as v1.34.3. */
+  version: string;
+  document: OpenApiDocument;
+  /** Why each of some groups could not be read. */
+  unreadable: Map<string, string>;
+}
+
+const UNPUBLISHED = 'the server publishes no OpenAPI for it; is its API service available?';
+
+/** The spec of everything that a server serves: OpenAPI 3, or Swagger 2.0 where there is none. */
+export async function readClusterSpec(cluster: Cluster): Promise<ClusterSpec> {
+  const { discovery } = sessionOf(cluster);
+  const [apiVersions, about, index] = await Promise.all([
+    discovery.apiVersions(),
+    discovery.read('/version'),
+    discovery.read('/openapi/v3'),
+  ]);
+  const served = apiVersions.map(splitApiVersion);
+  const unreadable = new Map<string, string>();
+
+  async function readVersion3(groupVersion: (typeof served)[number]): Promise<OpenApiDocument> {
+    try {
+      // A new CRD is served a moment before its schema is published.
+      for (let attempt = 0; attempt < 4; attempt++) {
+        await sleep(attempt * 200);
+        const document = await discovery.read(`/openapi/v3${apiRootOf(groupVersion)}`, 2);
+        if (document) return document;
+      }
+    } catch (error) {
+      if (!groupVersion.group || !(error instanceof ApiError || error instanceof ConnectionError)) throw error;
+      unreadable.set(groupVersion.group, error.message);
+    }
+    return {};
+  }
+
+  const document = mergeDocuments(
+    index ? await Promise.all(served.map(readVersion3)) : [(await discovery.read('/openapi/v2')) ?? {}],
+  );
+  const paths = Object.keys(document.paths ?? {});
+  for (const groupVersion of served) {
+    const isPublished = paths.some((path) => path.startsWith(`${apiRootOf(groupVersion)}/`));
+    if (!isPublished && !unreadable.has(groupVersion.group)) unreadable.set(groupVersion.group, UNPUBLISHED);
+  }
+  return { version: asText(about?.gitVersion) ?? 'unknown', document, unreadable };
+}

@@ -1,0 +1,45 @@
+import { ManifestError, ValidationError } from '@perkind/core';
+import {
+  asText,
+  catalogOfCrd,
+  dig,
+  isCrd,
+  locationOf,
+  objectsOf,
+  readSource,
+  sameJson,
+  type Catalog,
+  type Definitions,
+  type JsonObject,
+} from '@perkind/core/internal';
+
+const placeOf = (crd: JsonObject) => locationOf(crd) ?? 'CRD';
+
+/** A catalog per CRD in files, folders (at any depth) or standard input. Other documents are skipped. */
+export async function readCrds(paths: string[], known: Definitions, warn: (text: string) => void): Promise<Catalog[]> {
+  const crds = new Map<string, JsonObject>();
+  for (const path of paths) {
+    let count = 0;
+    for await (const [file, documents] of readSource(path, true)) {
+      for (const crd of objectsOf(documents, file, true).filter(isCrd)) {
+        const name = `${asText(dig(crd, 'spec', 'names', 'plural'))}.${asText(dig(crd, 'spec', 'group'))}`;
+        const earlier = crds.get(name);
+        if (earlier && !sameJson(earlier.spec, crd.spec))
+          warn(`${name} is defined at ${placeOf(earlier)} and differently at ${placeOf(crd)}; the last is used`);
+        crds.set(name, crd);
+        count++;
+      }
+    }
+    if (!count)
+      throw new ManifestError(path === '-' ? 'standard input' : path, undefined, 'holds no CustomResourceDefinition');
+  }
+  return [...crds].map(([name, crd]) => {
+    try {
+      const catalog = catalogOfCrd(crd, known);
+      if (!catalog.kinds.length) warn(`${placeOf(crd)}: ${name} serves no version, and is left out`);
+      return catalog;
+    } catch (error) {
+      throw error instanceof ValidationError ? new ManifestError(placeOf(crd), undefined, error.message) : error;
+    }
+  });
+}

@@ -1,0 +1,55 @@
+import type { Cluster } from '@perkind/core';
+import { catalogOfDocument, groupKindOf, gvkKey, OBJECT_META, type CatalogKind } from '@perkind/core/internal';
+import { readClusterSpec } from './cluster.ts';
+import { readCrds } from './crd-files.ts';
+import { bundledVersions } from './snapshot.ts';
+import { readSpec, type Source } from './spec.ts';
+
+export interface SourceOptions {
+  cluster?: Cluster | undefined;
+  spec?: string[] | undefined;
+  crd?: string[] | undefined;
+}
+
+export interface Sources extends Source {
+  /** Groups that the cluster has but could not describe. */
+  unreadable: Set<string>;
+}
+
+/**
+ * One catalog from all sources. A CRD file replaces every version of its kind; otherwise the cluster comes first, then
+ * the specs in order. With no source at all, it is the newest bundled snapshot.
+ */
+export async function loadSources(options: SourceOptions, warn: (text: string) => void): Promise<Sources> {
+  const { cluster, spec = [], crd = [] } = options;
+  const sources: Source[] = [];
+  const unreadable = new Set<string>();
+  if (cluster) {
+    const { version, document, unreadable: causes } = await readClusterSpec(cluster);
+    for (const [group, cause] of causes) {
+      unreadable.add(group);
+      warn(`Could not read the group ${group || 'core'}, so its existing packages are kept: ${cause}`);
+    }
+    const { kinds, definitions } = catalogOfDocument(document);
+    sources.push({ version, definitions, kinds: kinds.filter(({ group }) => !unreadable.has(group)) });
+  }
+  for (const path of spec) sources.push(await readSpec(path));
+
+  if (!sources.some(({ definitions }) => definitions[OBJECT_META])) {
+    const newest = await readSpec(bundledVersions().at(-1) ?? '');
+    sources.push(sources.length || crd.length ? { kinds: [], definitions: newest.definitions } : newest);
+  }
+  const definitions = Object.fromEntries(sources.toReversed().flatMap((source) => Object.entries(source.definitions)));
+
+  const custom = await readCrds(crd, definitions, warn);
+  const fromFiles = custom.flatMap(({ kinds }) => kinds);
+  const replaced = new Set(fromFiles.map(groupKindOf));
+  for (const catalog of custom) Object.assign(definitions, catalog.definitions);
+
+  const kinds = new Map<string, CatalogKind>(fromFiles.map((kind) => [gvkKey(kind), kind]));
+  for (const kind of sources.flatMap((source) => source.kinds)) {
+    if (!replaced.has(groupKindOf(kind)) && !kinds.has(gvkKey(kind))) kinds.set(gvkKey(kind), kind);
+  }
+  const version = sources.find((source) => source.version)?.version;
+  return { kinds: [...kinds.values()], definitions, version, unreadable };
+}

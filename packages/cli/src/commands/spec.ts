@@ -1,0 +1,50 @@
+import type { ReportFormat } from '@perkind/generator';
+import type { Command } from 'commander';
+import { connectWith, withConnectionFlags, type ConnectionFlags } from '../connection.ts';
+import { collect, outputOption } from '../flags.ts';
+import { print, printWarnings, withProgress } from '../terminal.ts';
+
+async function pull(flags: ConnectionFlags & { out?: string }): Promise<void> {
+  const { pullSnapshot } = await import('@perkind/generator');
+  const cluster = await connectWith(flags);
+  const { folder, version, warnings } = await withProgress('Reading the spec', () => pullSnapshot(cluster, flags.out));
+  printWarnings(warnings);
+  print(`Saved the spec of Kubernetes ${version} in ${folder}.\n`);
+}
+
+interface DiffFlags extends ConnectionFlags {
+  output: ReportFormat;
+  include?: string[];
+  failOnBreaking?: boolean;
+}
+
+async function diff(older: string, newer: string, flags: DiffFlags): Promise<void> {
+  const { diffSpecs, renderChanges } = await import('@perkind/generator');
+  const sourceOf = async (spec: string) =>
+    spec === 'cluster' ? { cluster: await connectWith(flags) } : { spec: [spec] };
+  const changes = await diffSpecs(await sourceOf(older), await sourceOf(newer), flags.include, (warning) =>
+    printWarnings([warning]),
+  );
+  print(renderChanges(changes, flags.output));
+  if (flags.failOnBreaking && changes.some(({ breaking }) => breaking)) process.exitCode = 1;
+}
+
+export function addSpec(program: Command): void {
+  const spec = program.command('spec').description("save a cluster's spec, or compare two");
+  withConnectionFlags(
+    spec
+      .command('pull')
+      .description("save the live cluster's spec as a snapshot")
+      .option('--out <dir>', 'where to save it (default: specs/v<minor version>)'),
+  ).action(pull);
+  withConnectionFlags(
+    spec
+      .command('diff')
+      .description('list what changes for your code between two specs')
+      .argument('<old>', 'a bundled version such as 1.31, a snapshot, an OpenAPI file, or the word "cluster"')
+      .argument('<new>', 'the same')
+      .option('--include <pattern>', 'only these kinds, groups or packages (repeatable)', collect)
+      .option('--fail-on-breaking', 'exit with 1 if a change can break your code')
+      .addOption(outputOption(['text', 'markdown', 'json'])),
+  ).action(diff);
+}

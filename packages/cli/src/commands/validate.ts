@@ -1,0 +1,81 @@
+import { readManifests, toWire, ValidationError, type Kind, type KubernetesObject } from '@perkind/core';
+import { describeTarget, findingsOf, locationOf, pathInCasingOf, targetOf, toProblem } from '@perkind/core/internal';
+import type { Command } from 'commander';
+import { outputOption, toggle, withFileFlags, type FileFlags } from '../flags.ts';
+import { offlineKinds, withSchemaFlags, type KindFinder, type SchemaFlags } from '../offline-kinds.ts';
+import { print, printWarnings } from '../terminal.ts';
+
+interface ValidateFlags extends FileFlags, SchemaFlags {
+  output: string;
+  snake?: boolean;
+  strict: boolean;
+}
+
+interface Located {
+  location: string | undefined;
+  path: string;
+  message: string;
+}
+
+async function problemsIn(
+  object: KubernetesObject,
+  found: NonNullable<ReturnType<KindFinder>>,
+  flags: ValidateFlags,
+): Promise<Located[]> {
+  if ('problem' in found) return [{ location: locationOf(object, ['kind']), path: 'kind', message: found.problem }];
+  const kind: Kind = { ...found, casing: flags.snake ? 'snake' : 'wire' };
+  try {
+    const findings = await findingsOf(kind, flags.snake ? toWire(kind, object) : object, flags.strict);
+    return findings.map((finding) => ({
+      location: locationOf(object, pathInCasingOf(kind, finding.path)),
+      ...toProblem(kind, finding),
+    }));
+  } catch (error) {
+    if (!(error instanceof ValidationError)) throw error;
+    return error.problems.map((problem) => ({ location: locationOf(object), ...problem }));
+  }
+}
+
+async function validate(flags: ValidateFlags): Promise<void> {
+  const objects = await readManifests(flags.filename, { recursive: flags.recursive });
+  const kindOf = await offlineKinds(flags, objects);
+  const results = [];
+  for (const object of objects) {
+    const found = kindOf(object);
+    results.push({
+      ...targetOf(object),
+      checked: found !== undefined,
+      problems: found ? await problemsIn(object, found, flags) : [],
+    });
+  }
+  const unchecked = results.filter(({ checked }) => !checked);
+  printWarnings(
+    unchecked.map(({ kind, apiVersion }) => `${kind} at ${apiVersion} is not checked: give its CRD with --crd`),
+  );
+
+  const lines = results.flatMap((result) =>
+    result.problems.map(
+      ({ location, path, message }) => `${location}: ${describeTarget(result)}: ${path}: ${message}\n`,
+    ),
+  );
+  const summary = `Objects checked: ${results.length - unchecked.length} of ${results.length}. Problems: ${lines.length}.\n`;
+  print(
+    flags.output === 'json'
+      ? `${JSON.stringify({ valid: !lines.length, results }, null, 2)}\n`
+      : lines.join('') + summary,
+  );
+  process.exitCode = lines.length ? 1 : 0;
+}
+
+export function addValidate(program: Command): void {
+  const command = program
+    .command('validate')
+    .description(
+      'check manifests against their schemas, with no cluster; CEL rules and admission are left to the server',
+    );
+  withSchemaFlags(withFileFlags(command))
+    .option('--snake', 'the manifests are in snake_case')
+    .addOption(toggle('--strict', 'an unknown field is a problem').default(true))
+    .addOption(outputOption(['text', 'json']))
+    .action(validate);
+}

@@ -1,0 +1,60 @@
+import { ConfigError, connect, type Cluster, type ConnectOptions } from '@perkind/core';
+import { withoutUndefined } from '@perkind/core/internal';
+import type { Command } from 'commander';
+import { collect, duration, toggle } from './flags.ts';
+import { printWarnings } from './terminal.ts';
+
+export interface ConnectionFlags extends Pick<
+  ConnectOptions,
+  | 'context'
+  | 'user'
+  | 'namespace'
+  | 'server'
+  | 'token'
+  | 'certificateAuthority'
+  | 'clientCertificate'
+  | 'clientKey'
+  | 'tlsServerName'
+  | 'insecureSkipTlsVerify'
+  | 'requestTimeout'
+  | 'fieldManager'
+> {
+  kubeconfig?: string;
+  as?: string;
+  asGroup?: string[];
+  asUid?: string;
+}
+
+export const withConnectionFlags = (command: Command): Command =>
+  command
+    .optionsGroup('Connection:')
+    .option('--kubeconfig <path>', 'the kubeconfig (default: $KUBECONFIG, ~/.kube/config, or the service account)')
+    .option('--context <name>', 'a context of the kubeconfig')
+    .option('--user <name>', 'a user of the kubeconfig')
+    .option('-s, --server <url>', "the API server's URL")
+    .option('--token <token>', 'a bearer token')
+    .option('--certificate-authority <path>', "the server's CA certificate")
+    .option('--client-certificate <path>', 'a client certificate')
+    .option('--client-key <path>', "that certificate's key")
+    .option('--tls-server-name <name>', "the name to expect in the server's certificate")
+    .addOption(toggle('--insecure-skip-tls-verify', "do not verify the server's certificate"))
+    .option('--as <user>', 'a user to impersonate')
+    .option('--as-group <group>', 'a group to impersonate (repeatable)', collect)
+    .option('--as-uid <uid>', 'a uid to impersonate')
+    .option('--request-timeout <duration>', 'the deadline of each request', duration);
+
+/** `entry` is a cluster entry of the kubeconfig. It is apart, as `--cluster` means something else to `generate`. */
+export function connectWith(flags: ConnectionFlags, entry?: string): Promise<Cluster> {
+  const { kubeconfig, context, user, namespace, server, token, fieldManager, as, asGroup, asUid } = flags;
+  const { certificateAuthority, clientCertificate, clientKey, tlsServerName, insecureSkipTlsVerify } = flags;
+  if (!as && (asGroup ?? asUid)) throw new ConfigError('--as-group and --as-uid need --as');
+  return connect(
+    withoutUndefined({
+      ...{ kubeconfig, context, cluster: entry, user, namespace, server, token, fieldManager },
+      ...{ certificateAuthority, clientCertificate, clientKey, tlsServerName, insecureSkipTlsVerify },
+      requestTimeout: flags.requestTimeout || undefined,
+      impersonate: as ? { user: as, groups: asGroup, uid: asUid } : undefined,
+      onWarning: (warning: string) => printWarnings([warning]),
+    }),
+  );
+}

@@ -1,0 +1,56 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { build, type BuildOptions } from 'esbuild';
+import { catalogOfDocument } from '../packages/core/src/spec/catalog.ts';
+import { mapChildren, type OpenApiDocument, type OpenApiSchema } from '../packages/core/src/spec/openapi.ts';
+
+process.chdir(join(import.meta.dirname, '..'));
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8')) as { dependencies: object };
+const CORE = 'packages/core/dist';
+const ANSIBLE = 'dist/ansible';
+
+// Split, so that a program loads only the parts that it calls.
+const shared: BuildOptions = {
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node22',
+  logLevel: 'warning',
+};
+const external = Object.keys(dependencies);
+
+for (const folder of ['dist', CORE]) rmSync(folder, { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...shared,
+    external,
+    entryPoints: ['packages/core/src/index.ts', 'packages/core/src/client-node.ts'],
+    outdir: CORE,
+  }),
+  build({ ...shared, external, entryPoints: ['packages/cli/src/perkind.ts'], outdir: 'dist/cli' }),
+  // An Ansible library has no node_modules, so it carries its dependencies, some of which are CommonJS.
+  build({
+    ...shared,
+    entryPoints: { module: 'packages/cli/src/ansible-module.ts' },
+    outdir: ANSIBLE,
+    outExtension: { '.js': '.mjs' },
+    banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
+  }),
+]);
+const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+execFileSync(process.execPath, [tsc, '--project', 'packages/core/tsconfig.build.json', '--noCheck'], {
+  stdio: 'inherit',
+});
+
+// Tasks can validate against any bundled version of Kubernetes.
+const withoutProse = ({ description, ...schema }: OpenApiSchema): OpenApiSchema => mapChildren(schema, withoutProse);
+for (const version of existsSync('specs') ? readdirSync('specs').filter((name) => name.startsWith('v')) : []) {
+  const document = JSON.parse(readFileSync(`specs/${version}/openapi.json`, 'utf8')) as OpenApiDocument;
+  const { kinds, definitions } = catalogOfDocument(document);
+  const bare = Object.fromEntries(Object.entries(definitions).map(([name, schema]) => [name, withoutProse(schema)]));
+  for (const folder of [CORE, ANSIBLE])
+    writeFileSync(`${folder}/kubernetes-${version.slice(1)}.json`, JSON.stringify({ kinds, definitions: bare }));
+}
