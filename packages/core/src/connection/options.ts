@@ -40,6 +40,7 @@ export interface ConnectOptions {
   clientKey?: string;
   tlsServerName?: string;
   insecureSkipTlsVerify?: boolean;
+  /** Default: the kubeconfig's `proxy-url`, then the proxy variables. Empty for no proxy. */
   proxyUrl?: string;
   impersonate?: Impersonation;
   /** The deadline of each request, in milliseconds. Default: 65,000, just past the server's own. */

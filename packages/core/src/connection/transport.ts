@@ -88,7 +88,8 @@ export class Transport {
 
   static async open(settings: Settings, options: ConnectOptions): Promise<Transport> {
     const { server, proxyUrl } = settings.endpoint;
-    return new Transport(settings, await createAgent(new URL(server), proxyUrl || undefined), options);
+    const proxy = options.proxyUrl ?? (proxyUrl || undefined);
+    return new Transport(settings, await createAgent(new URL(server), proxy), options);
   }
 
   private constructor(settings: Settings, agent: Agent, { requestTimeout = 65_000, retries = 10 }: ConnectOptions) {

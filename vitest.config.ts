@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+import { defineConfig } from 'vitest/config';
+
+const core = (file: string) => join(import.meta.dirname, 'packages/core/src', file);
+
+export default defineConfig({
+  resolve: {
+    alias: [
+      { find: /^@perkind\/core$/, replacement: core('index.ts') },
+      { find: /^@perkind\/core\/(internal|client-node)$/, replacement: core('$1.ts') },
+    ],
+  },
+  test: {
+    setupFiles: ['test/support/isolate.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 300_000,
+    maxWorkers: 2,
+    expect: { poll: { timeout: 30_000, interval: 100 } },
+    projects: [
+      { extends: true, test: { name: 'unit', include: ['{packages/core,generator}/src/**/*.test.ts'] } },
+      {
+        extends: true,
+        test: { name: 'whole', include: ['test/**/*.test.ts'], globalSetup: ['test/support/shared-plane.ts'] },
+      },
+    ],
+  },
+});
