@@ -1,4 +1,5 @@
 import { mapChildren, stringifyJson, type Definitions, type OpenApiSchema } from '@perkind/core/internal';
+import { claim, pascalCase } from './naming.ts';
 
 /** Joins a definition's name to the path of a part of it. No spec's own names are expected to hold it. */
 export const PART = '/';
@@ -10,8 +11,14 @@ interface Part {
   descriptions: Set<string | undefined>;
 }
 
-const capitalised = (name: string) =>
-  name.replaceAll(/(?:^|[^a-z\d]+)([a-z\d]?)/gi, (_, first: string) => first.toUpperCase());
+/** A name for each part. Where two want the same, the shallower gets it. */
+function namesOf(whole: string, parts: Part[]): Map<Part | undefined, string> {
+  const names = new Map<Part | undefined, string>();
+  const taken = new Set<string>();
+  for (const part of parts.toSorted((a, b) => a.path.length - b.path.length))
+    names.set(part, claim(`${whole}${PART}${part.path.map(pascalCase).join('') || 'Value'}`, taken));
+  return names;
+}
 
 /**
  * A definition, and one more for each object that it spells out in place. Identical objects become one definition,
@@ -37,21 +44,14 @@ export function hoist(name: string, root: OpenApiSchema): Definitions {
   }
   const top = extract(root, []);
 
-  const taken = new Set<string>();
-  const names = parts.map(({ path }) => {
-    const wanted = `${name}${PART}${path.map(capitalised).join('') || 'Value'}`;
-    let free = wanted;
-    for (let count = 2; taken.has(free); count++) free = `${wanted}${count}`;
-    taken.add(free);
-    return free;
-  });
+  const names = namesOf(name, parts);
   const link = (schema: OpenApiSchema): OpenApiSchema =>
     schema.$ref?.startsWith(PART)
-      ? { ...schema, $ref: names[Number(schema.$ref.slice(PART.length))] }
+      ? { ...schema, $ref: names.get(parts[Number(schema.$ref.slice(PART.length))]) }
       : mapChildren(schema, link);
 
   const definitions = parts.map(({ schema, descriptions }, index): [string, OpenApiSchema] => [
-    names[index] ?? '',
+    names.get(parts[index]) ?? '',
     { ...link(schema), description: descriptions.size === 1 ? [...descriptions][0] : undefined },
   ]);
   return Object.fromEntries([[name, link(top)], ...definitions]);

@@ -1,11 +1,10 @@
 import { matchesGlob } from 'node:path';
 import { ConfigError } from '@perkind/core';
-import { didYouMean, groupKindOf, wordsOf, type CatalogKind } from '@perkind/core/internal';
+import { didYouMean, groupKindOf, type CatalogKind } from '@perkind/core/internal';
+import { kebabCase } from './naming.ts';
 
 const RESERVED = ['core', 'models'];
 const LONGEST_NAME = 180;
-
-export const kebabCase = (name: string): string => wordsOf(name).join('-');
 
 /** Kubernetes' own groups. A CRD under k8s.io, such as Gateway API's, is not one. */
 const isOwn = ({ group, custom }: CatalogKind) => !custom && (!group.includes('.') || group.endsWith('.k8s.io'));

@@ -45,6 +45,10 @@ export function planOf(catalog: Catalog, { include = [], mayMiss = false, alsoNe
   for (const name of reachableFrom(catalog.definitions, roots))
     Object.assign(definitions, hoist(name, catalog.definitions[name] ?? {}));
 
+  // A CRD marks a version as deprecated outside its schema.
+  for (const { definition, deprecated } of kinds)
+    if (deprecated) definitions[definition] = { ...definitions[definition], deprecated };
+
   const packages = [...Map.groupBy(kinds, (kind) => names.get(groupKindOf(kind)) ?? '')]
     .sort(byName)
     .map(([name, served]) => {

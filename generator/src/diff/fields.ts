@@ -2,6 +2,7 @@ import {
   formatPath,
   getOwn,
   resolve,
+  sameJson,
   snakeNameOf,
   stringifyJson,
   type Schema,
@@ -33,7 +34,7 @@ function valueChange(before: SchemaNode, after: SchemaNode): Omit<FieldChange, '
   if (!after.enum) return before.enum && { detail: 'no longer limited to listed values', breaking: false };
   if (!before.enum) return { detail: `now limited to ${listed(after.enum)}`, breaking: true };
   const only = (these: unknown[], those: unknown[]) =>
-    these.filter((value) => !listed(those).includes(listed([value])));
+    these.filter((value) => !those.some((other) => sameJson(value, other)));
   const [lost, gained] = [only(before.enum, after.enum), only(after.enum, before.enum)];
   const parts = [lost.length && `lost ${listed(lost)}`, gained.length && `gained ${listed(gained)}`].filter(Boolean);
   return parts.length ? { detail: parts.join('; '), breaking: lost.length > 0 } : undefined;

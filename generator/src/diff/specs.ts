@@ -1,3 +1,4 @@
+import { selectKinds } from '../package-names.ts';
 import { planOf } from '../plan.ts';
 import { loadSources, type SourceOptions } from '../sources/load.ts';
 import { comparePackages, type SpecChange } from './compare.ts';
@@ -11,7 +12,12 @@ export async function diffSpecs(
 ): Promise<SpecChange[]> {
   const sources = [await loadSources(older, warn), await loadSources(newer, warn)];
   // A pattern has to match on one side only, as its kind may have come or gone.
-  if (include?.length) planOf({ kinds: sources.flatMap(({ kinds }) => kinds), definitions: {} }, { include });
+  if (include?.length)
+    selectKinds(
+      sources.flatMap(({ kinds }) => kinds),
+      include,
+      false,
+    );
   const [before = [], after = []] = sources.map((source) =>
     planOf(source, { include, mayMiss: true }).packages.filter(
       ({ versions: [{ group }] }) => !sources.some(({ unreadable }) => unreadable.has(group)),

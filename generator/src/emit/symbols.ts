@@ -1,7 +1,7 @@
 import type { Kind } from '@perkind/core';
 import { simpleNameOf } from '@perkind/core/internal';
 import { PART } from '../hoist.ts';
-import { kebabCase } from '../package-names.ts';
+import { claim, kebabCase, pascalCase } from '../naming.ts';
 
 /** Where a definition's type is: a subpath of the models package, and a name there. */
 export interface TypeSymbol {
@@ -12,8 +12,7 @@ export interface TypeSymbol {
 export type Symbols = (definition: string) => TypeSymbol;
 
 /** With a capital first, it is never a reserved word. It may shadow a global, as generated code uses none. */
-export const identifierOf = (name: string): string =>
-  name.replaceAll(/(?:^|[^\w]+)(\w?)/g, (_, first: string) => first.toUpperCase()).replace(/^(?=\d|$)/, '_');
+export const identifierOf = (name: string): string => pascalCase(name).replace(/^(?=\d|$)/, '_');
 
 const KUBERNETES_PREFIX = /^io\.k8s\.(?:api|[\w-]+\.pkg\.apis)\./;
 const LONGEST_SEGMENT = 200;
@@ -44,10 +43,7 @@ export function symbolsOf(definitions: string[], kinds: Kind[]): Symbols {
   const isPart = (definition: string) => Number(definition.includes(PART));
   for (const definition of definitions.toSorted().sort((a, b) => isPart(a) - isPart(b))) {
     const module = moduleOf(definition, customKinds);
-    const wanted = identifierOf(simpleNameOf(definition));
-    let name = wanted;
-    for (let count = 2; taken.has(`${module} ${name}`); count++) name = `${wanted}${count}`;
-    taken.add(`${module} ${name}`);
+    const name = claim(`${module} ${identifierOf(simpleNameOf(definition))}`, taken).slice(module.length + 1);
     symbols.set(definition, { module, name });
   }
   return (definition) => {

@@ -52,9 +52,11 @@ export function exchange(
       reject(new DeadlineExceeded(timeout));
       request.destroy();
     }, timeout);
+    // Given a string, Node would encode the headers as UTF-8 along with it, and they are bytes already.
+    const bytes = body === undefined ? undefined : Buffer.from(body);
     // Node frames no body of a DELETE unless it is told the length.
-    if (body !== undefined) request.setHeader('Content-Length', Buffer.byteLength(body));
-    request.on('error', reject).end(body);
+    if (bytes) request.setHeader('Content-Length', bytes.length);
+    request.on('error', reject).end(bytes);
   }).finally(() => clearTimeout(deadline));
 }
 

@@ -41,7 +41,7 @@ export async function createAgent(url: URL, proxyUrl = proxyFromEnvironment(url)
   const proxy = URL.parse(proxyUrl.includes('://') ? proxyUrl : `http://${proxyUrl}`);
   if (proxy?.protocol === 'socks5:' || proxy?.protocol === 'socks5h:') {
     // As with kubectl, the proxy resolves the server's name.
-    return new (await import('socks-proxy-agent')).SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'), options);
+    return new (await import('./socks.ts')).SocksAgent(proxy.href.replace(/^socks5:/, 'socks5h:'), options);
   }
   if (proxy?.protocol !== 'http:' && proxy?.protocol !== 'https:')
     throw new ConfigError('The proxy must be an http://, https:// or socks5:// URL');

@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { withoutSchema } from '../api/discovery.ts';
+import { readinessOf } from './rules.ts';
+
+const is = (type, status = 'True', more = {}) => ({ conditions: [{ type, status, ...more }] });
+const seen = (status) => ({ observedGeneration: 2, ...status });
+const full = { replicas: 2, updatedReplicas: 2, availableReplicas: 2, readyReplicas: 2 };
+const two = { replicas: 2 };
+
+test.each([
+  ['Deployment.apps', two, seen(full), 'ready'],
+  ['Deployment.apps', two, { ...full, observedGeneration: 1 }, 'pending: its controller has not yet seen generation 2'],
+  ['Deployment.apps', two, seen({ ...full, replicas: 3 }), 'pending: 1 old replicas'],
+  ['Deployment.apps', two, seen(is('Progressing', 'False', { reason: 'ProgressDeadlineExceeded' })), 'failed'],
+  [
+    'DeploymentConfig.apps.openshift.io',
+    two,
+    seen({ ...full, availableReplicas: 1 }),
+    'pending: 1 of 2 replicas are available',
+  ],
+  ['DeploymentConfig.apps.openshift.io', two, seen(full), 'ready'],
+  ['StatefulSet.apps', two, seen({ ...full, updatedReplicas: 1 }), 'pending'],
+  [
+    'StatefulSet.apps',
+    { ...two, updateStrategy: { rollingUpdate: { partition: 1 } } },
+    seen({ ...full, updatedReplicas: 1 }),
+    'ready',
+  ],
+  ['DaemonSet.apps', {}, seen({ desiredNumberScheduled: 1, updatedNumberScheduled: 1 }), 'pending: 0 of 1'],
+  ['DaemonSet.apps', {}, seen({}), 'ready'],
+  ['ReplicaSet.apps', two, seen(full), 'ready'],
+  ['Pod', {}, { phase: 'Running', ...is('Ready') }, 'ready'],
+  [
+    'Pod',
+    {},
+    { containerStatuses: [{ name: 'a', state: { waiting: { reason: 'ErrImagePull' } } }] },
+    'pending: it is Pending; container a: ErrImagePull',
+  ],
+  ['Pod', {}, { phase: 'Failed' }, 'failed'],
+  ['Job.batch', {}, { active: 1, startTime: '2030-01-01T00:00:00Z' }, 'pending'],
+  ['Job.batch', {}, is('Complete'), 'ready'],
+  ['PersistentVolumeClaim', {}, { phase: 'Pending' }, 'pending'],
+  ['PersistentVolumeClaim', {}, { phase: 'Bound' }, 'ready'],
+  ['Service', { type: 'LoadBalancer' }, { loadBalancer: {} }, 'pending'],
+  ['Service', { type: 'LoadBalancer' }, { loadBalancer: { ingress: [{ ip: '192.0.2.1' }] } }, 'ready'],
+  ['Namespace', {}, { phase: 'Terminating' }, 'pending'],
+  ['CustomResourceDefinition.apiextensions.k8s.io', {}, is('NamesAccepted', 'False'), 'failed'],
+  ['APIService.apiregistration.k8s.io', {}, is('Available', 'False'), 'pending'],
+  ['Thing.example.com', {}, is('Ready', 'True', { observedGeneration: 1 }), 'pending'],
+  ['Thing.example.com', {}, is('Ready', 'True', { observedGeneration: 2 }), 'ready'],
+  ['Thing.example.com', {}, { conditions: null }, 'ready'],
+  ['ConfigMap', undefined, undefined, 'ready'],
+])('%s with %j and %j is %s', (groupKind, spec, status, expected) => {
+  const [kind, ...group] = groupKind.split('.');
+  const descriptor = withoutSchema({ kind, group: group.join('.'), version: 'v1', subresources: [] });
+  const { state, reason } = readinessOf(descriptor, { metadata: { generation: 2 }, spec, status });
+  expect(`${state}: ${reason}`.slice(0, expected.length)).toBe(expected);
+});

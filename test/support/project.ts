@@ -1,0 +1,38 @@
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ROOT, writeFiles } from './files.ts';
+import { run } from './processes.ts';
+
+export const COMPILERS = { '5.9': 'typescript', '7': 'typescript-7' };
+
+/** Makes a folder of generated packages importable by name from the folder around it. */
+export function linkPackages(project, out = join(project, 'kinds')) {
+  for (const name of readdirSync(out).filter((entry) => !entry.startsWith('.'))) {
+    const link = join(project, 'node_modules', JSON.parse(readFileSync(join(out, name, 'package.json'), 'utf8')).name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(join(out, name), link);
+  }
+}
+
+/** Makes the repository's own packages, and client-node, importable from a folder outside it. */
+export function linkWorkspace(project) {
+  mkdirSync(join(project, 'node_modules'), { recursive: true });
+  for (const scope of ['@perkind', '@kubernetes'])
+    symlinkSync(join(ROOT, 'node_modules', scope), join(project, 'node_modules', scope));
+}
+
+/** The compiler's complaints about a project, with declarations checked too. Empty if there are none. */
+export async function typeErrorsIn(
+  project,
+  { compiler = 'typescript', include = ['*.ts', '*.mts', '*.cts'], ...options } = {},
+) {
+  const compilerOptions = {
+    ...{ strict: true, noEmit: true, skipLibCheck: false, module: 'nodenext', target: 'es2023' },
+    ...{ types: ['node'], typeRoots: [join(ROOT, 'node_modules/@types')], ...options },
+  };
+  writeFiles(project, { 'tsconfig.json': { compilerOptions, include } });
+  const { stdout, stderr } = await run(process.execPath, [join(ROOT, 'node_modules', compiler, 'bin/tsc')], {
+    cwd: project,
+  });
+  return stdout + stderr;
+}
