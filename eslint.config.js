@@ -6,7 +6,12 @@ export default defineConfig(
   { ignores: ['**/dist', 'packages/kinds', 'packages/models'] },
   js.configs.recommended,
   tseslint.configs.recommended,
-  { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
+  { files: ['**/*.mjs'], languageOptions: { globals: { console: 'readonly', process: 'readonly' } } },
+  {
+    rules: {
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, ignoreUsingDeclarations: true }],
+    },
+  },
   {
     files: ['{packages/core,packages/cli,generator}/src/**/*.ts'],
     ignores: ['**/*.test.ts'],

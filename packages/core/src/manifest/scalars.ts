@@ -14,7 +14,9 @@ function numberOf(text: string): number | bigint | undefined {
     const value = BigInt(magnitude.replace(/^0(?=[0-7])/, '0o'));
     return narrowInteger(sign === '-' ? -value : value);
   }
-  const isFloat = FLOAT.test(digits) && Number.isFinite(Number(digits)) && !text.startsWith('._');
+  // After a leading dot, an underscore may only stand between digits.
+  const hasStrayUnderscore = text.startsWith('.') && /(?<!\d)_|_(?!\d)/.test(text);
+  const isFloat = FLOAT.test(digits) && Number.isFinite(Number(digits)) && !hasStrayUnderscore;
   return isFloat ? Number(digits) + 0 : undefined;
 }
 

@@ -1,7 +1,7 @@
 import type { Resource } from '../api/resource.ts';
 import type { Session } from '../api/session.ts';
 import { backoff, sleep } from '../connection/backoff.ts';
-import { KindNotServedError } from '../errors.ts';
+import { ForbiddenError, KindNotServedError } from '../errors.ts';
 import type { WireObject } from '../object.ts';
 import { checkOptions } from '../options.ts';
 import { deadlineIn } from '../readiness/wait.ts';
@@ -24,7 +24,11 @@ async function awaitUsable(resource: Resource, outcome: Outcome, signal?: AbortS
   if (stageOf(resource.kind) !== 0) return;
   const isCrd = groupKindOf(resource.kind) === CRD;
   if (isCrd && outcome.changed) resource.session.discovery.forgetSchemas();
-  if (isCrd || outcome.changed) await awaitReady(resource, outcome, { wait: { timeout: ESTABLISH_TIMEOUT }, signal });
+  if (!isCrd && !outcome.changed) return;
+  await awaitReady(resource, outcome, { wait: { timeout: ESTABLISH_TIMEOUT }, signal }).catch((error: unknown) => {
+    // The caller did not ask for this wait, and may not be allowed to look.
+    if (!(error instanceof ForbiddenError)) throw error;
+  });
 }
 
 /** A CRD is established a moment before every server handles its objects. */

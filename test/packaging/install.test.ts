@@ -1,0 +1,99 @@
+import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { expect, test } from 'vitest';
+import { unique, useSharedCluster } from '../support/cluster.ts';
+import { ROOT, useFolders, writeFiles } from '../support/files.ts';
+import { run, succeeding } from '../support/processes.ts';
+import { COMPILERS, typeErrorsIn } from '../support/project.ts';
+
+const t = useSharedCluster();
+const folderWith = useFolders();
+const SLOW = { timeout: 400_000 };
+
+// What pnpm puts in the environment of `pnpm test` would steer the npm of a user's project.
+const OUTSIDE = {
+  npm_config_audit: 'false',
+  npm_config_fund: 'false',
+  npm_config_prefer_offline: 'true',
+  NODE_PATH: undefined,
+};
+const shell = (cwd, command, env = {}) => succeeding(run('sh', ['-c', command], { cwd, env: { ...OUTSIDE, ...env } }));
+
+const BODY = `connect().then(async (cluster) => {
+  const { action } = await cluster.api(ConfigMap).ensure({ metadata: { name: process.argv[2], namespace: '${t.namespace}' }, binary_data: { a: 'eA==' } }, { validate: true });
+  console.log(action);
+});`;
+const PROGRAMS = {
+  'package.json': { private: true },
+  'main.mts': `import { connect } from '@perkind/core';\nimport { ConfigMap } from '@perkind/config-map/snake';\n${BODY}`,
+  'main.cjs': `const { connect } = require('@perkind/core');\nconst { ConfigMap } = require('@perkind/config-map/snake');\n${BODY}`,
+};
+
+async function expectToWork(project, ...programs) {
+  for (const program of programs) {
+    const name = unique('installed');
+    expect(await shell(project, `node ${program} ${name}`, { KUBECONFIG: t.access.kubeconfig })).toEqual({
+      code: 0,
+      stdout: 'created\n',
+      stderr: '',
+    });
+    expect(t.stored('configmap', name).binaryData).toEqual({ a: 'eA==' });
+  }
+}
+
+async function packed(...packages) {
+  const destination = folderWith();
+  for (const folder of packages)
+    await shell(join(ROOT, folder), `pnpm pack --config.ignore-scripts=true --pack-destination ${destination}`);
+  return readdirSync(destination)
+    .map((name) => join(destination, name))
+    .join(' ');
+}
+
+async function projectWith(perkind) {
+  const project = folderWith(PROGRAMS);
+  await shell(project, `npm install ${perkind} && npx --no perkind generate --out kinds && npm install ./kinds/*`);
+  return project;
+}
+
+test('from the tarball: ESM, require, a bundle and both compilers', SLOW, async () => {
+  const project = await projectWith(await packed('.'));
+  const bundles = { 'bundle.mjs': 'esm', 'bundle.cjs': 'cjs' };
+  const alone = folderWith();
+  for (const [name, format] of Object.entries(bundles))
+    await build({
+      entryPoints: [join(project, 'main.mts')],
+      bundle: true,
+      platform: 'node',
+      format,
+      outfile: join(alone, name),
+      logLevel: 'error',
+    });
+  await expectToWork(project, 'main.mts', 'main.cjs');
+  await expectToWork(alone, ...Object.keys(bundles));
+  writeFiles(project, { 'required.cts': PROGRAMS['main.mts'] });
+  for (const compiler of Object.values(COMPILERS)) expect(await typeErrorsIn(project, { compiler })).toBe('');
+});
+
+test('from the git URL', SLOW, async () => {
+  const repository = folderWith();
+  const { stdout } = await shell(ROOT, 'git ls-files --cached --others --exclude-standard');
+  for (const file of stdout
+    .trim()
+    .split('\n')
+    .filter((path) => existsSync(join(ROOT, path))))
+    cpSync(join(ROOT, file), join(repository, file));
+  await shell(
+    repository,
+    'git init --quiet && git add . && git -c user.name=test -c user.email=test@example.invalid commit --quiet --message test',
+  );
+  await expectToWork(await projectWith(`git+file://${repository}`), 'main.mts');
+});
+
+test('from the tarballs of core, models and a kind', SLOW, async () => {
+  const project = folderWith(PROGRAMS);
+  await shell(project, `npm install ${await packed('packages/core', 'packages/models', 'packages/kinds/config-map')}`);
+  await expectToWork(project, 'main.mts');
+  expect(await typeErrorsIn(project)).toBe('');
+});
