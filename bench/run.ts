@@ -1,0 +1,20 @@
+// Prints the tables of docs/performance.md. Arguments pick scenarios.
+import { cpus, totalmem } from 'node:os';
+import { ansible } from './scenarios/ansible.ts';
+import { create, manifests, one, scale, unchanged } from './scenarios/apply.ts';
+import { list } from './scenarios/list.ts';
+import { casing, generate, tsc } from './scenarios/offline.ts';
+
+const SCENARIOS = new Map(
+  Object.entries({ one, create, unchanged, manifests, scale, list, casing, tsc, ansible, generate }),
+);
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : [...SCENARIOS.keys()];
+if (!names.every((name) => SCENARIOS.has(name))) {
+  console.error(`The scenarios are: ${[...SCENARIOS.keys()].join(', ')}`);
+  process.exit(2);
+}
+console.log(
+  `${cpus().length} cores (${cpus()[0]?.model}), ${Math.round(totalmem() / 2 ** 30)} GB, Node ${process.version}`,
+);
+for (const name of names) await SCENARIOS.get(name)?.();

@@ -1,0 +1,23 @@
+import { join } from 'node:path';
+import { Arena, PERKIND } from '../arena.ts';
+import { compare, timed } from '../measure.ts';
+
+export const ansible = () =>
+  Arena.run((arena) => {
+    const { items } = arena.configMaps(20);
+    timed([...PERKIND, 'generate', '--ansible', join(arena.plane.folder, 'library')]);
+    const playing = (module: string) => () => {
+      const namespace = arena.newNamespace();
+      const tasks = items.map((definition) => ({ [module]: { namespace, definition } }));
+      const playbook = arena.save('playbook.yml', [{ hosts: 'localhost', gather_facts: false, tasks }]);
+      const options = ['-i', 'localhost,', '-c', 'local', '-e', 'ansible_python_interpreter=/usr/bin/python3'];
+      const sample = arena.measure(['ansible-playbook', ...options, playbook], { LC_ALL: 'C.UTF-8' });
+      arena.assertStored(namespace, { items });
+      return sample;
+    };
+    compare('20 Ansible tasks', 3, {
+      k8s: playing('k8s'),
+      k8s_v1_config_map: playing('k8s_v1_config_map'),
+      'kubernetes.core.k8s': playing('kubernetes.core.k8s'),
+    });
+  });
