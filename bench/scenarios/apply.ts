@@ -60,7 +60,13 @@ export const unchanged = () =>
       applying(arena, command, file, namespace);
       return () => applying(arena, command, file, namespace);
     };
-    compare('1,000 unchanged ConfigMaps', 5, each({ 'perkind apply': perkindApply, ...peers(arena) }, again));
+    const listed = arena.newNamespace();
+    applying(arena, program('https'), file, listed);
+    compare('1,000 unchanged ConfigMaps', 5, {
+      ...each({ 'perkind apply': perkindApply, ...peers(arena) }, again),
+      'node:https, only listing them': () =>
+        arena.measure([process.execPath, 'bench/programs/https.mjs', 'list', listed]),
+    });
   });
 
 export const scale = () =>

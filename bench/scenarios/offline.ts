@@ -9,11 +9,9 @@ import { compare, median, timed } from '../measure.ts';
 const FIXTURE = '../shared/corpus/api-fixtures/apps.v1.Deployment.json';
 const CRDS = '../shared/corpus/crds';
 
-function scratch(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'perkind-bench-'));
-  process.once('exit', () => rmSync(folder, { recursive: true }));
-  return folder;
-}
+const SCRATCH = mkdtempSync(join(tmpdir(), 'perkind-bench-'));
+process.once('exit', () => rmSync(SCRATCH, { recursive: true }));
+const scratch = () => mkdtempSync(join(SCRATCH, 'run-'));
 
 export function casing() {
   if (!existsSync(FIXTURE)) return console.log(`\nSkipped casing: there is no ${FIXTURE}`);

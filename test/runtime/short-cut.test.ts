@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Deployment } from '@perkind/deployment';
 import { Service } from '@perkind/service';
+import { ServiceAccount } from '@perkind/service-account';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { write } from '../../packages/core/src/api/write.ts';
@@ -138,3 +139,12 @@ test.each(SPECS.map(([kind, spec]) => [kind.kind, kind, spec]))(
     expect(Math.min(tally.taken, tally.declined)).toBeGreaterThan(20);
   },
 );
+
+test('an object that declares nothing needs no write, unless we still own a field of it', async () => {
+  const api = t.api(ServiceAccount);
+  const bare = { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'bare' } };
+  const labelled = await api.ensure({ metadata: { name: 'bare', labels: { a: 'b' } } });
+  expect(provesApplied(bare, labelled.object, 'perkind')).toBe(false);
+  const { action, object } = await api.ensure(bare);
+  expect([action, provesApplied(bare, object, 'perkind')]).toEqual(['updated', true]);
+});

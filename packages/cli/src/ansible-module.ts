@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { runTask, SetError, type Kind, type TaskParameters } from '@perkind/core';
-import { asObject, messageOf, parseJson, runInfoTask, stringifyJson } from '@perkind/core/internal';
+import { asObject, fs, messageOf, parseJson, runInfoTask, stringifyJson } from '@perkind/core/internal';
 
 function readJson(file: string | URL): unknown {
   try {
-    return parseJson(readFileSync(file, 'utf8'));
+    return parseJson(fs.readFileSync(file, 'utf8'));
   } catch (error) {
     // The parser's message quotes the text, which holds credentials.
     throw error instanceof SyntaxError ? new Error(`${String(file)} is not JSON`) : error;

@@ -1,5 +1,6 @@
 // What the generator and the command line share with core. It is bundled into them, and is not published.
 export { sessionOf } from './api/session.ts';
+export { fs } from './builtins.ts';
 export * from './json.ts';
 export { locationOf, objectsOf } from './manifest/objects.ts';
 export { readDocuments, readSource } from './manifest/read.ts';

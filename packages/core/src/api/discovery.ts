@@ -38,7 +38,7 @@ export const withoutSchema = (facts: KindFacts): Kind => ({
 export class Discovery {
   readonly #transport: Transport;
   readonly #kinds = new Map<string, Promise<KindFacts[]>>();
-  readonly #catalogs = new Map<string, Promise<Catalog>>();
+  readonly #documents = new Map<string, Promise<JsonObject | undefined>>();
 
   constructor(transport: Transport) {
     this.#transport = transport;
@@ -110,16 +110,15 @@ export class Discovery {
     return new KindNotServedError(target, [apiVersionOf(same)], cause);
   }
 
-  /** The schemas of one group and version. */
-  catalogOf(kind: Pick<KindFacts, 'group' | 'version'>): Promise<Catalog> {
-    return remember(this.#catalogs, apiVersionOf(kind), async () => {
-      const { catalogOfDocument } = await import('../spec/catalog.ts');
-      const document = await this.read(`/openapi/v3${apiRootOf(kind)}`);
-      if (document) return catalogOfDocument(document);
-      return remember(this.#catalogs, '/openapi/v2', async () =>
-        catalogOfDocument((await this.read('/openapi/v2')) ?? {}),
-      );
-    });
+  /** The cluster's schemas of one kind. */
+  async catalogOf(kind: Pick<KindFacts, 'group' | 'version' | 'kind'>): Promise<Catalog> {
+    const read = (path: string) => remember(this.#documents, path, () => this.read(path));
+    const [{ catalogOfDocument }, { narrowedTo }, document] = await Promise.all([
+      import('../spec/catalog.ts'),
+      import('../spec/narrow.ts'),
+      read(`/openapi/v3${apiRootOf(kind)}`).then((found) => found ?? read('/openapi/v2')),
+    ]);
+    return catalogOfDocument(narrowedTo(document ?? {}, kind.kind));
   }
 
   /** The full descriptor of a served kind. */
@@ -142,7 +141,7 @@ export class Discovery {
 
   /** For when a CRD has changed. */
   forgetSchemas(): void {
-    this.#catalogs.clear();
+    this.#documents.clear();
   }
 
   async #readKinds(apiVersion: string, retries?: number): Promise<KindFacts[]> {

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { RequestOptions } from 'node:https';
-import { http, https } from './builtins.ts';
+import { http, https } from '../builtins.ts';
 import { hostOf } from './proxy.ts';
 
 export interface Answer {

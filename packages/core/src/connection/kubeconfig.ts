@@ -10,7 +10,7 @@ import { ConfigError } from '../errors.ts';
 import { asList, asObject, asText, dig, isObject, type JsonObject } from '../json.ts';
 import { decode, parseDocuments } from '../manifest/documents.ts';
 import { didYouMean, messageOf } from '../wording.ts';
-import { fs } from './builtins.ts';
+import { fs } from '../builtins.ts';
 import type { ConnectOptions, Impersonation } from './options.ts';
 
 export interface Endpoint extends Cluster {

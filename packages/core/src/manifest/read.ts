@@ -1,7 +1,6 @@
-import { createReadStream } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { fs } from '../builtins.ts';
 import { ManifestError } from '../errors.ts';
 import { dig } from '../json.ts';
 import type { KubernetesObject } from '../object.ts';
@@ -41,11 +40,11 @@ async function readStream(stream: AsyncIterable<Uint8Array | string>, file: stri
 }
 
 export const readDocuments = (file: string): Promise<Document[]> =>
-  readStream(createReadStream(file), file).catch(unreadable(file));
+  readStream(fs.createReadStream(file), file).catch(unreadable(file));
 
 /** A folder's manifests in kubectl's order. Links to folders are not followed. */
 async function filesIn(folder: string, recursive: boolean): Promise<string[]> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch(unreadable(folder));
+  const entries = await fs.promises.readdir(folder, { withFileTypes: true }).catch(unreadable(folder));
   const files: string[] = [];
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     const path = join(folder, entry.name);
@@ -66,7 +65,7 @@ export async function* readSource(
   const path = source instanceof URL ? fileURLToPath(source) : source;
   if (/^https?:\/\//.test(path))
     throw new ManifestError(path, undefined, 'URLs are not fetched; download it, or pipe it in with "-"');
-  const isFolder = (await stat(path).catch(unreadable(path))).isDirectory();
+  const isFolder = (await fs.promises.stat(path).catch(unreadable(path))).isDirectory();
   for (const file of isFolder ? await filesIn(path, recursive) : [path]) yield [file, await readDocuments(file)];
 }
 

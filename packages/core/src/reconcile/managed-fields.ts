@@ -58,12 +58,13 @@ function ownsExactly(owned: JsonObject, desired: unknown, live: unknown): boolea
 /** Whether the live object proves that applying `desired` would do nothing, so that the request can be saved. */
 export function provesApplied(desired: WireObject, live: WireObject, manager: string): boolean {
   const entry = entriesOf(live).find(isApplyOf(manager));
-  if (!entry?.fieldsV1 || entry.apiVersion !== desired.apiVersion || wasClientApplied(live)) return false;
+  if (wasClientApplied(live)) return false;
   // What identifies an object is owned by nobody.
   const metadata = omit(desired.metadata, ['name', 'namespace']);
   const declared = {
     ...omit(desired, ['apiVersion', 'kind', 'metadata']),
     ...(Object.keys(metadata).length && { metadata }),
   };
-  return ownsExactly(entry.fieldsV1, declared, live);
+  if (!entry) return !Object.keys(declared).length;
+  return entry.apiVersion === desired.apiVersion && ownsExactly(entry.fieldsV1 ?? {}, declared, live);
 }

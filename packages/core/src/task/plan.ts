@@ -1,5 +1,5 @@
-import { readFile } from 'node:fs/promises';
 import type { PatchType } from '../api/patch.ts';
+import { fs } from '../builtins.ts';
 import { ConfigError } from '../errors.ts';
 import { getOwn } from '../json.ts';
 import type { Plan } from '../reconcile/attempt.ts';
@@ -33,7 +33,7 @@ export function waitingOf(options: Options, warn: (message: string) => void) {
 /** The build puts the schemas of each bundled Kubernetes version beside this code. */
 async function schemasOf(version: string): Promise<NonNullable<Plan['schemaFor']>> {
   const minor = /^v?(\d+\.\d+)(\.\d+)?$/.exec(version)?.[1];
-  const text = await readFile(new URL(`kubernetes-${minor}.json`, import.meta.url), 'utf8').catch(() => {
+  const text = await fs.promises.readFile(new URL(`kubernetes-${minor}.json`, import.meta.url), 'utf8').catch(() => {
     throw new ConfigError(
       `validate.version: no schemas of Kubernetes ${version} are bundled; leave it out to use the kind's own`,
     );
