@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ROOT, writeFiles } from './files.ts';
 import { run } from './processes.ts';
@@ -10,7 +10,7 @@ export function linkPackages(project, out = join(project, 'kinds')) {
   for (const name of readdirSync(out).filter((entry) => !entry.startsWith('.'))) {
     const link = join(project, 'node_modules', JSON.parse(readFileSync(join(out, name, 'package.json'), 'utf8')).name);
     mkdirSync(dirname(link), { recursive: true });
-    symlinkSync(join(out, name), link);
+    if (!existsSync(link)) symlinkSync(join(out, name), link);
   }
 }
 

@@ -30,10 +30,12 @@ export async function loadSources(options: SourceOptions, warn: (text: string) =
       unreadable.add(group);
       warn(`Could not read the group ${group || 'core'}, so its existing packages are kept: ${cause}`);
     }
-    const { kinds, definitions } = catalogOfDocument(document);
-    sources.push({ version, definitions, kinds: kinds.filter(({ group }) => !unreadable.has(group)) });
+    const { kinds, ...rest } = catalogOfDocument(document);
+    sources.push({ version, ...rest, kinds: kinds.filter(({ group }) => !unreadable.has(group)) });
   }
   for (const path of spec) sources.push(await readSpec(path));
+  for (const kind of sources.flatMap(({ undescribed = [] }) => undescribed))
+    warn(`${kind} is left out: the spec has its paths, but no schema marked as its own`);
 
   if (!sources.some(({ definitions }) => definitions[OBJECT_META])) {
     const newest = await readSpec(bundledVersions().at(-1) ?? '');

@@ -1,5 +1,5 @@
 import { FAILSAFE_SCHEMA, Type, type TypeConstructorOptions } from 'js-yaml';
-import { narrowInteger } from '../json.ts';
+import { asText, narrowInteger } from '../json.ts';
 
 const INTEGER = /^([-+]?)(0[xX][\da-fA-F]+|0[oO]?[0-7]+|0[bB][01]+|0|[1-9]\d*)$/;
 const FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?$/;
@@ -28,8 +28,9 @@ const scalar = (name: string, options: TypeConstructorOptions) =>
 const represent = (value: unknown) => String(value);
 
 const numeric = {
-  resolve: (text: string | null) => text !== null && numberOf(text) !== undefined,
-  construct: numberOf,
+  // A value on the line after its tag arrives resolved already.
+  resolve: (text: unknown) => numberOf(String(text)) !== undefined,
+  construct: (text: unknown) => numberOf(String(text)),
   predicate: (value: unknown) => typeof value === 'number' || typeof value === 'bigint',
   represent,
 };
@@ -54,7 +55,7 @@ export const READ_SCHEMA = FAILSAFE_SCHEMA.extend({
   implicit,
   explicit: [
     scalar('float', numeric),
-    scalar('binary', { construct: (text: string) => Buffer.from(text, 'base64').toString() }),
+    scalar('binary', { construct: (text: unknown) => Buffer.from(asText(text) ?? '', 'base64').toString() }),
     // kubectl ignores any other tag.
     ...(['scalar', 'sequence', 'mapping'] as const).map(
       (kind) => new Type('', { kind, multi: true, construct: (data: unknown) => data ?? '' }),

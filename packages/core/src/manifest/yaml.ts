@@ -25,6 +25,17 @@ function parseKey(key: string): { name: string; line?: number; merges?: boolean 
   return prefix ? { name: key.slice(prefix.length), line: Number(line), merges: role === 'm' } : { name: key };
 }
 
+/** Common slips that the parser's own words do not name. */
+const SLIPS: [RegExp, string][] = [
+  [/^```/m, 'remove the Markdown fence (```)'],
+  [
+    /^[\w -]*:\u00A0|^ *\u00A0/m,
+    'it has a non-breaking space, as text copied from a web page does; make that a plain space',
+  ],
+  [/^\s*\/\//m, 'neither JSON nor YAML has // comments'],
+  [/\}\s*\n\{/, 'several JSON objects in a row can be read only if all is JSON, with no comment'],
+];
+
 type ParserState = State & { tag: string | null; result: unknown };
 
 function parse(text: string, file: string, firstLine: number): unknown[] {
@@ -64,7 +75,13 @@ function parse(text: string, file: string, firstLine: number): unknown[] {
     const cause = error.reason.includes('maxDepth')
       ? `nested over ${MAX_DEPTH} levels`
       : error.reason.replace(/ "[^]*"$|: .*$/, '');
-    throw new ManifestError(file, error.mark.line + firstLine, `not valid YAML: ${cause}`);
+    const { line } = error.mark;
+    const nearby = text
+      .split('\n', line + 1)
+      .slice(-3)
+      .join('\n');
+    const slip = SLIPS.find(([pattern]) => pattern.test(nearby))?.[1];
+    throw new ManifestError(file, line + firstLine, `not valid YAML: ${slip ?? cause}`);
   }
 }
 

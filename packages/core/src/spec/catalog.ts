@@ -74,10 +74,14 @@ export function catalogOfDocument(document: OpenApiDocument): Catalog {
   }
 
   const kinds = new Map<string, CatalogKind>();
+  const undescribed: string[] = [];
   // One kind may have several endpoints (OpenShift's templates and processedtemplates): the fullest is where it is stored.
   for (const endpoint of endpointsOf(document).sort((a, b) => a.verbs.length - b.verbs.length)) {
     const definition = definitionByKind.get(gvkKey(endpoint));
-    if (definition === undefined) continue;
+    if (definition === undefined) {
+      undescribed.push(gvkKey(endpoint));
+      continue;
+    }
     const custom = endpoint.group !== '' && definition === customDefinitionName(endpoint);
     kinds.set(gvkKey(endpoint), {
       ...endpoint,
@@ -101,7 +105,7 @@ export function catalogOfDocument(document: OpenApiDocument): Catalog {
   // Some servers hold two copies of ObjectMeta under different names.
   const objectMeta = Object.keys(definitions).find((name) => /\.ObjectMeta(_v\d)?$/.test(name));
   if (objectMeta) definitions[OBJECT_META] ??= definitions[objectMeta] ?? {};
-  return { kinds: [...kinds.values()], definitions: inlineSimpleDefinitions(definitions) };
+  return { kinds: [...kinds.values()], definitions: inlineSimpleDefinitions(definitions), undescribed };
 }
 
 /** Kubernetes marks deprecation only in prose. */

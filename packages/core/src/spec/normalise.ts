@@ -3,7 +3,32 @@ import { mapChildren, type Definitions, type OpenApiSchema } from './openapi.ts'
 
 export const OBJECT_META = 'io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta';
 
-const TYPES = new Set(['object', 'array', 'string', 'integer', 'number', 'boolean']);
+const isText = (value: unknown) => typeof value === 'string';
+const isFlag = (value: unknown) => typeof value === 'boolean';
+const isNumber = (value: unknown) => typeof value === 'number' || typeof value === 'bigint';
+const listOf = (isItem: (item: unknown) => boolean) => (value: unknown) => isList(value) && value.every(isItem);
+const each = (keywords: (keyof OpenApiSchema)[], isValid: (value: unknown) => boolean) =>
+  Object.fromEntries(keywords.map((keyword) => [keyword, isValid]));
+
+/**
+ * The keywords that are used, and what each must hold. One that holds something else, as an empty YAML key does, is
+ * taken as absent. That leaves a field less strictly typed, and never drops it.
+ */
+const KEYWORDS: Record<string, (value: unknown) => boolean> = {
+  ...each(['$ref', 'description', 'format', 'pattern', 'x-kubernetes-list-type'], isText),
+  ...each(['x-kubernetes-patch-strategy', 'x-kubernetes-patch-merge-key'], isText),
+  ...each(['deprecated', 'nullable', 'exclusiveMinimum', 'exclusiveMaximum', 'x-kubernetes-int-or-string'], isFlag),
+  ...each(['x-kubernetes-preserve-unknown-fields', 'x-kubernetes-embedded-resource'], isFlag),
+  ...each(['minimum', 'maximum', 'minLength', 'maxLength', 'minItems', 'maxItems', 'maxProperties'], isNumber),
+  ...each(['required', 'x-kubernetes-list-map-keys'], listOf(isText)),
+  ...each(['allOf', 'anyOf', 'oneOf', 'x-kubernetes-group-version-kind'], listOf(isObject)),
+  type: (value) => ['object', 'array', 'string', 'integer', 'number', 'boolean'].includes(value as string),
+  properties: (value) => isObject(value) && Object.keys(value).length > 0,
+  additionalProperties: (value) => isObject(value) || isFlag(value),
+  items: isObject,
+  enum: (value) => isList(value) && value.length > 0,
+  default: (value) => value !== null,
+};
 
 const RESOURCE_FIELDS: Definitions = {
   apiVersion: { type: 'string', description: 'The group and version of the schema that this object follows.' },
@@ -16,33 +41,32 @@ export const byName = ([a]: [string, unknown], [b]: [string, unknown]): number =
 /** Brings the many ways in which specs say one thing to a single form. */
 export function normalise(raw: unknown): OpenApiSchema {
   if (!isObject(raw)) return {};
-  // An empty YAML key (`anyOf:`) reads as null, which the server takes as absent.
   const given = Object.fromEntries(
     Object.entries(raw)
-      .filter(([, value]) => value !== null)
+      .filter(([keyword, value]) => getOwn(KEYWORDS, keyword)?.(value))
       .sort(byName),
   ) as OpenApiSchema;
   const { allOf, anyOf, oneOf, ...schema } = given;
 
   // OpenAPI 3 wraps a reference in allOf to give it a description.
-  const reference = schema.$ref ?? (isList(allOf) && allOf.length === 1 ? allOf[0]?.$ref : undefined);
+  const reference = schema.$ref ?? (allOf?.length === 1 ? allOf[0]?.$ref : undefined);
   if (typeof reference === 'string') schema.$ref = reference.replace(/^#\/(definitions|components\/schemas)\//, '');
-  else delete schema.$ref;
+
+  if (schema.$ref !== undefined && schema.properties) {
+    // It extends another schema, whose fields then pass as unknown ones do.
+    delete schema.$ref;
+    schema['x-kubernetes-preserve-unknown-fields'] = true;
+  }
 
   const alternatives = [anyOf, oneOf].flat().map((choice) => choice?.type);
   const mixesIntAndString = !schema.type && sameJson(alternatives.filter(Boolean).sort(), ['integer', 'string']);
   if (schema.format === 'int-or-string' || schema['x-kubernetes-int-or-string'] || mixesIntAndString) {
-    delete schema.type;
-    return { ...schema, format: 'int-or-string' };
+    const { type, properties, items, additionalProperties, ...scalar } = schema;
+    return { ...scalar, format: 'int-or-string' };
   }
 
-  if (!isObject(schema.properties) || !Object.keys(schema.properties).length) delete schema.properties;
-  else schema.properties = Object.fromEntries(Object.entries(schema.properties).sort(byName));
-  if (!TYPES.has(schema.type ?? '')) delete schema.type;
+  if (schema.properties) schema.properties = Object.fromEntries(Object.entries(schema.properties).sort(byName));
   if (schema.properties || schema.additionalProperties) schema.type ??= 'object';
-  if (typeof schema.description !== 'string') delete schema.description;
-  if (!isList(schema.enum) || !schema.enum.length) delete schema.enum;
-  if (!isList(schema.required)) delete schema.required;
 
   const normalised = mapChildren(schema, normalise);
   return schema['x-kubernetes-embedded-resource'] ? asResource(normalised) : normalised;

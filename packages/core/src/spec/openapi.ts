@@ -74,6 +74,8 @@ export interface CatalogKind extends KindFacts {
 export interface Catalog {
   kinds: CatalogKind[];
   definitions: Definitions;
+  /** Kinds that the source serves but has no schema for. */
+  undescribed?: string[];
 }
 
 export const simpleNameOf = (definition: string): string => definition.slice(definition.lastIndexOf('.') + 1);
