@@ -1,13 +1,11 @@
-import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ConfigError } from '@perkind/core';
 import { groupKindOf } from '@perkind/core/internal';
 import { comparePackages, type SpecChange } from './diff/compare.ts';
-import { emitAnsible, LIBRARY_DESCRIPTOR } from './emit/ansible.ts';
+import { emitAnsible, generatedIn, LIBRARY_DESCRIPTOR } from './emit/ansible.ts';
 import { CASINGS, subpathOf } from './emit/models.ts';
 import { emitPackages, folderOf, type Layout } from './emit/packages.ts';
 import { customKindsIn, moduleOf } from './emit/symbols.ts';
-import { installedPath } from './installation.ts';
 import { noticesOf } from './notices.ts';
 import { commit } from './output/commit.ts';
 import { earlierPackages, PACKAGE_DESCRIPTOR } from './output/earlier.ts';
@@ -79,7 +77,9 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
   }
   if (library && ansible) {
     const packages = [...plan.packages, ...keptOf(earlierInLibrary, sources)];
-    updates.push(library.updateTo(emitAnsible(packages, resolve(ansible), readdirSync(installedPath('dist/ansible')))));
+    // A library that was checked out elsewhere is not stale for that.
+    const place = (options.check && generatedIn(library.read('k8s'))) || resolve(ansible);
+    updates.push(library.updateTo(emitAnsible(packages, place)));
   }
   if (!options.check) commit(updates);
 

@@ -14,7 +14,7 @@ const rankOf = ({ group, definition }: CatalogKind) =>
   group === '' ? 0 : group === 'extensions' ? 3 : definition.startsWith('io.k8s.api.') ? 1 : 2;
 
 /** The package of each kind, by its group and kind. No name depends on which CRDs there are. */
-export function packageNames(kinds: CatalogKind[]): Map<string, string> {
+function packageNames(kinds: CatalogKind[]): Map<string, string> {
   const distinct = [...new Map(kinds.map((kind) => [groupKindOf(kind), kind])).values()];
   const names = new Map<string, string>();
   const owners = new Map(RESERVED.map((name) => [name, `perkind's own ${name} package`]));

@@ -61,6 +61,8 @@ test('a folder with a CRD, its objects and their namespace previews and applies 
     codes.push((await perkind([command, '-R', '-f', folder, '--kubeconfig', t.access.kubeconfig])).code);
   expect(codes).toEqual([1, 0, 0]);
   expect(t.stored(`bags.${group}`, 'one', '-n', namespace).spec).toEqual({ size: 1 });
+  const misspelt = { apiVersion: `${group}/v1`, kind: 'Bag', metadata: { name: 'one' }, spce: {} };
+  expect((await onCluster(['validate'], misspelt)).stdout).toContain(`Bag ${t.namespace}/one: spce: unknown field`);
 });
 
 test('snake_case needs --snake, and is never dropped without it', async () => {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runPlaybook } from '../support/ansible.ts';
+import { hasAnsible, runPlaybook } from '../support/ansible.ts';
 import { useOwnCluster } from '../support/cluster.ts';
 import { ROOT, useFolders, writeFiles } from '../support/files.ts';
 import { CLI, run, succeeding } from '../support/processes.ts';
@@ -40,7 +40,8 @@ const STEPS = {
   },
 };
 
-test.each(PAGES.filter((page) => blocksOf(page).length))('the examples of %s work, in order', async (page) => {
+test.for(PAGES.filter((page) => blocksOf(page).length))('the examples of %s work, in order', async (page, context) => {
+  context.skip(!hasAnsible && textOf(page).includes('# playbook.yml'), 'needs Ansible');
   const cwd = folderWith();
   linkWorkspace(cwd);
   for (const [, language, text] of blocksOf(page))

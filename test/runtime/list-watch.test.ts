@@ -16,10 +16,7 @@ const namesOf = async (objects) => (await Array.fromAsync(objects)).map(({ metad
 const put = (name, group, key = 'value') => t.api(ConfigMap).ensure(configMap(name, { key }, { labels: { group } }));
 
 function watching(cluster, group, options = {}) {
-  const events = cluster
-    .api(ConfigMap)
-    .watch({ labelSelector: { group }, ...options })
-    [Symbol.asyncIterator]();
+  const events = cluster.api(ConfigMap).watch({ labelSelector: { group }, ...options });
   const next = async () => {
     const { type, object } = (await events.next()).value;
     return `${type} ${object.metadata.name} ${object.data.key}`;

@@ -1,6 +1,12 @@
+import { spawnSync } from 'node:child_process';
 import { dirname, join } from 'node:path';
 import { writeFiles } from './files.ts';
 import { run } from './processes.ts';
+
+/** Installing it takes root, so only CI insists. On Debian: apt-get install ansible python3-kubernetes python3-jsonpatch */
+export const hasAnsible =
+  Boolean(process.env.CI) ||
+  spawnSync('sh', ['-c', 'command -v ansible-playbook && /usr/bin/python3 -c "import kubernetes"']).status === 0;
 
 /** Runs `playbook.yml` in a folder under the real ansible-playbook, which gets no configuration of the user's. */
 export const runPlaybook = (folder, access, args = [], env = {}) =>

@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { runPlaybook } from '../support/ansible.ts';
+import { hasAnsible, runPlaybook } from '../support/ansible.ts';
 import { useOwnCluster } from '../support/cluster.ts';
 import { hasShared, shared, useFolders } from '../support/files.ts';
 import { generate } from '../support/processes.ts';
 
 const folderWith = useFolders();
 
-describe.runIf(hasShared).each([
+describe.runIf(hasShared && hasAnsible).each([
   ['1.21', 'v1beta1'],
   ['1.34', 'v1'],
 ])('the playbook that used to fail, on %s', (version, rbac) => {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runTasks } from '../support/ansible.ts';
+import { hasAnsible, runTasks } from '../support/ansible.ts';
 import { useOwnCluster } from '../support/cluster.ts';
 import { useFolders } from '../support/files.ts';
 import { configMap, crdOf, deployment } from '../support/objects.ts';
@@ -84,29 +84,33 @@ function contentsOf(namespace) {
   }));
 }
 
-test('the same tasks change and store the same as under kubernetes.core', { timeout: 300_000 }, async () => {
-  t.install(crdOf('Bag', 'x.example'));
-  const [theirs, ours] = await Promise.all(
-    Object.entries({ theirs: 'kubernetes.core.k8s', ours: 'k8s' }).map(async ([namespace, module]) => {
-      const folder = folderWith({ 'object.json': configMap('from-file') });
-      if (namespace === 'ours') await generate(['--include', 'ConfigMap', '--ansible', join(folder, 'library')]);
-      t.kubectl(['create', 'namespace', namespace]);
-      const results = await runTasks(
-        folder,
-        t.access,
-        TASKS.map(([name, parameters]) => ({ name, [module]: { namespace, ...parameters } })),
-      );
-      return results.map(({ changed, failed = false, method }, index) => [
-        TASKS[index][0],
-        failed ? 'failed' : { changed, method },
-      ]);
-    }),
-  );
-  expect(Object.fromEntries(ours)).toEqual(Object.fromEntries(theirs));
-  expect(ours.filter(([, outcome]) => outcome === 'failed').map(([name]) => name)).toEqual([
-    'a conflict fails',
-    'a wait times out',
-    'a precondition fails',
-  ]);
-  expect(contentsOf('ours')).toEqual(contentsOf('theirs'));
-});
+test.runIf(hasAnsible)(
+  'the same tasks change and store the same as under kubernetes.core',
+  { timeout: 300_000 },
+  async () => {
+    t.install(crdOf('Bag', 'x.example'));
+    const [theirs, ours] = await Promise.all(
+      Object.entries({ theirs: 'kubernetes.core.k8s', ours: 'k8s' }).map(async ([namespace, module]) => {
+        const folder = folderWith({ 'object.json': configMap('from-file') });
+        if (namespace === 'ours') await generate(['--include', 'ConfigMap', '--ansible', join(folder, 'library')]);
+        t.kubectl(['create', 'namespace', namespace]);
+        const results = await runTasks(
+          folder,
+          t.access,
+          TASKS.map(([name, parameters]) => ({ name, [module]: { namespace, ...parameters } })),
+        );
+        return results.map(({ changed, failed = false, method }, index) => [
+          TASKS[index][0],
+          failed ? 'failed' : { changed, method },
+        ]);
+      }),
+    );
+    expect(Object.fromEntries(ours)).toEqual(Object.fromEntries(theirs));
+    expect(ours.filter(([, outcome]) => outcome === 'failed').map(([name]) => name)).toEqual([
+      'a conflict fails',
+      'a wait times out',
+      'a precondition fails',
+    ]);
+    expect(contentsOf('ours')).toEqual(contentsOf('theirs'));
+  },
+);

@@ -1,7 +1,7 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { runTasks } from '../support/ansible.ts';
+import { hasAnsible, runTasks } from '../support/ansible.ts';
 import { useSharedCluster } from '../support/cluster.ts';
 import { useFolders } from '../support/files.ts';
 import { deployment } from '../support/objects.ts';
@@ -17,7 +17,20 @@ beforeAll(async () => {
   renameSync(join(folder, 'elsewhere'), join(folder, 'library'));
 });
 
-test('modules return what k8s returns, and a failure is a readable msg', async () => {
+test('a library that has moved is not stale', async () => {
+  const { stdout } = await generate([
+    '--include',
+    'ConfigMap',
+    '--include',
+    'Secret',
+    '--ansible',
+    join(folder, 'library'),
+    '--check',
+  ]);
+  expect(stdout).toContain('up to date');
+});
+
+test.runIf(hasAnsible)('modules return what k8s returns, and a failure is a readable msg', async () => {
   const recent = deployment('recent', {}, { hostnameOverride: 'x' });
   const results = await runTasks(
     folder,

@@ -126,6 +126,21 @@ test('removing by labels spares a named object that lacks them, and no name alon
   expect(t.stored('configmap', 'spared')).toBeDefined();
 });
 
+test('check mode allows for a namespace that an earlier task would have made', async () => {
+  const parameters = { name: 'early', namespace: 'not-made-yet' };
+  const { changed, warnings } = await runTask(ConfigMap, parameters, { cluster: t.cluster, check: true });
+  expect([changed, warnings]).toEqual([true, [expect.stringContaining('depends on Namespace not-made-yet')]]);
+  await expect(task(ConfigMap, parameters)).rejects.toThrow('"not-made-yet" not found');
+});
+
+test('delete_all removes every object of the kind in the namespace, and only where no name is given', async () => {
+  const lease = (name) => ({ apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', metadata: { name } });
+  await t.cluster.ensureAll(['a', 'b', 'c'].map(lease));
+  await task({ kind: 'Lease', state: 'absent', delete_all: true, name: 'a' });
+  expect((await task({ kind: 'Lease', state: 'absent', delete_all: true })).result.results).toHaveLength(2);
+  expect(t.kubectl(['get', 'leases', '-o', 'name'])).toBe('');
+});
+
 test('the connection comes from parameters, their old names, and K8S_AUTH_*', async () => {
   const object = { name: 'connected', namespace: t.namespace };
   vi.stubEnv('K8S_AUTH_HOST', t.access.server);

@@ -1,6 +1,7 @@
+import { readdirSync } from 'node:fs';
 import type { Kind } from '@perkind/core';
 import { stringifyJson, wordsOf } from '@perkind/core/internal';
-import { readInstalled } from '../installation.ts';
+import { installedPath, readInstalled } from '../installation.ts';
 import type { KindPackage } from '../plan.ts';
 import type { Files } from './source.ts';
 
@@ -27,7 +28,8 @@ const [major, minor] = process.versions.node.split('.').map(Number);
 if (major < 22 || (major === 22 && minor < 19)) {
   fail('perkind needs Node 22.19 or later, and found ' + process.version + '. Put a newer one first on PATH.');
 } else {
-  const runtime = [process.env.PERKIND_LIBRARY, 'library', ${JSON.stringify(folder)}]
+  const generatedIn = ${JSON.stringify(folder)};
+  const runtime = [process.env.PERKIND_LIBRARY, 'library', generatedIn]
     .filter(Boolean)
     .map((folder) => process.getBuiltinModule('path').resolve(folder, '${SUPPORT}/runtime/module.mjs'))
     .find(process.getBuiltinModule('fs').existsSync);
@@ -36,10 +38,16 @@ if (major < 22 || (major === 22 && minor < 19)) {
 }
 `;
 
+/** Where a library was when its modules were written. */
+export const generatedIn = (module = ''): string | undefined =>
+  (JSON.parse(/const generatedIn = ("(?:[^"\\\n]|\\["\\])*");/.exec(module)?.[1] ?? 'null') as string | null) ??
+  undefined;
+
 /** A folder that works as a playbook's `library/`. `folder` is its absolute path. */
-export function emitAnsible(packages: KindPackage[], folder: string, runtimeFiles: string[]): Files {
+export function emitAnsible(packages: KindPackage[], folder: string): Files {
   const files: Files = new Map(GENERIC_MODULES.map((name) => [name, moduleText(name, undefined, folder)]));
-  for (const name of runtimeFiles) files.set(`${SUPPORT}/runtime/${name}`, readInstalled(`dist/ansible/${name}`));
+  for (const name of readdirSync(installedPath('dist/ansible')))
+    files.set(`${SUPPORT}/runtime/${name}`, readInstalled(`dist/ansible/${name}`));
   for (const { name, versions } of packages) {
     for (const kind of versions) {
       const descriptor = `kinds/${name}/${kind.version}.json`;

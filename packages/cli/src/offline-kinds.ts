@@ -10,42 +10,36 @@ import {
   targetOf,
   type CatalogKind,
 } from '@perkind/core/internal';
-import type { Command } from 'commander';
-import { collect } from './flags.ts';
 import { printWarnings } from './terminal.ts';
 
-export interface SchemaFlags {
+export interface SchemaSources {
   kubeVersion?: string;
   spec?: string[];
   crd?: string[];
 }
 
-export const withSchemaFlags = (command: Command): Command =>
-  command
-    .option('--kube-version <version>', 'a bundled version of Kubernetes, such as 1.31 (default: the newest)')
-    .option('--spec <path>', 'a snapshot or OpenAPI file with more kinds (repeatable)', collect)
-    .option('--crd <path>', 'CRD files or folders; CRDs among the manifests count too (repeatable)', collect);
-
 /** The kind of an object; undefined if only a CRD that was not given could tell; or why no cluster would serve it. */
-export type KindFinder = (object: KubernetesObject) => Kind | undefined | { problem: string };
+export type Found = Kind | undefined | { problem: string };
 
 /** Finds kinds with no cluster, in the bundled specs and the given ones. */
-export async function offlineKinds(flags: SchemaFlags, objects: KubernetesObject[]): Promise<KindFinder> {
+export async function offlineKinds(flags: SchemaSources, objects: KubernetesObject[]) {
   const { bundledVersions, isVersion, loadSources } = await import('@perkind/generator');
   const { kubeVersion = bundledVersions().at(-1) ?? '', spec = [], crd } = flags;
   if (!isVersion(kubeVersion)) throw new ConfigError(`--kube-version takes one of ${bundledVersions().join(', ')}`);
-  // A snapshot of a whole cluster stands alone, or kinds that the cluster lacks would pass.
   const warn = (warning: string) => printWarnings([warning]);
-  const given = spec.length && !flags.kubeVersion ? await loadSources({ spec, crd }, warn) : undefined;
-  const { kinds, definitions, version } = given?.kinds.some(({ group }) => !group)
-    ? given
-    : await loadSources({ spec: [...spec, kubeVersion], crd }, warn);
+  // A snapshot of a whole cluster stands alone, or kinds that the cluster lacks would pass.
+  const standsAlone =
+    spec.length > 0 && !flags.kubeVersion && (await loadSources({ spec }, warn)).kinds.some(({ group }) => !group);
+  const { kinds, definitions, version } = await loadSources(
+    { spec: standsAlone ? spec : [...spec, kubeVersion], crd },
+    warn,
+  );
 
   const compiled = new Map<CatalogKind, Kind>();
   const compile = (kind: CatalogKind) =>
     compiled.set(kind, compiled.get(kind) ?? compileKind(kind, definitions)).get(kind);
 
-  const find: KindFinder = (object) => {
+  const find = (object: KubernetesObject): Found => {
     const { apiVersion, kind } = targetOf(object);
     const named = kinds
       .filter((known) => known.kind === kind)

@@ -14,7 +14,7 @@ export const formatPath = (path: FieldPath): string =>
 const letters = (name: string) => name.toLowerCase().replaceAll(/[-_]/g, '');
 
 /** The candidate that `name` most likely meant, if any is close. */
-export function nearest(name: string, candidates: Iterable<string>): string | undefined {
+function nearest(name: string, candidates: Iterable<string>): string | undefined {
   const written = letters(name);
   let best: string | undefined;
   let shortest = Math.max(2, Math.floor(written.length / 3)) + 1;

@@ -1,12 +1,12 @@
 import { readManifests, toWire, ValidationError, type Kind, type KubernetesObject } from '@perkind/core';
 import { describeTarget, findingsOf, locationOf, pathInCasingOf, targetOf, toProblem } from '@perkind/core/internal';
 import type { Command } from 'commander';
-import { outputOption, toggle, withFileFlags, type FileFlags } from '../flags.ts';
-import { offlineKinds, withSchemaFlags, type KindFinder, type SchemaFlags } from '../offline-kinds.ts';
+import { kindFinder, withSchemaFlags, type SchemaFlags } from '../find-kind.ts';
+import { outputOption, toggle } from '../flags.ts';
+import type { Found } from '../offline-kinds.ts';
 import { print, printWarnings } from '../terminal.ts';
 
-interface ValidateFlags extends FileFlags, SchemaFlags {
-  output: string;
+interface ValidateFlags extends SchemaFlags {
   snake?: boolean;
   strict: boolean;
 }
@@ -19,7 +19,7 @@ interface Located {
 
 async function problemsIn(
   object: KubernetesObject,
-  found: NonNullable<ReturnType<KindFinder>>,
+  found: NonNullable<Found>,
   flags: ValidateFlags,
 ): Promise<Located[]> {
   if ('problem' in found) return [{ location: locationOf(object, ['kind']), path: 'kind', message: found.problem }];
@@ -38,12 +38,14 @@ async function problemsIn(
 
 async function validate(flags: ValidateFlags): Promise<void> {
   const objects = await readManifests(flags.filename, { recursive: flags.recursive });
-  const kindOf = await offlineKinds(flags, objects);
+  const kindOf = await kindFinder(flags, objects);
   const results = [];
   for (const object of objects) {
-    const found = kindOf(object);
+    const found = await kindOf(object);
+    const target = targetOf(object);
+    if (found && 'namespaced' in found && found.namespaced) target.namespace ??= flags.namespace;
     results.push({
-      ...targetOf(object),
+      ...target,
       checked: found !== undefined,
       problems: found ? await problemsIn(object, found, flags) : [],
     });
@@ -72,10 +74,10 @@ export function addValidate(program: Command): void {
     .command('validate')
     .description(
       'check manifests against their schemas, with no cluster; CEL rules and admission are left to the server',
-    );
-  withSchemaFlags(withFileFlags(command))
+    )
+    .option('-n, --namespace <name>', 'for objects that name none')
     .option('--snake', 'the manifests are in snake_case')
     .addOption(toggle('--strict', 'an unknown field is a problem').default(true))
-    .addOption(outputOption(['text', 'json']))
-    .action(validate);
+    .addOption(outputOption(['text', 'json']));
+  withSchemaFlags(command).action(validate);
 }

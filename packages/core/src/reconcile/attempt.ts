@@ -10,6 +10,8 @@ export interface Plan extends EnsureOptions<never> {
   patchTypes?: PatchType[] | undefined;
   /** Skip an object that does not exist. */
   onlyIfExists?: boolean;
+  /** In check mode, take a missing namespace for one that an earlier task would have made. */
+  assumeNamespaces?: boolean;
   /** Milliseconds between looks, where a wait cannot watch. */
   pollInterval?: number;
   /** The schema to validate against, if not the kind's own. */

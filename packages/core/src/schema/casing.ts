@@ -13,7 +13,7 @@ interface Field {
 const fieldsByNode = new WeakMap<SchemaNode, Map<string, Field>>();
 
 /** A node's fields under both of their spellings. */
-export function fieldsOf(schema: Schema, node: SchemaNode): Map<string, Field> {
+function fieldsOf(schema: Schema, node: SchemaNode): Map<string, Field> {
   let fields = fieldsByNode.get(node);
   if (!fields) {
     fields = new Map();

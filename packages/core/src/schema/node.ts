@@ -35,7 +35,7 @@ export interface Schema {
   definitions: Record<string, SchemaNode>;
 }
 
-export const ANYTHING: SchemaNode = {};
+const ANYTHING: SchemaNode = {};
 
 /** Follows a reference. */
 export const resolve = (schema: Schema, node: SchemaNode = ANYTHING): SchemaNode =>

@@ -79,7 +79,7 @@ export async function ensureMembers(
       const definer = definers.get(member.resource);
       const run = () => converge(member.resource, desired, plan, member.warnings, known.get(member));
       if (!plan.check) return void (member.result = await (definer?.result?.changed ? onceServed(run) : run()));
-      const outcome = await run().catch((error: unknown) => foresee(member, desired, error, definer, members));
+      const outcome = await run().catch((error: unknown) => foresee(member, desired, error, definer, members, plan));
       const earlier = predictions.get(identityOf(member));
       predictions.set(identityOf(member), (member.result = earlier ? following(earlier, member, outcome) : outcome));
     });

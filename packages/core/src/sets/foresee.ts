@@ -1,6 +1,7 @@
-import { ApiError, InvalidError, KindNotServedError } from '../errors.ts';
+import { ApiError, InvalidError, KindNotServedError, NotFoundError } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
 import type { WireObject } from '../object.ts';
+import type { Plan } from '../reconcile/attempt.ts';
 import { validateDesired } from '../reconcile/desired.ts';
 import { resultOf } from '../reconcile/diff.ts';
 import type { Outcome } from '../reconcile/ensure.ts';
@@ -31,14 +32,18 @@ export async function foresee(
   error: unknown,
   definer: Member | undefined,
   members: Member[],
+  { assumeNamespaces }: Plan,
 ): Promise<Outcome> {
-  const awaited = awaitedBy(error, definer, members);
-  if (!awaited) throw error;
   const { resource, target, warnings } = member;
+  const isAssumed = assumeNamespaces && error instanceof NotFoundError && error.status.details?.kind === 'namespaces';
+  const awaited = isAssumed
+    ? { kind: 'Namespace', name: target.namespace }
+    : awaitedBy(error, definer, members)?.target;
+  if (!awaited) throw error;
   const call = { warn: (message: string) => warnings.push(message) };
   await validateDesired(resource, desired, true, call);
   const live = error instanceof InvalidError ? await resource.find(target, call) : undefined;
-  call.warn(`${describeTarget(target)} was checked offline only, as it depends on ${describeTarget(awaited.target)}`);
+  call.warn(`${describeTarget(target)} was checked offline only, as it depends on ${describeTarget(awaited)}`);
   return resultOf(
     resource.kind,
     live,

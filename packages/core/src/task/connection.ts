@@ -24,7 +24,7 @@ function fromEnvironment(env: NodeJS.ProcessEnv): JsonObject {
 }
 
 /** The connection parameters, with `K8S_AUTH_*` for those that the task leaves out. */
-export function connectOptionsOf(given: JsonObject, env = process.env): ConnectOptions {
+function connectOptionsOf(given: JsonObject, env = process.env): ConnectOptions {
   const options = new Options({ ...fromEnvironment(env), ...given });
   const path = (name: string) => (options.has(name) ? expandHome(options.text(name) ?? '') : undefined);
   const kubeconfig = options.raw('kubeconfig');

@@ -3,7 +3,7 @@ import type { Kind } from '../schema/kind.ts';
 import { OPTION_NAMES } from './option-names.ts';
 
 /** These mean metadata alone, whatever else in the object has such a name. */
-export const SHORT_FORMS = ['name', 'namespace', 'labels', 'annotations'];
+const SHORT_FORMS = ['name', 'namespace', 'labels', 'annotations'];
 
 /** Types that refer to each other have paths without number. The shallowest get names. */
 const MOST_PARAMETERS = 10_000;

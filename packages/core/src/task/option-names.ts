@@ -27,7 +27,7 @@ const SHARED = [
   'show_secret_values',
 ];
 
-export const TASK_OPTIONS = [
+const TASK_OPTIONS = [
   ...SHARED,
   ...[
     'state',

@@ -101,7 +101,10 @@ export async function runTask(
     const members = set.members.filter((member) => member.error ?? matches(member.input));
     const onlyIfExists = state === 'patched';
     const { check } = taskOptions;
-    await ensureMembers({ ...set, members }, { ...plan, wait, pollInterval, onlyIfExists, check, continueOnError });
+    await ensureMembers(
+      { ...set, members },
+      { ...plan, wait, pollInterval, onlyIfExists, check, continueOnError, assumeNamespaces: true },
+    );
     return report.objects(set.members.map(entryOf));
   });
 }

@@ -1,0 +1,42 @@
+import { KindNotServedError, type Cluster, type KubernetesObject } from '@perkind/core';
+import { targetOf } from '@perkind/core/internal';
+import type { Command } from 'commander';
+import { connectWith, withConnectionFlags, type ConnectionFlags } from './connection.ts';
+import { collect, withFileFlags, type FileFlags } from './flags.ts';
+import { offlineKinds, type Found, type SchemaSources } from './offline-kinds.ts';
+
+export interface SchemaFlags extends FileFlags, SchemaSources, ConnectionFlags {
+  cluster?: boolean;
+  output: string;
+}
+
+/** Adds the flags of every command that needs manifests and their schemas, after the command's own. */
+export const withSchemaFlags = (command: Command): Command =>
+  withConnectionFlags(
+    withFileFlags(command)
+      .option('--kube-version <version>', 'a bundled version of Kubernetes, such as 1.31 (default: the newest)')
+      .option('--spec <path>', 'a snapshot or OpenAPI file with more kinds (repeatable)', collect)
+      .option('--crd <path>', 'CRD files or folders; CRDs among the manifests count too (repeatable)', collect)
+      .option('--cluster', 'ask the cluster for the schemas of other kinds; so does naming one below'),
+  );
+
+/** Finds kinds offline, and the rest in the cluster if the flags ask for that. */
+export async function kindFinder(flags: SchemaFlags, objects: KubernetesObject[]) {
+  const findOffline = await offlineKinds(flags, objects);
+  const mayAsk = flags.cluster ?? flags.kubeconfig ?? flags.context ?? flags.server;
+  const asked = new Map<string, Found>();
+  let cluster: Cluster | undefined;
+
+  return async (object: KubernetesObject): Promise<Found> => {
+    const { apiVersion, kind } = targetOf(object);
+    const found = asked.get(`${apiVersion} ${kind}`) ?? findOffline(object);
+    if (!mayAsk || (found && !('problem' in found))) return found;
+    cluster ??= await connectWith(flags);
+    const answer = await cluster.discover({ apiVersion, kind }).catch((error: unknown) => {
+      if (error instanceof KindNotServedError) return { problem: error.message };
+      throw error;
+    });
+    asked.set(`${apiVersion} ${kind}`, answer);
+    return answer;
+  };
+}
