@@ -78,7 +78,9 @@ export class Arena {
   /** ConfigMaps of ten keys each. */
   configMaps(count: number): ConfigMapFile {
     const items = Array.from({ length: count }, (_, index) => ({
-      ...{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: `item-${String(index).padStart(6, '0')}` } },
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { name: `item-${String(index).padStart(6, '0')}` },
       data: Object.fromEntries(Array.from({ length: 10 }, (_, key) => [`key${key}`, `value ${key} of item ${index}`])),
     }));
     return { items, path: this.save(`${count}.json`, { apiVersion: 'v1', kind: 'List', items }) };

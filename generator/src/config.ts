@@ -22,8 +22,16 @@ export interface Config {
 const TEXT = { type: 'string' };
 const TEXTS = { type: ['array', 'string'], items: TEXT };
 const properties: Record<keyof Config, object> = {
-  ...{ spec: TEXTS, crd: TEXTS, include: TEXTS, cluster: { type: 'boolean' }, layout: { enum: ['flat', 'workspace'] } },
-  ...{ kubeconfig: TEXT, context: TEXT, scope: TEXT, out: TEXT, ansible: TEXT },
+  spec: TEXTS,
+  crd: TEXTS,
+  include: TEXTS,
+  cluster: { type: 'boolean' },
+  layout: { enum: ['flat', 'workspace'] },
+  kubeconfig: TEXT,
+  context: TEXT,
+  scope: TEXT,
+  out: TEXT,
+  ansible: TEXT,
 };
 
 /** Reads a JSON or YAML file. Its paths are relative to itself. */

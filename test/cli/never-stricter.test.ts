@@ -7,6 +7,8 @@ import { useOwnCluster } from '../support/cluster.ts';
 import { hasShared, shared } from '../support/files.ts';
 
 const MUTATIONS_EACH = 20;
+/** The server takes too long over larger objects, so they are only tried as they are. */
+const LARGEST_MUTATED = 40_000;
 const VALUES = [null, '', 'Some Text', '12', 12, -1, 1.5, 2 ** 31, true, [], ['x'], {}, { x: 'y' }];
 const EDITS = ['drop', 'misspell', ...VALUES.map((value) => ({ value }))];
 
@@ -37,7 +39,7 @@ describe.runIf(hasShared)('over public manifests and mutations of them', () => {
   test("validate rejects nothing that the server's strict dry run accepts", async ({ annotate }) => {
     t.kubectl(['apply', '--server-side', '-f', shared('corpus/crds/prometheus-operator')]);
     t.kubectl(['wait', '--for=condition=Established', 'crd', '--all']);
-    const originals = await readManifests(shared('corpus/manifests'), { recursive: true });
+    const originals = await readManifests([shared('corpus/manifests'), shared('corpus/crds')], { recursive: true });
     const draws = await fc.sample(fc.noBias(fc.tuple(fc.nat(), fc.constantFrom(...EDITS))), {
       seed: 5,
       numRuns: originals.length * MUTATIONS_EACH,
@@ -60,7 +62,9 @@ describe.runIf(hasShared)('over public manifests and mutations of them', () => {
       };
       const cases = [
         { object: original, what: original.kind },
-        ...draws.splice(0, MUTATIONS_EACH).map((draw) => mutate(original, ...draw)),
+        ...draws
+          .splice(0, JSON.stringify(original).length > LARGEST_MUTATED ? 0 : MUTATIONS_EACH)
+          .map((draw) => mutate(original, ...draw)),
       ];
       await Promise.all(
         cases.map(async ({ object, what }) => {
@@ -71,7 +75,8 @@ describe.runIf(hasShared)('over public manifests and mutations of them', () => {
           );
           const problems = await validate(kind, object);
           tally.objects++;
-          if (!refusal && problems.length) stricter.push([what, problems]);
+          // The name is the last thing that the server checks.
+          if ((!refusal || refusal.code === 409) && problems.length) stricter.push([what, problems]);
           if (!(refusal instanceof ApiError) || ![400, 422].includes(refusal.code)) return;
           tally.rejected++;
           if (problems.length) tally.caught++;

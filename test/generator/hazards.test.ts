@@ -29,7 +29,9 @@ const CRDS = [
   crdOf('Twin', 'other.example'),
   crdOf('Blob', GROUP, undefined, { root: { ...FREE_FORM, properties: undefined } }),
   crdOf('Bare', GROUP, undefined, {
-    root: { properties: { metadata: { type: 'object' }, force: { type: 'boolean' } } },
+    root: {
+      properties: { metadata: { type: 'object' }, force: { type: 'boolean' }, api_version: { type: 'integer' } },
+    },
   }),
   crdOf(
     'Mixed',

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { useFolders } from '../support/files.ts';
 import { crdOf, objectOf } from '../support/objects.ts';
-import { generate, perkind } from '../support/processes.ts';
+import { generate, perkind, succeeding } from '../support/processes.ts';
 
 const folderWith = useFolders();
 const TEXT = { type: 'string' };
@@ -87,6 +87,10 @@ test('every kind of change to a field is listed, and marked if it breaks', async
   const args = ['--crd', '-', '--out', folderWith()];
   await generate(args, { input: crdOf('Thing', 'x.example', older) });
   const { stdout } = await generate(args, { input: next });
+  const cwd = folderWith({ 'old.json': crdOf('Thing', 'x.example', older), 'new.json': next });
+  expect(stdout).toContain(
+    (await succeeding(perkind(['spec', 'diff', '--crds', 'old.json', 'new.json'], { cwd }))).stdout,
+  );
   expect(
     stdout
       .split('\n')

@@ -87,6 +87,20 @@ test('from, default and x-kubernetes-* reach the server', async () => {
   expect(t.stored('crd', crd.metadata.name).spec.versions[0].schema.openAPIV3Schema.properties.spec).toEqual(spec);
 });
 
+test.each(['apply', 'patch'])(
+  '%s warns of a typo where the server itself would drop it in silence',
+  async (strategy) => {
+    const crd = crdOf('Row', `${unique('typo')}.example.com`, {
+      type: 'array',
+      items: { type: 'string', maxLenght: 1 },
+    });
+    const { warnings } = await t.api(CustomResourceDefinition).ensure(crd, { strategy, validate: true });
+    expect(warnings).toEqual([
+      expect.stringMatching(/drops .*items\.maxLenght: unknown field; did you mean "max_length"/),
+    ]);
+  },
+);
+
 test('acronyms come back in their exact wire spelling', async () => {
   const { object } = await t.api(Deployment).ensure(deployment('acro', {}, { host_ipc: true, host_pid: true }));
   expect(object.spec.template.spec).toMatchObject({ host_ipc: true, host_pid: true });

@@ -24,14 +24,14 @@ export const runPlaybook = (folder, access, args = [], env = {}) =>
     ],
     {
       env: {
-        ...{
-          HOME: folder,
-          LC_ALL: 'C.UTF-8',
-          ANSIBLE_NOCOLOR: '1',
-          ANSIBLE_LOCAL_TEMP: join(folder, '.tmp'),
-          ANSIBLE_REMOTE_TEMP: join(folder, '.tmp'),
-        },
-        ...{ K8S_AUTH_KUBECONFIG: access.kubeconfig, PATH: `${dirname(process.execPath)}:${process.env.PATH}`, ...env },
+        HOME: folder,
+        LC_ALL: 'C.UTF-8',
+        ANSIBLE_NOCOLOR: '1',
+        ANSIBLE_LOCAL_TEMP: join(folder, '.tmp'),
+        ANSIBLE_REMOTE_TEMP: join(folder, '.tmp'),
+        K8S_AUTH_KUBECONFIG: access.kubeconfig,
+        PATH: `${dirname(process.execPath)}:${process.env.PATH}`,
+        ...env,
       },
     },
   );

@@ -27,8 +27,14 @@ export async function typeErrorsIn(
   { compiler = 'typescript', include = ['*.ts', '*.mts', '*.cts'], ...options } = {},
 ) {
   const compilerOptions = {
-    ...{ strict: true, noEmit: true, skipLibCheck: false, module: 'nodenext', target: 'es2023' },
-    ...{ types: ['node'], typeRoots: [join(ROOT, 'node_modules/@types')], ...options },
+    strict: true,
+    noEmit: true,
+    skipLibCheck: false,
+    module: 'nodenext',
+    target: 'es2023',
+    types: ['node'],
+    typeRoots: [join(ROOT, 'node_modules/@types')],
+    ...options,
   };
   writeFiles(project, { 'tsconfig.json': { compilerOptions, include } });
   const { stdout, stderr } = await run(process.execPath, [join(ROOT, 'node_modules', compiler, 'bin/tsc')], {

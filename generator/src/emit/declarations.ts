@@ -69,7 +69,7 @@ export function declarationsOf(kind: Kind, casing: Casing, context: Context): st
       docs,
       extends: [base],
       properties: [
-        { name: casing === 'snake' ? 'api_version' : 'apiVersion', type: union([apiVersionOf(kind), kind.version]) },
+        { name: fieldName(root, 'apiVersion'), type: union([apiVersionOf(kind), kind.version]) },
         { name: 'kind', type: union([kind.kind]) },
       ].map((property) => ({ ...property, hasQuestionToken: true, docs: ['Filled in if left out.'] })),
     },

@@ -14,6 +14,9 @@ export function commit(updates: Update[]): void {
   const stages: string[] = [];
   const moves: [from: string, to: string][] = [];
   const done: typeof moves = [];
+  // With a listener, Ctrl-C cannot end the process between two moves.
+  const carryOn = () => undefined;
+  process.on('SIGINT', carryOn).on('SIGTERM', carryOn);
   try {
     for (const { folder, write, remove } of updates.filter((update) => update.write.size + update.remove.length)) {
       mkdirSync(folder, { recursive: true });
@@ -38,6 +41,7 @@ export function commit(updates: Update[]): void {
     throw error;
   } finally {
     for (const stage of stages) rmSync(stage, { recursive: true, force: true });
+    process.off('SIGINT', carryOn).off('SIGTERM', carryOn);
   }
   for (const { folder, remove } of updates) for (const path of remove) removeEmptyParents(folder, path);
 }

@@ -50,8 +50,19 @@ export function connectWith(flags: ConnectionFlags, entry?: string): Promise<Clu
   if (!as && (asGroup ?? asUid)) throw new ConfigError('--as-group and --as-uid need --as');
   return connect(
     withoutUndefined({
-      ...{ kubeconfig, context, cluster: entry, user, namespace, server, token, fieldManager },
-      ...{ certificateAuthority, clientCertificate, clientKey, tlsServerName, insecureSkipTlsVerify },
+      kubeconfig,
+      context,
+      cluster: entry,
+      user,
+      namespace,
+      server,
+      token,
+      fieldManager,
+      certificateAuthority,
+      clientCertificate,
+      clientKey,
+      tlsServerName,
+      insecureSkipTlsVerify,
       requestTimeout: flags.requestTimeout || undefined,
       impersonate: as ? { user: as, groups: asGroup, uid: asUid } : undefined,
       onWarning: (warning: string) => printWarnings([warning]),

@@ -5,7 +5,7 @@ export * from './json.ts';
 export { locationOf, objectsOf } from './manifest/objects.ts';
 export { readDocuments, readSource } from './manifest/read.ts';
 export { toYaml } from './manifest/yaml.ts';
-export { sidesOf, sortKeys } from './reconcile/diff.ts';
+export { sortKeys } from './reconcile/diff.ts';
 export { apiRootOf, apiVersionOf, groupKindOf, splitApiVersion, type Casing } from './schema/kind.ts';
 export { pathInCasingOf } from './schema/casing.ts';
 export { snakeNames, wordsOf } from './schema/names.ts';

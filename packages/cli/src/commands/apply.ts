@@ -49,7 +49,12 @@ const withEnsureFlags = (command: Command) =>
 function ensureAll(flags: EnsureFlags, check: boolean) {
   const { strategy, conflicts, recreate, allowDataLoss, appendHash, validate = 'false', wait, timeout } = flags;
   const options: EnsureOptions = {
-    ...{ strategy, conflicts, recreate, allowDataLoss, appendHash, check },
+    strategy,
+    conflicts,
+    recreate,
+    allowDataLoss,
+    appendHash,
+    check,
     validate: validate !== 'false' && { onProblem: validate === 'warn' ? 'warn' : 'fail' },
     wait: wait && { timeout },
   };

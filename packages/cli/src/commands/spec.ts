@@ -15,13 +15,14 @@ async function pull(flags: ConnectionFlags & { out?: string }): Promise<void> {
 interface DiffFlags extends ConnectionFlags {
   output: ReportFormat;
   include?: string[];
+  crds?: boolean;
   failOnBreaking?: boolean;
 }
 
 async function diff(older: string, newer: string, flags: DiffFlags): Promise<void> {
   const { diffSpecs, renderChanges } = await import('@perkind/generator');
   const sourceOf = async (spec: string) =>
-    spec === 'cluster' ? { cluster: await connectWith(flags) } : { spec: [spec] };
+    spec === 'cluster' ? { cluster: await connectWith(flags) } : { [flags.crds ? 'crd' : 'spec']: [spec] };
   const changes = await diffSpecs(await sourceOf(older), await sourceOf(newer), flags.include, (warning) =>
     printWarnings([warning]),
   );
@@ -44,6 +45,7 @@ export function addSpec(program: Command): void {
       .argument('<old>', 'a bundled version such as 1.31, a snapshot, an OpenAPI file, or the word "cluster"')
       .argument('<new>', 'the same')
       .option('--include <pattern>', 'only these kinds, groups or packages (repeatable)', collect)
+      .option('--crds', 'the two paths are CRD files or folders')
       .option('--fail-on-breaking', 'exit with 1 if a change can break your code')
       .addOption(outputOption(['text', 'markdown', 'json'])),
   ).action(diff);

@@ -42,7 +42,7 @@ async function refuseDroppedFields(
   if (!isObject(body)) return;
   const kind = await resource.described();
   const unknown = unknownFields(kind, body).filter(
-    ({ path }) => !String(path.at(-1)).startsWith('$') && valueAt(body, path) !== null,
+    ({ path, tolerated }) => !tolerated && !String(path.at(-1)).startsWith('$') && valueAt(body, path) !== null,
   );
   if (!unknown.length) return;
   const stored = await resource.request(
@@ -65,7 +65,16 @@ async function refuseDroppedFields(
     call.warn(`${describeTarget(resource.target(address))}: ${path} is an unknown field, and was not stored`);
 }
 
-/** Creates, updates or patches, never letting a field be dropped. */
+async function warnOfToleratedFields(resource: Resource, address: Address, body: unknown, call: Call): Promise<void> {
+  if (resource.kind.kind !== 'CustomResourceDefinition' || !isObject(body)) return;
+  const kind = await resource.described();
+  for (const finding of unknownFields(kind, body).filter(({ tolerated }) => tolerated)) {
+    const { path, message } = toProblem(kind, finding);
+    call.warn(`${describeTarget(resource.target(address))}: the server drops ${path}: ${message}`);
+  }
+}
+
+/** Creates, updates or patches, never letting a field be dropped in silence. */
 export async function write(
   resource: Resource,
   address: Address,
@@ -87,6 +96,7 @@ export async function write(
         : { ...common, method: 'PATCH', contentType: CONTENT_TYPES[how] };
   resource.require(subresource ?? (how === 'create' || how === 'update' ? how : 'patch'));
   if (how !== 'apply' && subresource !== 'scale') await refuseDroppedFields(resource, address, request, call);
+  await warnOfToleratedFields(resource, address, body, call);
   const reply = await resource.send(address, request, call);
   return { object: reply.body as WireObject, created: reply.status === 201 };
 }

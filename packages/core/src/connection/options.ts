@@ -52,8 +52,24 @@ export interface ConnectOptions {
 }
 
 export const CONNECT_OPTIONS: OptionTable<ConnectOptions> = {
-  ...{ kubeconfig: true, context: true, cluster: true, user: true, namespace: true, fieldManager: true },
-  ...{ server: true, token: true, username: true, password: true, impersonate: true, proxyUrl: true },
-  ...{ certificateAuthority: true, clientCertificate: true, clientKey: true, tlsServerName: true },
-  ...{ insecureSkipTlsVerify: FLAG, requestTimeout: true, retries: true, onWarning: true },
+  kubeconfig: true,
+  context: true,
+  cluster: true,
+  user: true,
+  namespace: true,
+  fieldManager: true,
+  server: true,
+  token: true,
+  username: true,
+  password: true,
+  impersonate: true,
+  proxyUrl: true,
+  certificateAuthority: true,
+  clientCertificate: true,
+  clientKey: true,
+  tlsServerName: true,
+  insecureSkipTlsVerify: FLAG,
+  requestTimeout: true,
+  retries: true,
+  onWarning: true,
 };

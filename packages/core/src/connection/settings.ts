@@ -82,7 +82,9 @@ export function resolveSettings(
   const found = find(options, env, serviceAccount);
   const { token, username, password, certificateAuthority, clientCertificate, clientKey, impersonate } = options;
   const endpoint: Endpoint = {
-    ...{ name: 'cluster', skipTLSVerify: false, ...found.endpoint },
+    name: 'cluster',
+    skipTLSVerify: false,
+    ...found.endpoint,
     ...(certificateAuthority && { caFile: certificateAuthority, caData: undefined, skipTLSVerify: false }),
     ...withoutUndefined({ tlsServerName: options.tlsServerName, proxyUrl: options.proxyUrl }),
     ...(options.insecureSkipTlsVerify !== undefined && { skipTLSVerify: options.insecureSkipTlsVerify }),

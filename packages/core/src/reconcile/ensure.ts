@@ -25,8 +25,15 @@ const STRATEGIES: Record<NonNullable<Plan['strategy']>, Strategy> = {
 };
 
 export const ENSURE_OPTIONS: OptionTable<EnsureOptions<never>> = {
-  ...{ strategy: Object.keys(STRATEGIES), conflicts: ['force', 'fail'], validate: true, wait: true, signal: true },
-  ...{ check: FLAG, recreate: FLAG, allowDataLoss: FLAG, appendHash: FLAG },
+  strategy: Object.keys(STRATEGIES),
+  conflicts: ['force', 'fail'],
+  validate: true,
+  wait: true,
+  signal: true,
+  check: FLAG,
+  recreate: FLAG,
+  allowDataLoss: FLAG,
+  appendHash: FLAG,
 };
 
 /** What a table of names cannot check. */

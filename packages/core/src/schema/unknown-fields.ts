@@ -9,6 +9,8 @@ import { childOf, nodeFor, rootOf, snakeNameOf, type SchemaNode } from './node.t
 export interface Finding {
   path: FieldPath;
   message: string;
+  /** The server drops this field without a word, however strict it is asked to be. */
+  tolerated?: boolean;
 }
 
 export const toProblem = (kind: Kind, { path, message }: Finding): Problem => ({
@@ -21,9 +23,11 @@ export function unknownFields(kind: Kind, object: JsonObject): Finding[] {
   const found: Finding[] = [];
   const path: (string | number)[] = [];
 
-  function visit(given: SchemaNode | undefined, value: unknown) {
+  function visit(given: SchemaNode | undefined, value: unknown, inUnion: boolean) {
     if (!given || typeof value !== 'object') return;
     const node = nodeFor(kind.schema, given, value);
+    // Go decodes a union, such as the `items` in a CRD's schema, with code that never reports unknown fields.
+    const tolerated = inUnion || given.union !== undefined;
     for (const [step, inner] of isList(value) ? value.entries() : isObject(value) ? Object.entries(value) : []) {
       const child = typeof step === 'number' ? node.items : childOf(node, step);
       path.push(step);
@@ -31,13 +35,13 @@ export function unknownFields(kind: Kind, object: JsonObject): Finding[] {
         const names = Object.keys(node.properties).map((name) =>
           kind.casing === 'snake' ? snakeNameOf(node, name) : name,
         );
-        found.push({ path: [...path], message: `unknown field${didYouMean(step, names)}` });
+        found.push({ path: [...path], message: `unknown field${didYouMean(step, names)}`, tolerated });
       }
-      visit(child, inner);
+      visit(child, inner, tolerated);
       path.pop();
     }
   }
 
-  visit(rootOf(kind.schema), object);
+  visit(rootOf(kind.schema), object, false);
   return found;
 }

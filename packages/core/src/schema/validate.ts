@@ -20,7 +20,7 @@ export async function findingsOf(kind: Kind, object: JsonObject, strict = true):
   return [
     ...identityFindings(kind, object),
     ...nameFindings(kind, object),
-    ...(strict ? unknownFields(kind, object) : []),
+    ...(strict ? unknownFields(kind, object).filter(({ tolerated }) => !tolerated) : []),
     ...schemaFindings(kind, { ...checked, apiVersion: kind.version, kind: kind.kind }),
   ];
 }

@@ -47,6 +47,8 @@ export function conclude(
   }
   const done = members.filter(({ result }) => result).length;
   const skipped = results.filter(({ action }) => action === 'skipped').length;
-  const summary = `${signal?.aborted ? 'Interrupted' : 'Stopped'}: of ${members.length} objects, ${done} done, ${members.length - done - skipped} failed, ${skipped} not tried`;
+  const unready = failures.filter(({ result }) => result).length;
+  const counts = `${done} done${unready ? ` (the wait failed for ${unready})` : ''}, ${members.length - done - skipped} failed, ${skipped} not tried`;
+  const summary = `${signal?.aborted ? 'Interrupted' : 'Stopped'}: of ${members.length} ${members.length === 1 ? 'object' : 'objects'}, ${counts}`;
   throw new SetError([...failures.map(failureOf), summary].join('\n'), results, failures[0]?.error ?? signal?.reason);
 }

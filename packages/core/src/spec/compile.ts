@@ -22,7 +22,11 @@ function boundsOf(schema: OpenApiSchema): Record<string, number> | undefined {
   const bounds = {
     [schema.exclusiveMinimum ? 'exclusiveMinimum' : 'minimum']: schema.minimum,
     [schema.exclusiveMaximum ? 'exclusiveMaximum' : 'maximum']: schema.maximum,
-    ...{ minLength, maxLength, minItems, maxItems, maxProperties },
+    minLength,
+    maxLength,
+    minItems,
+    maxItems,
+    maxProperties,
   };
   return orAbsent(mapValues(withoutUndefined(bounds), Number));
 }

@@ -43,7 +43,12 @@ export function catalogOfCrd(crd: JsonObject, known: Definitions): Catalog {
     const subresources = asObject(entry.subresources ?? spec.subresources);
     catalog.definitions[definition] = schema;
     catalog.kinds.push({
-      ...{ group, version, kind, plural, namespaced: scope === 'Namespaced', verbs: ALL_VERBS },
+      group,
+      version,
+      kind,
+      plural,
+      namespaced: scope === 'Namespaced',
+      verbs: ALL_VERBS,
       subresources: ['scale', 'status'].filter((name) => subresources[name]),
       definition,
       custom: true,
