@@ -8,10 +8,10 @@ import { filesBelow, hasShared, shared } from '../support/files.ts';
 import { run } from '../support/processes.ts';
 
 /** The objects that kubectl reads, with no server asked. An empty patch makes it print them. */
-async function kubectlReads(file, input) {
+async function kubectlReads(files, input) {
   const { code, stdout, stderr } = await run(
     inject('access').kubectl,
-    ['patch', '--local', '--type=json', '-p', '[]', '-o', 'json', '--show-managed-fields', '-f', file],
+    ['patch', '--local', '--type=json', '-p', '[]', '-o', 'json', '--show-managed-fields', '-f', [files].flat().join()],
     { input },
   );
   if (code !== 0) throw new Error(stderr);
@@ -71,7 +71,13 @@ test('YAML that we write means the same to kubectl', async () => {
 });
 
 // kubectl drops the second object of json-stream.yaml in silence, and we refuse the file. The others are no manifests.
-const NOT_COMPARED = ['json-stream.yaml', 'kubeconfig-duplicates.yaml', 'playbook.yml', 'binding-from-file.yaml'];
+const NOT_COMPARED = [
+  'json-stream.yaml',
+  'kubeconfig-duplicates.yaml',
+  'playbook.yml',
+  'binding-from-file.yaml',
+  'core.v1.WatchEvent.json',
+];
 
 test.runIf(hasShared).each(['cases', 'corpus/manifests', 'corpus/crds', 'corpus/api-fixtures'])(
   'every file in %s reads as with kubectl',
@@ -80,13 +86,9 @@ test.runIf(hasShared).each(['cases', 'corpus/manifests', 'corpus/crds', 'corpus/
       (file) => /\.(ya?ml|json)$/.test(file) && !NOT_COMPARED.includes(basename(file)),
     );
     expect(files.length).toBeGreaterThan(20);
-    const orRefusal = (reading) => reading.catch(() => 'refused');
-    const refused = [];
-    for (const file of files) {
-      const ours = await orRefusal(readManifests(file));
-      expect(ours, file).toEqual(await orRefusal(kubectlReads(file)));
-      if (ours === 'refused') refused.push(basename(file));
-    }
-    expect(refused.filter((name) => name !== 'core.v1.WatchEvent.json')).toEqual([]);
+    const theirs = await kubectlReads(files);
+    const ours = await readManifests(files);
+    expect(ours).toHaveLength(theirs.length);
+    for (const [index, object] of ours.entries()) expect(object).toEqual(theirs[index]);
   },
 );

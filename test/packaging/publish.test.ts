@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { publint } from 'publint';
@@ -48,14 +48,33 @@ test('one script publishes every package', { timeout: 400_000 }, async () => {
   );
   await once(registry.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void registry.close());
-  const args = [
-    'scripts/publish.ts',
-    '--dry-run',
-    '--no-git-checks',
-    `--registry=http://127.0.0.1:${registry.address().port}`,
-  ];
-  const { stdout } = await succeeding(run(process.execPath, args, { cwd: ROOT }));
+  const publish = (...args) =>
+    succeeding(
+      run(
+        process.execPath,
+        [
+          'scripts/publish.ts',
+          '--dry-run',
+          '--no-git-checks',
+          `--registry=http://127.0.0.1:${registry.address().port}`,
+          ...args,
+        ],
+        { cwd: ROOT },
+      ),
+    );
+  expect((await publish('--filter=@perkind/secret...')).stdout).toContain('+ @perkind/secret@');
+
+  // npm takes a second for each package, so for the whole set a script stands in for it, and names what it is given.
+  const npm = join(folderWith(), 'npm');
+  writeFileSync(
+    npm,
+    '#!/bin/sh\nfor word; do case $word in *.tgz) tar -xzOf "$word" package/package.json;; esac; done',
+    { mode: 0o755 },
+  );
+  const { stdout } = await publish(`--npm-path=${npm}`);
   const names = ['core', 'models', ...readdirSync(join(ROOT, 'packages/kinds'))].map((name) => `@perkind/${name}`);
-  expect(Array.from(stdout.matchAll(/^\+ (.+)@/gm), ([, name]) => name).sort()).toEqual([...names, 'perkind'].sort());
+  expect(Array.from(stdout.matchAll(/"name": "(.+)"/g), ([, name]) => name).sort()).toEqual(
+    [...names, 'perkind'].sort(),
+  );
   expect([...methods]).toEqual(['GET']);
 });

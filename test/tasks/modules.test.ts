@@ -27,7 +27,7 @@ test('a library that has moved is not stale', async () => {
     join(folder, 'library'),
     '--check',
   ]);
-  expect(stdout).toContain('up to date');
+  expect(stdout).toContain('Up to date');
 });
 
 test.runIf(hasAnsible)('modules return what k8s returns, and a failure is a readable msg', async () => {

@@ -25,8 +25,9 @@ async function run(flags: GenerateFlags): Promise<void> {
   printWarnings(warnings);
   if (changes?.length) print(`${renderChanges(changes, 'text')}\n`);
   const where = [options.out, options.ansible].filter(Boolean).join(' and ');
-  if (!changedFiles.length) return print(`${packages} kinds in ${where} are up to date.\n`);
-  if (!options.check) return print(`Generated ${packages} kinds in ${where}.\n`);
+  const what = `${packages} ${packages === 1 ? 'kind' : 'kinds'} in ${where}`;
+  if (!changedFiles.length) return print(`Up to date: ${what}.\n`);
+  if (!options.check) return print(`Generated ${what}.\n`);
   const more = changedFiles.length > MOST_FILES_SHOWN ? [`and ${changedFiles.length - MOST_FILES_SHOWN} more`] : [];
   printError(
     [
