@@ -32,15 +32,16 @@ export function compare(title: string, rounds: number, contenders: Record<string
     // The order turns, as a server slows down while it fills.
     for (const { run, samples } of round % 2 ? rows.toReversed() : rows) samples.push(run());
   }
+  const isCounted = rows[0]?.samples[0]?.requests !== undefined;
+  const counts = isCounted ? (['megabytes', 'requests', 'writes'] as const) : (['megabytes'] as const);
+  const heads = ['Seconds', 'Ratio', 'Peak MB', ...(isCounted ? ['Requests', 'Writes'] : [])];
   console.log(
-    `\n### ${title} (median of ${rounds})\n\n| | Seconds | Ratio | Peak MB | Requests | Writes |\n|---|--:|--:|--:|--:|--:|`,
+    `\n### ${title} (median of ${rounds})\n\n| | ${heads.join(' | ')} |\n|---|${'--:|'.repeat(heads.length)}`,
   );
   const base = median(rows[0]?.samples.map(({ seconds }) => seconds) ?? []);
   for (const { name, samples } of rows) {
     const of = (field: Exclude<keyof Sample, 'output'>) => median(samples.map((sample) => sample[field] ?? NaN));
-    const counts = [of('megabytes'), of('requests'), of('writes')].map((value) =>
-      Number.isNaN(value) ? '' : value.toFixed(0),
-    );
-    console.log(`| ${[name, of('seconds').toFixed(2), (of('seconds') / base).toFixed(2), ...counts].join(' | ')} |`);
+    const times = [of('seconds'), of('seconds') / base].map((value) => value.toFixed(2));
+    console.log(`| ${[name, ...times, ...counts.map((field) => of(field).toFixed(0))].join(' | ')} |`);
   }
 }
