@@ -6,7 +6,7 @@ import { contentsOf, ROOT, useFolders, writeFiles } from '../support/files.ts';
 import { generate, perkind } from '../support/processes.ts';
 
 const folderWith = useFolders();
-const only = (...patterns) => patterns.flatMap((pattern) => ['--include', pattern]);
+const including = (...patterns) => patterns.flatMap((pattern) => ['--include', pattern]);
 const packagesIn = (out) => readdirSync(out).filter((name) => !/^(\.|core$|models$)/.test(name));
 
 test('every kind of 1.34 is generated, exactly as it is committed', async () => {
@@ -24,20 +24,20 @@ test('every kind of 1.34 is generated, exactly as it is committed', async () => 
 
 test('--check finds stale output; regenerating removes stale packages, and no file of the user', async () => {
   const out = folderWith({ 'notes.txt': 'mine' });
-  await generate(['--out', out, ...only('Secret', 'batch')]);
+  await generate(['--out', out, ...including('Secret', 'batch')]);
   expect(packagesIn(out)).toEqual(['cron-job', 'job', 'notes.txt', 'secret']);
-  await generate(['--out', out, '--check', ...only('secret', '*Job.batch')]);
+  await generate(['--out', out, '--check', ...including('secret', '*Job.batch')]);
 
   writeFiles(out, { 'job/mine.txt': 'mine' });
   appendFileSync(join(out, 'job/README.md'), 'edited');
   const before = contentsOf(out);
-  expect(await perkind(['generate', '--out', out, '--check', ...only('Secret')])).toMatchObject({
+  expect(await perkind(['generate', '--out', out, '--check', ...including('Secret')])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('stale'),
   });
   expect(contentsOf(out)).toEqual(before);
 
-  const { stdout, stderr } = await generate(['--out', out, ...only('Secret')]);
+  const { stdout, stderr } = await generate(['--out', out, ...including('Secret')]);
   expect(stdout).toMatch(/CronJob\.batch \(cron-job\)\n +BREAKING +kind removed/);
   expect(stderr).toContain('was edited and is left in place');
   expect(packagesIn(out)).toEqual(['job', 'notes.txt', 'secret']);
@@ -57,7 +57,7 @@ test.each([
   const out = folderWith();
   prepare(out);
   const before = contentsOf(out);
-  expect(await perkind(['generate', '--out', out, ...only('Secret', 'Lease')])).toMatchObject({
+  expect(await perkind(['generate', '--out', out, ...including('Secret', 'Lease')])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining(cause),
   });
@@ -92,7 +92,7 @@ test('options can live in a file, whose paths are relative to it, and flags win'
 });
 
 test.each([
-  [only('Secrte'), 'did you mean "Secret"?'],
+  [including('Secrte'), 'did you mean "Secret"?'],
   [['--scope', '../x'], 'is no npm scope'],
   [['--spec', '1.9'], 'there are 1.31, 1.32, 1.33, 1.34'],
   [['--spec', 'none.json'], 'none.json: no such file'],
