@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { useFolders } from '../support/files.ts';
-import { crdOf, objectOf } from '../support/objects.ts';
+import { configMap, crdOf, objectOf } from '../support/objects.ts';
 import { perkind } from '../support/processes.ts';
 
 const folderWith = useFolders();
@@ -44,6 +44,13 @@ test('validate checks a custom resource against a CRD that is given or among the
     code: 0,
     stderr: expect.stringContaining('is not checked'),
   });
+});
+
+test('validate gives lines in a stream of JSON too', async () => {
+  const input = ['one', 2].map((key) => JSON.stringify(configMap('x', { key }), null, 2)).join('\n');
+  expect((await perkind(['validate', '-f', '-'], { input })).stdout).toContain(
+    'standard input:18: ConfigMap x: data.key: must be',
+  );
 });
 
 test('convert goes to snake_case and back, and validate takes that with --snake', async () => {

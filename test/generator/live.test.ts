@@ -48,6 +48,13 @@ describe.each([
       .ensure({ metadata: { name: 'one' }, spec: { tail_length: 1 } });
     expect(t.stored('mice', 'one').spec).toEqual({ tailLength: 1 });
 
+    const services = t.api(await importKind(out, 'service'));
+    const service = { metadata: { name: 'web' }, spec: { ports: [{ port: 80 }] } };
+    expect([(await services.ensure(service)).action, (await services.ensure(service)).action]).toEqual([
+      'created',
+      'unchanged',
+    ]);
+
     const configMaps = t.api(await importKind(out, 'config-map'));
     for (const strategy of ['apply', 'patch'])
       await expect(configMaps.ensure({ ...configMap('typo'), dat: { a: 'b' } }, { strategy })).rejects.toThrow(

@@ -53,6 +53,13 @@ describe.each(['apply', 'client-apply', 'patch', 'replace'])('with %s', (strateg
     expect(await unifiedDiff(real)).toContain('-  level: info\n+  level: debug\n');
   });
 
+  test('text is stored as it is, whatever it holds', async () => {
+    const data = { text: 'a\u0085b \u007f\u009f\u2028 c\ufeff\uffff\u0000😀\t\n  d' };
+    const name = unique('text');
+    await t.api(ConfigMap).ensure(configMap(name, data), { strategy });
+    expect(t.stored('configmap', name).data).toEqual(data);
+  });
+
   test('drift is put right', async () => {
     const desired = deployment(unique('drift'), { replicas: 2, paused: true });
     await t.api(Deployment).ensure(desired, { strategy });

@@ -88,6 +88,21 @@ test("another manager's field is refused on request, and else taken with a warni
   expect(t.stored('configmap', 'owned').data.key).toBe('value');
 });
 
+test('a value of the wrong type is named in plain words', async () => {
+  await expect(t.api(ConfigMap).ensure(configMap('typed', { port: 80 }))).rejects.toThrow(
+    'typed: data.port: must be of type string, not number; put it in quotes',
+  );
+});
+
+test('a default that stands in the way of an apply is cleared by one client-apply', async () => {
+  await t.api(Deployment).ensure(deployment('cleared'));
+  const ensure = (strategy) =>
+    t.api(Deployment).ensure(deployment('cleared', { strategy: { type: 'Recreate' } }), { strategy });
+  await expect(ensure('apply')).rejects.toThrow('spec.strategy.rollingUpdate: Forbidden');
+  expect([(await ensure('client-apply')).action, (await ensure('apply')).action]).toEqual(['updated', 'unchanged']);
+  expect(t.stored('deployment', 'cleared').spec.strategy).toEqual({ type: 'Recreate' });
+});
+
 test('the validate option fails before the write, or only warns', async () => {
   const invalid = deployment('invalid', { replicas: 'two', strategy: { type: 'Recreat' } });
   await expect(t.api(Deployment).ensure(invalid, { validate: true })).rejects.toThrow(ValidationError);

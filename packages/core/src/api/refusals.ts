@@ -56,6 +56,9 @@ export const saysImmutable = ({ message }: { message?: string }): boolean =>
 export const namesUnknownField = ({ message = '' }: Status): boolean =>
   /field not declared in schema|strict decoding error: .*unknown field/s.test(message);
 
+export const namesWrongType = (status: Status): boolean =>
+  /typed patch object.*expected /s.test(status.message ?? '') && !namesUnknownField(status);
+
 /** A path as the server writes it, in the caller's casing. */
 function recase(kind: Kind, path: string): string {
   if (kind.casing === 'wire') return path;
@@ -92,7 +95,7 @@ export function errorFor(kind: Kind, target: Target, status: Refusal, sent?: unk
 
   const causes = status.details?.causes ?? [];
   const problems = causes.map(({ field = '', message = '' }) => ({
-    path: field === '<nil>' ? '' : recase(kind, field),
+    path: field === '<nil>' || field === '[]' ? '' : recase(kind, field),
     message,
   }));
   if (status.code !== 422 || !causes.length || !causes.every(saysImmutable))

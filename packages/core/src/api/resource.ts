@@ -1,9 +1,12 @@
 import type { Reply, Request } from '../connection/transport.ts';
-import { NotFoundError, ValidationError } from '../errors.ts';
+import { InvalidError, NotFoundError, ValidationError } from '../errors.ts';
+import { isObject } from '../json.ts';
 import type { WireObject } from '../object.ts';
 import { apiRootOf, apiVersionOf, type Kind } from '../schema/kind.ts';
+import { toProblem } from '../schema/unknown-fields.ts';
+import { findingsOf } from '../schema/validate.ts';
 import { describeTarget, type Target } from '../wording.ts';
-import { errorFor, namesUnknownField, statusOf } from './refusals.ts';
+import { errorFor, namesUnknownField, namesWrongType, statusOf } from './refusals.ts';
 import { isSecret, scrub, secretValuesOf } from './secrets.ts';
 import type { Session } from './session.ts';
 
@@ -107,6 +110,12 @@ export class Resource {
     // A missing object is always named. A 404 that names nothing is about the path itself.
     if (status.code === 404 && !status.details?.name)
       throw await this.session.discovery.explainMissing(this.kind, target, subresource);
+    // The server's account of a value of the wrong type is a dump of Go, and names one at a time.
+    if (namesWrongType(status) && isObject(body)) {
+      const kind = await this.described();
+      const problems = (await findingsOf(kind, body, false)).map((finding) => toProblem(kind, finding));
+      if (problems.length) throw new InvalidError(target, status, problems);
+    }
     throw errorFor(namesUnknownField(status) ? await this.described() : this.kind, target, status, body);
   }
 

@@ -45,6 +45,10 @@ const LONGEST_RETRY_AFTER = 30_000;
 export const isMalformedApply = (text: string): boolean =>
   /failed to (create typed (patch|live)|convert new) object/.test(text);
 
+/** Also a 500, from kinds whose apply passes a resourceVersion on to the create. */
+export const refusesVersionOnCreate = (text: string): boolean =>
+  text.includes('should not be set on objects to be created');
+
 const isTlsFault = (code: string) => /CERT|^ERR_(TLS|SSL|OSSL)_|^UNABLE_TO_|^EPROTO$/.test(code);
 
 function warningsOf({ headers }: Answer): string[] {
@@ -67,6 +71,13 @@ function toReply(answer: Answer): Reply {
     throw new Error('the answer is cut short or is not JSON; is a proxy or a login page in the way?');
   return { status, text, stream, body: isObject(body) ? body : undefined, warnings: warningsOf(answer) };
 }
+
+/** The server reads an apply as YAML, which refuses some of these characters and turns others into spaces. */
+const toBody = (value: unknown) =>
+  stringifyJson(value).replaceAll(
+    /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 
 function queryString(query: Query = {}): string {
   const pairs = Object.entries(query).flatMap(([name, value]) =>
@@ -127,7 +138,7 @@ export class Transport {
     const { signal, onUncertain, retries = this.#retries } = request;
     const writes = request.method !== 'GET' && !request.query?.dryRun;
     const isRepeatable = !writes || request.repeatable === true;
-    const body = request.body === undefined ? undefined : stringifyJson(request.body);
+    const body = request.body === undefined ? undefined : toBody(request.body);
     const seen = { unauthorized: 0, serverErrors: 0, deadlines: 0 };
     let mayHaveWritten = false;
 
@@ -150,7 +161,10 @@ export class Transport {
           this.credentials.reject(generation);
           continue;
         }
-        const isPassing = [500, 502, 503, 504].includes(reply.status) && !isMalformedApply(reply.text);
+        const isPassing =
+          [500, 502, 503, 504].includes(reply.status) &&
+          !isMalformedApply(reply.text) &&
+          !refusesVersionOnCreate(reply.text);
         const shouldRepeat =
           reply.status === 429 || (isPassing && isRepeatable && seen.serverErrors++ < MOST_SERVER_ERRORS);
         if (!shouldRepeat || attempt >= retries) return reply;

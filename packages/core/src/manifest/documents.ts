@@ -1,7 +1,7 @@
 import { ManifestError } from '../errors.ts';
 import { parseJson } from '../json.ts';
 import { MAX_DEPTH } from '../schema/plain.ts';
-import { lineInJson, parseYaml, type Document } from './yaml.ts';
+import { linesInJson, parseYaml, type Document } from './yaml.ts';
 
 export const MAX_BYTES = 128 * 2 ** 20;
 
@@ -36,18 +36,19 @@ function* objectEnds(text: string, file: string): Generator<number> {
 function parseJsonStream(text: string, file: string): Document[] | undefined {
   const documents: Document[] = [];
   let consumed = 0;
+  let line = 1;
   for (const end of objectEnds(text, file)) {
-    const start = consumed;
-    const source = text.slice(start, end);
+    const source = text.slice(consumed, end);
     try {
       documents.push({
         value: parseJson(source),
-        lineOf: (path) => lineInJson(source, file, text.slice(0, start).split('\n').length, path),
+        lineOf: linesInJson(source, file, line),
       });
     } catch {
       return undefined;
     }
     consumed = end;
+    line += source.match(/\n/g)?.length ?? 0;
   }
   return text.slice(consumed).trim() ? undefined : documents;
 }

@@ -95,9 +95,19 @@ function lineIn(parsed: unknown, path: FieldPath): number | undefined {
   return (rest.length ? lineIn(parsed[key], rest) : undefined) ?? parseKey(key).line;
 }
 
-/** The line of a field in JSON text, which is YAML too. */
-export const lineInJson = (text: string, file: string, firstLine: number, path: FieldPath): number | undefined =>
-  lineIn(parse(text, file, firstLine)[0], path);
+/** The lines of fields in JSON text, which is YAML too. It is parsed again for that, once and only if asked. */
+export function linesInJson(text: string, file: string, firstLine: number): Document['lineOf'] {
+  let parsed: unknown;
+  return (path) => {
+    try {
+      return lineIn((parsed ??= parse(text, file, firstLine)[0]), path);
+    } catch {
+      // A little of JSON is not YAML.
+      parsed = {};
+      return firstLine;
+    }
+  };
+}
 
 /** Reads YAML as kubectl does. Aliases are expanded, so that no two places share a value. */
 export function parseYaml(text: string, file: string): Document[] {

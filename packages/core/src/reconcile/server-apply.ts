@@ -1,5 +1,6 @@
 import type { Written } from '../api/write.ts';
-import { ConflictError, NotFoundError } from '../errors.ts';
+import { refusesVersionOnCreate } from '../connection/transport.ts';
+import { ApiError, ConflictError, NotFoundError } from '../errors.ts';
 import { withMetadata, type WireObject } from '../object.ts';
 import { describeTarget } from '../wording.ts';
 import { create, onlyIfStill, send, type Attempt, type Strategy } from './attempt.ts';
@@ -71,6 +72,9 @@ export const serverApply: Strategy = async (attempt, live) => {
   if (address.name === undefined) return create(attempt);
   return applyTakingFields(attempt, withMetadata(desired, { resourceVersion: ONLY_IF_ABSENT })).catch(
     (error: unknown) => {
+      // Services on old servers cannot take the precondition. Their 201 still tells that they were created.
+      if (error instanceof ApiError && refusesVersionOnCreate(error.message))
+        return applyTakingFields(attempt, desired);
       // Some aggregated APIs, such as OpenShift's projects, cannot create by apply.
       if (error instanceof NotFoundError && error.status.details?.kind === resource.kind.plural) return create(attempt);
       throw error;
