@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
@@ -47,7 +47,7 @@ execFileSync(process.execPath, [tsc, '--project', 'packages/core/tsconfig.build.
 
 // Tasks can validate against any bundled version of Kubernetes.
 const withoutProse = ({ description, ...schema }: OpenApiSchema): OpenApiSchema => mapChildren(schema, withoutProse);
-for (const version of existsSync('specs') ? readdirSync('specs').filter((name) => name.startsWith('v')) : []) {
+for (const version of readdirSync('specs').filter((name) => name.startsWith('v'))) {
   const document = JSON.parse(readFileSync(`specs/${version}/openapi.json`, 'utf8')) as OpenApiDocument;
   const { kinds, definitions } = catalogOfDocument(document);
   const bare = Object.fromEntries(Object.entries(definitions).map(([name, schema]) => [name, withoutProse(schema)]));

@@ -21,8 +21,7 @@ function namesOf(whole: string, parts: Part[]): Map<Part | undefined, string> {
 }
 
 /**
- * A definition, and one more for each object that it spells out in place. Identical objects become one definition,
- * which in real CRDs leaves under a fifth of them.
+ * A definition, and one more for each object that it spells out in place. Identical objects become one definition.
  */
 export function hoist(name: string, root: OpenApiSchema): Definitions {
   const parts: Part[] = [];
@@ -30,7 +29,7 @@ export function hoist(name: string, root: OpenApiSchema): Definitions {
 
   function extract(given: OpenApiSchema, path: string[]): OpenApiSchema {
     const schema = mapChildren(given, (child, step) => extract(child, step === undefined ? path : [...path, step]));
-    if (given === root || !schema.properties || schema.$ref !== undefined) return schema;
+    if (given === root || !schema.properties) return schema;
     const { description, default: fallback, deprecated, 'x-kubernetes-patch-strategy': strategy, ...shape } = schema;
     const key = stringifyJson(shape);
     const index = indexByShape.get(key) ?? parts.length;

@@ -6,4 +6,4 @@ export const installedPath = (path: string): string => fileURLToPath(new URL(`..
 
 export const readInstalled = (path: string): string => readFileSync(installedPath(path), 'utf8');
 
-export const perkindVersion = (): string => (JSON.parse(readInstalled('package.json')) as { version: string }).version;
+export const PERKIND_VERSION = (JSON.parse(readInstalled('package.json')) as { version: string }).version;

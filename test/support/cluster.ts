@@ -72,8 +72,7 @@ function harness(accessOf) {
 export const useSharedCluster = () => harness(() => inject('access'));
 
 /** A server of this file's own, for tests that restart it, need it empty, or need another version. */
-export const useOwnCluster = (options = {}) =>
-  harness(async () => startControlPlane(typeof options === 'function' ? await options() : options));
+export const useOwnCluster = (options = {}) => harness(() => startControlPlane(options));
 
 /** The error that a promise rejects with. */
 export const rejectionOf = (promise) =>

@@ -77,11 +77,4 @@ export const answerWith =
   ({ response }) =>
     response.writeHead(code, headers).end(typeof body === 'string' ? body : JSON.stringify(body));
 
-export const statusOf = (code, message, more = {}) => ({
-  kind: 'Status',
-  apiVersion: 'v1',
-  status: 'Failure',
-  code,
-  message,
-  ...more,
-});
+export const statusOf = (code, message) => ({ kind: 'Status', apiVersion: 'v1', status: 'Failure', code, message });

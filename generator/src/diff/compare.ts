@@ -1,5 +1,5 @@
 import type { Kind } from '@perkind/core';
-import { byName, groupKindOf, resolve } from '@perkind/core/internal';
+import { byName, groupKindOf, rootOf } from '@perkind/core/internal';
 import type { KindPackage } from '../plan.ts';
 import { compareFields, type FieldChange } from './fields.ts';
 
@@ -18,7 +18,7 @@ export interface SpecChange {
 
 type Finding = Omit<SpecChange, 'kind' | 'package'>;
 
-const isDeprecated = ({ schema }: Kind) => resolve(schema, { ref: schema.root }).deprecated;
+const isDeprecated = ({ schema }: Kind) => rootOf(schema).deprecated;
 
 function compareVersions(before: Kind, after: Kind): Finding[] {
   const findings: Finding[] = [];

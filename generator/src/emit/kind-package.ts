@@ -1,7 +1,7 @@
 import type { Kind } from '@perkind/core';
 import { groupKindOf } from '@perkind/core/internal';
 import { StructureKind, VariableDeclarationKind, type VariableStatementStructure } from 'ts-morph';
-import { perkindVersion } from '../installation.ts';
+import { PERKIND_VERSION } from '../installation.ts';
 import type { KindPackage } from '../plan.ts';
 import { declarationsOf, type Context } from './declarations.ts';
 import { descriptorLiteral } from './descriptor.ts';
@@ -44,8 +44,8 @@ export function emitKindPackage(kindPackage: KindPackage, context: Context, orig
   }
   const fields = {
     exports: { ...exports, './package.json': './package.json' },
-    dependencies: { [`${origin.scope}/models`]: perkindVersion() },
-    peerDependencies: { '@perkind/core': `>=${perkindVersion()}` },
+    dependencies: { [`${origin.scope}/models`]: PERKIND_VERSION },
+    peerDependencies: { '@perkind/core': `>=${PERKIND_VERSION}` },
   };
   const description = `Types and descriptor of the Kubernetes kind ${groupKindOf(versions[0])}`;
   return files

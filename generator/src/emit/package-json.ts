@@ -1,4 +1,4 @@
-import { perkindVersion } from '../installation.ts';
+import { PERKIND_VERSION } from '../installation.ts';
 
 /** What the packages of one run have in common. */
 export interface Origin {
@@ -12,7 +12,7 @@ const PACKAGE_FORMAT = 1;
 export function packageJson(name: string, description: string, origin: Origin, fields: object): string {
   const content = {
     name: `${origin.scope}/${name}`,
-    version: perkindVersion(),
+    version: PERKIND_VERSION,
     description,
     license: 'Apache-2.0',
     type: 'module',

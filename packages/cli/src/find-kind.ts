@@ -1,5 +1,5 @@
 import { KindNotServedError, type Cluster, type KubernetesObject } from '@perkind/core';
-import { targetOf } from '@perkind/core/internal';
+import { remember, targetOf } from '@perkind/core/internal';
 import type { Command } from 'commander';
 import { connectWith, withConnectionFlags, type ConnectionFlags } from './connection.ts';
 import { collect, withFileFlags, type FileFlags } from './flags.ts';
@@ -24,19 +24,19 @@ export const withSchemaFlags = (command: Command): Command =>
 export async function kindFinder(flags: SchemaFlags, objects: KubernetesObject[]) {
   const findOffline = await offlineKinds(flags, objects);
   const mayAsk = flags.cluster ?? flags.kubeconfig ?? flags.context ?? flags.server;
-  const asked = new Map<string, Found>();
+  const asked = new Map<string, Promise<Found>>();
   let cluster: Cluster | undefined;
 
   return async (object: KubernetesObject): Promise<Found> => {
     const { apiVersion, kind } = targetOf(object);
-    const found = asked.get(`${apiVersion} ${kind}`) ?? findOffline(object);
+    const found = findOffline(object);
     if (!mayAsk || (found && !('problem' in found))) return found;
-    cluster ??= await connectWith(flags);
-    const answer = await cluster.discover({ apiVersion, kind }).catch((error: unknown) => {
-      if (error instanceof KindNotServedError) return { problem: error.message };
-      throw error;
+    return remember(asked, `${apiVersion} ${kind}`, async () => {
+      cluster ??= await connectWith(flags);
+      return cluster.discover({ apiVersion, kind }).catch((error: unknown) => {
+        if (error instanceof KindNotServedError) return { problem: error.message };
+        throw error;
+      });
     });
-    asked.set(`${apiVersion} ${kind}`, answer);
-    return answer;
   };
 }

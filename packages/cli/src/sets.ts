@@ -98,10 +98,7 @@ export async function runSet(flags: SetFlags, doing: string, work: Work): Promis
 }
 
 /** `deployment.apps/web created`, as kubectl names objects. */
-export function lineOf(
-  { apiVersion = '', kind, name = '', action, changed, error }: SetEntry,
-  isPrediction: boolean,
-): string {
+function lineOf({ apiVersion = '', kind, name = '', action, changed, error }: SetEntry, isPrediction: boolean): string {
   const { group } = splitApiVersion(apiVersion);
   const word = error ? paint('red', action) : changed ? paint('green', action) : action;
   return `${kind.toLowerCase()}${group && `.${group}`}/${name} ${word}${isPrediction ? ' (dry run)' : ''}\n`;
@@ -117,3 +114,7 @@ export function report({ results, errors, exitCode }: SetRun, flags: SetFlags, t
   errors.forEach(printError);
   process.exitCode = exitCode;
 }
+
+/** Prints a run as JSON, or as a line per object. */
+export const reportActions = (run: SetRun, flags: SetFlags, isPrediction: boolean): void =>
+  report(run, flags, () => run.results.map((entry) => lineOf(entry, isPrediction)).join(''));

@@ -21,7 +21,7 @@ export interface Problem {
   message: string;
 }
 
-export const listProblems = (problems: readonly Problem[]): string =>
+const listProblems = (problems: readonly Problem[]): string =>
   problems.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join('\n  ');
 
 /** The base of every error that perkind raises on purpose. */

@@ -1,15 +1,15 @@
 // What the generator and the command line share with core. It is bundled into them, and is not published.
+export { remember } from './api/discovery.ts';
 export { sessionOf } from './api/session.ts';
 export { fs } from './builtins.ts';
 export * from './json.ts';
 export { locationOf, objectsOf } from './manifest/objects.ts';
 export { readDocuments, readSource } from './manifest/read.ts';
 export { toYaml } from './manifest/yaml.ts';
-export { sortKeys } from './reconcile/diff.ts';
 export { apiRootOf, apiVersionOf, groupKindOf, splitApiVersion, type Casing } from './schema/kind.ts';
 export { pathInCasingOf } from './schema/casing.ts';
 export { snakeNames, wordsOf } from './schema/names.ts';
-export { resolve, snakeNameOf, type Schema, type SchemaNode } from './schema/node.ts';
+export { resolve, rootOf, snakeNameOf, type Schema, type SchemaNode } from './schema/node.ts';
 export { toProblem } from './schema/unknown-fields.ts';
 export { findingsOf } from './schema/validate.ts';
 export { failureOf } from './sets/member.ts';
@@ -17,7 +17,7 @@ export { targetOf } from './sets/resolve.ts';
 export { catalogOfDocument, gvkKey, saysDeprecated } from './spec/catalog.ts';
 export { compileKind } from './spec/compile.ts';
 export { catalogOfCrd, isCrd } from './spec/crd.ts';
-export { byName, OBJECT_META } from './spec/normalise.ts';
+export { OBJECT_META } from './spec/normalise.ts';
 export * from './spec/openapi.ts';
 export { byPreference } from './spec/versions.ts';
 export { flatParametersOf } from './task/flat.ts';

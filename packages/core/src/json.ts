@@ -66,3 +66,15 @@ export const stringifyJson = (value: unknown, indent?: number): string =>
     (_key, inner: unknown) => (typeof inner === 'bigint' ? exactJson.rawJSON(`${inner}`) : inner),
     indent,
   );
+
+/** JSON text with some characters written as `\uXXXX`. */
+export const escapeCharacters = (json: string, characters: RegExp): string =>
+  json.replaceAll(characters, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+export const byName = ([a]: [string, unknown], [b]: [string, unknown]): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** A copy with the keys in order, at every depth. */
+export function sortKeys(value: unknown): unknown {
+  if (!isObject(value)) return isList(value) ? value.map(sortKeys) : value;
+  return mapValues(Object.fromEntries(Object.entries(value).sort(byName)), sortKeys);
+}

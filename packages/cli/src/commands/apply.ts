@@ -1,7 +1,7 @@
 import { unifiedDiff, type EnsureOptions } from '@perkind/core';
 import { Option, type Command } from 'commander';
 import { duration, toggle } from '../flags.ts';
-import { dryRunOption, isDryRun, lineOf, report, runSet, withSetFlags, type SetFlags } from '../sets.ts';
+import { dryRunOption, isDryRun, report, reportActions, runSet, withSetFlags, type SetFlags } from '../sets.ts';
 import { paintDiff } from '../terminal.ts';
 
 interface EnsureFlags
@@ -72,7 +72,7 @@ export function addApply(program: Command): void {
     .option('--timeout <duration>', 'how long to wait for the whole set (default: 5m)', duration);
   withEnsureFlags(command).action(async (flags: EnsureFlags) => {
     const run = await ensureAll(flags, isDryRun(flags));
-    report(run, flags, () => run.results.map((entry) => lineOf(entry, isDryRun(flags))).join(''));
+    reportActions(run, flags, isDryRun(flags));
   });
 }
 

@@ -1,7 +1,7 @@
 import type { RemoveOptions } from '@perkind/core';
 import { Option, type Command } from 'commander';
 import { duration, toggle, wholeNumber } from '../flags.ts';
-import { dryRunOption, isDryRun, lineOf, report, runSet, withSetFlags, type SetFlags } from '../sets.ts';
+import { dryRunOption, isDryRun, reportActions, runSet, withSetFlags, type SetFlags } from '../sets.ts';
 
 const POLICIES = { background: 'Background', foreground: 'Foreground', orphan: 'Orphan' } as const;
 
@@ -40,6 +40,6 @@ export function addDelete(program: Command): void {
     const run = await runSet(flags, 'Deleting', (cluster, objects, shared) =>
       cluster.removeAll(objects, { ...shared, ...options }),
     );
-    report(run, flags, () => run.results.map((entry) => lineOf(entry, isDryRun(flags))).join(''));
+    reportActions(run, flags, isDryRun(flags));
   });
 }

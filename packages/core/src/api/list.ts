@@ -1,3 +1,4 @@
+import { anyOf } from '../connection/backoff.ts';
 import { ExpiredError } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
 import type { WireObject } from '../object.ts';
@@ -47,7 +48,7 @@ export async function* pagesOf(
   call: Call,
 ): AsyncGenerator<Page> {
   const done = new AbortController();
-  const signal = AbortSignal.any([done.signal, ...(call.signal ? [call.signal] : [])]);
+  const signal = anyOf(done.signal, call.signal);
 
   async function fetchPage(token?: string): Promise<Page> {
     try {

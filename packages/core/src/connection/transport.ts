@@ -1,7 +1,7 @@
 import type { Agent, IncomingMessage } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import { ConfigError, ConnectionError } from '../errors.ts';
-import { asText, dig, isObject, parseJson, stringifyJson, type JsonObject } from '../json.ts';
+import { asText, dig, escapeCharacters, isObject, parseJson, stringifyJson, type JsonObject } from '../json.ts';
 import { messageOf } from '../wording.ts';
 import { anyOf, backoff, LONGEST_TIMER, sleep } from './backoff.ts';
 import { Credentials, pem, type Credential } from './credentials.ts';
@@ -74,10 +74,7 @@ function toReply(answer: Answer): Reply {
 
 /** The server reads an apply as YAML, which refuses some of these characters and turns others into spaces. */
 const toBody = (value: unknown) =>
-  stringifyJson(value).replaceAll(
-    /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  escapeCharacters(stringifyJson(value), /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g);
 
 function queryString(query: Query = {}): string {
   const pairs = Object.entries(query).flatMap(([name, value]) =>

@@ -56,6 +56,10 @@ export function deadlineIn(timeout = DEFAULT_TIMEOUT, pollInterval = POLL_INTERV
   return { timeout, at: Date.now() + timeout, pollInterval };
 }
 
+/** The deadline of a `wait` option. */
+export const deadlineOf = (wait: boolean | { timeout?: number } | undefined, pollInterval?: number): Deadline =>
+  deadlineIn(typeof wait === 'object' ? wait.timeout : undefined, pollInterval);
+
 /** Each state of one object: by watch, or by polling for a user who may only get it. */
 async function* statesOf(
   resource: Resource,

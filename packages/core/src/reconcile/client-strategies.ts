@@ -1,12 +1,11 @@
 import { defaultPatchTypes, patchAs } from '../api/patch.ts';
 import { foldStringData, isSecret } from '../api/secrets.ts';
 import type { Written } from '../api/write.ts';
-import { asObject, parseJson, stringifyJson, type JsonObject } from '../json.ts';
+import { asObject, parseJson, sortKeys, stringifyJson, type JsonObject } from '../json.ts';
 import { LAST_APPLIED, withMetadata, type WireObject } from '../object.ts';
 import { describeTarget } from '../wording.ts';
 import { create, onlyIfStill, send, type Attempt, type Strategy } from './attempt.ts';
 import { isAggregatedRole } from './desired.ts';
-import { sortKeys } from './diff.ts';
 import { mergePatch, threeWayMerge } from './merge.ts';
 
 function lastAppliedOf({ resource, address, call }: Attempt, live: WireObject): JsonObject {

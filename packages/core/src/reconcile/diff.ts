@@ -1,5 +1,5 @@
 import { isSecret } from '../api/secrets.ts';
-import { asObject, getOwn, isList, isObject, mapValues, sameJson, withoutUndefined, type JsonObject } from '../json.ts';
+import { asObject, getOwn, isList, isObject, sameJson, withoutUndefined, type JsonObject } from '../json.ts';
 import { inCasingOf } from '../schema/casing.ts';
 import type { Kind } from '../schema/kind.ts';
 import type { Action, Change, Result } from '../types.ts';
@@ -63,10 +63,4 @@ export function resultOf(
     diff: changed ? diffOf(kind, before, after) : [],
     warnings: [...new Set(warnings)],
   };
-}
-
-/** Key order differs between what was sent and what is stored, and means nothing. */
-export function sortKeys(value: unknown): unknown {
-  if (!isObject(value)) return isList(value) ? value.map(sortKeys) : value;
-  return mapValues(Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))), sortKeys);
 }

@@ -1,5 +1,5 @@
 import { isSecret } from '../api/secrets.ts';
-import { asObject, isObject, mapValues } from '../json.ts';
+import { asObject, escapeCharacters, isObject, mapValues } from '../json.ts';
 import { withMetadata, type WireObject } from '../object.ts';
 import { groupKindOf, type Kind } from '../schema/kind.ts';
 
@@ -10,10 +10,7 @@ function goJson(value: unknown): string {
       .sort()
       .map((key) => `${goJson(key)}:${goJson(value[key])}`)
       .join(',')}}`;
-  return JSON.stringify(value).replaceAll(
-    /[<>&\u2028\u2029]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return escapeCharacters(JSON.stringify(value), /[<>&\u2028\u2029]/g);
 }
 
 const canonicalBase64 = (values: unknown) =>

@@ -2,7 +2,7 @@ import { saysImmutable } from '../api/refusals.ts';
 import { ConflictError, ImmutableFieldError, InvalidError } from '../errors.ts';
 import { dig } from '../json.ts';
 import type { WireObject } from '../object.ts';
-import { deadlineIn, gone, waitUntil } from '../readiness/wait.ts';
+import { deadlineOf, gone, waitUntil } from '../readiness/wait.ts';
 import { inCasingOf } from '../schema/casing.ts';
 import { groupKindOf } from '../schema/kind.ts';
 import { create, type Attempt, type Strategy } from './attempt.ts';
@@ -45,13 +45,7 @@ export async function recreate(
   if (plan.check) return desired;
 
   try {
-    await waitUntil(
-      resource,
-      address,
-      gone(uid),
-      deadlineIn(typeof plan.wait === 'object' ? plan.wait.timeout : undefined),
-      call,
-    );
+    await waitUntil(resource, address, gone(uid), deadlineOf(plan.wait), call);
     // A controller or a second caller may have made one meanwhile.
     return (
       await strategy(attempt, undefined).catch(async (error: unknown) => {

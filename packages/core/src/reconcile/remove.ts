@@ -3,7 +3,7 @@ import { ConfigError, ConflictError, ForbiddenError } from '../errors.ts';
 import { asObject, asText, dig, isObject, type JsonObject } from '../json.ts';
 import type { WireObject } from '../object.ts';
 import { FLAG, type OptionTable } from '../options.ts';
-import { deadlineIn, gone, waitUntil, type Deadline } from '../readiness/wait.ts';
+import { deadlineOf, gone, waitUntil, type Deadline } from '../readiness/wait.ts';
 import type { RemoveOptions, Result } from '../types.ts';
 import { desiredOf } from './desired.ts';
 import { resultOf } from './diff.ts';
@@ -114,7 +114,7 @@ export async function awaitGone(
 ): Promise<Removal> {
   if (!options.wait || options.check || !removal.object) return removal;
   const { name, namespace, uid } = (removal.object as WireObject).metadata;
-  const until = deadline ?? deadlineIn(options.wait === true ? undefined : options.wait.timeout);
+  const until = deadline ?? deadlineOf(options.wait);
   await waitUntil(resource, { name, namespace }, gone(uid), until, { signal: options.signal, warn() {} }, removal);
   return removal;
 }

@@ -1,8 +1,8 @@
 import { ConfigError } from '../errors.ts';
-import { asText, dig } from '../json.ts';
+import { asText, dig, sortKeys } from '../json.ts';
 import { toYaml } from '../manifest/yaml.ts';
 import type { Change } from '../types.ts';
-import { sidesOf, sortKeys } from './diff.ts';
+import { sidesOf } from './diff.ts';
 
 /** A result of `ensure` or `remove` as a unified diff of YAML. Empty if nothing changed. */
 export async function unifiedDiff(result: { diff: Change[] }): Promise<string> {

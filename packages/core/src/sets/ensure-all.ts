@@ -4,7 +4,7 @@ import { backoff, sleep } from '../connection/backoff.ts';
 import { ForbiddenError, KindNotServedError } from '../errors.ts';
 import type { WireObject } from '../object.ts';
 import { checkOptions } from '../options.ts';
-import { deadlineIn } from '../readiness/wait.ts';
+import { deadlineOf } from '../readiness/wait.ts';
 import type { Plan } from '../reconcile/attempt.ts';
 import { desiredOf, validateDesired } from '../reconcile/desired.ts';
 import { awaitReady, checkEnsureOptions, converge, ENSURE_OPTIONS, type Outcome } from '../reconcile/ensure.ts';
@@ -90,7 +90,7 @@ export async function ensureMembers(
   }
 
   if (plan.wait) {
-    const deadline = deadlineIn(plan.wait === true ? undefined : plan.wait.timeout, plan.pollInterval);
+    const deadline = deadlineOf(plan.wait, plan.pollInterval);
     await scheduler.wait(members.filter(isWorkable), async (member) => {
       member.result = await awaitReady(
         member.resource,

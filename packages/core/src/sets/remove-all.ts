@@ -5,7 +5,7 @@ import type { Session } from '../api/session.ts';
 import { ConfigError, KindNotServedError } from '../errors.ts';
 import type { WireObject } from '../object.ts';
 import { checkOptions, FLAG } from '../options.ts';
-import { deadlineIn } from '../readiness/wait.ts';
+import { deadlineOf } from '../readiness/wait.ts';
 import { resultOf } from '../reconcile/diff.ts';
 import type { Outcome } from '../reconcile/ensure.ts';
 import { addressToRemove, awaitGone, DELETE_OPTIONS, REMOVE_OPTIONS, removeAt } from '../reconcile/remove.ts';
@@ -23,10 +23,7 @@ async function removeInStages(
   options: Removing,
   removeOne: (member: Resolved) => Promise<Outcome>,
 ): Promise<SetResult> {
-  const deadline = deadlineIn(
-    typeof options.wait === 'object' ? options.wait.timeout : undefined,
-    options.pollInterval,
-  );
+  const deadline = deadlineOf(options.wait, options.pollInterval);
   for (const stage of inStages(members).reverse()) {
     await scheduler.write(stage, async (member) => void (member.result = await removeOne(member)));
     await scheduler.wait(

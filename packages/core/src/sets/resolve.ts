@@ -39,7 +39,7 @@ async function kindsDefinedBy(session: Session, member: Member, casing: Casing):
   ]);
   const crdKind = await discoverKind(
     session,
-    { ...CRD_KIND, ...member.target, apiVersion: member.target.apiVersion ?? CRD_KIND.apiVersion },
+    { ...member.target, apiVersion: member.target.apiVersion ?? CRD_KIND.apiVersion },
     casing,
   );
   const crd = toWire(crdKind, member.input);

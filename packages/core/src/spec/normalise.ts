@@ -1,4 +1,4 @@
-import { getOwn, isList, isObject, mapValues, sameJson } from '../json.ts';
+import { byName, getOwn, isList, isObject, mapValues, sameJson } from '../json.ts';
 import { mapChildren, type Definitions, type OpenApiSchema } from './openapi.ts';
 
 export const OBJECT_META = 'io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta';
@@ -35,8 +35,6 @@ const RESOURCE_FIELDS: Definitions = {
   kind: { type: 'string', description: 'The kind of this object.' },
   metadata: { $ref: OBJECT_META, description: 'Its name, namespace, labels and other standard metadata.' },
 };
-
-export const byName = ([a]: [string, unknown], [b]: [string, unknown]): number => (a < b ? -1 : a > b ? 1 : 0);
 
 /** Brings the many ways in which specs say one thing to a single form. */
 export function normalise(raw: unknown): OpenApiSchema {

@@ -45,10 +45,7 @@ export interface GroupVersionKind {
   kind: string;
 }
 
-export interface Operation {
-  deprecated?: boolean;
-  parameters?: { name?: string; $ref?: string }[];
-  'x-kubernetes-action'?: string;
+interface Operation {
   'x-kubernetes-group-version-kind'?: GroupVersionKind;
 }
 

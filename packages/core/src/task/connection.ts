@@ -13,10 +13,10 @@ import { Options } from './parameters.ts';
 /** Ansible expands `~` in a path. */
 export const expandHome = (path: string): string => path.replace(/^~(?=\/|$)/, homedir);
 
-function fromEnvironment(env: NodeJS.ProcessEnv): JsonObject {
+function fromEnvironment(): JsonObject {
   const names = [...Object.entries(OTHER_NAMES), ...CONNECTION_PARAMETERS.map((name) => [name, name] as const)];
   const set = names.flatMap(([variable, name]) => {
-    const value = env[`K8S_AUTH_${variable.toUpperCase()}`];
+    const value = process.env[`K8S_AUTH_${variable.toUpperCase()}`];
     if (!value || !CONNECTION_PARAMETERS.includes(name)) return [];
     return [[name, name === 'impersonate_groups' ? value.split(',') : value] as const];
   });
@@ -24,8 +24,8 @@ function fromEnvironment(env: NodeJS.ProcessEnv): JsonObject {
 }
 
 /** The connection parameters, with `K8S_AUTH_*` for those that the task leaves out. */
-function connectOptionsOf(given: JsonObject, env = process.env): ConnectOptions {
-  const options = new Options({ ...fromEnvironment(env), ...given });
+function connectOptionsOf(given: JsonObject): ConnectOptions {
+  const options = new Options({ ...fromEnvironment(), ...given });
   const path = (name: string) => (options.has(name) ? expandHome(options.text(name) ?? '') : undefined);
   const kubeconfig = options.raw('kubeconfig');
   const verify = options.flag('validate_certs');
@@ -46,7 +46,7 @@ function connectOptionsOf(given: JsonObject, env = process.env): ConnectOptions 
     impersonate: user ? { user, groups } : undefined,
   });
   const noProxy = options.text('no_proxy');
-  const isDirect = noProxy && isExemptBy(new URL(resolveSettings(connect, env).endpoint.server), noProxy);
+  const isDirect = noProxy && isExemptBy(new URL(resolveSettings(connect).endpoint.server), noProxy);
   return isDirect ? { ...connect, proxyUrl: '' } : connect;
 }
 

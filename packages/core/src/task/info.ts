@@ -26,9 +26,10 @@ async function resourceOf(
   try {
     return new Resource(session, withoutSchema(await session.discovery.find({ kind, apiVersion }, true)));
   } catch (error) {
+    if (!(error instanceof KindNotServedError) || error.servedVersions.length) throw error;
     const { group } = splitApiVersion(apiVersion ?? '');
     const groups = (await session.discovery.apiVersions()).map((served) => splitApiVersion(served).group);
-    if (!(error instanceof KindNotServedError) || error.servedVersions.length || groups.includes(group)) throw error;
+    if (groups.includes(group)) throw error;
     session.warn(error.message);
     return undefined;
   }

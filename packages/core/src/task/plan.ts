@@ -1,9 +1,10 @@
+import { remember } from '../api/discovery.ts';
 import type { PatchType } from '../api/patch.ts';
 import { fs } from '../builtins.ts';
 import { ConfigError } from '../errors.ts';
 import { getOwn } from '../json.ts';
 import type { Plan } from '../reconcile/attempt.ts';
-import { apiVersionOf } from '../schema/kind.ts';
+import { apiVersionOf, type Kind } from '../schema/kind.ts';
 import type { Catalog } from '../spec/openapi.ts';
 import type { RemoveOptions, WantedCondition } from '../types.ts';
 import type { Options } from './parameters.ts';
@@ -40,11 +41,13 @@ async function schemasOf(version: string): Promise<NonNullable<Plan['schemaFor']
   });
   const { kinds, definitions } = JSON.parse(text) as Catalog;
   const { compileKind } = await import('../spec/compile.ts');
-  return (kind, call) => {
+  // One descriptor per kind, so that its validator is compiled once and not for each object.
+  const compiled = new Map<string, Promise<Kind>>();
+  return async (kind, call) => {
     const found = kinds.find((other) => other.kind === kind.kind && apiVersionOf(other) === apiVersionOf(kind));
     if (!found)
       call.warn(`Kubernetes ${minor} has no ${kind.kind} at ${apiVersionOf(kind)}, so the kind's own schema is used`);
-    return Promise.resolve(found && compileKind(found, definitions));
+    return found && remember(compiled, found.definition, () => Promise.resolve(compileKind(found, definitions)));
   };
 }
 
