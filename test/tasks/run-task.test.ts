@@ -141,6 +141,35 @@ test('delete_all removes every object of the kind in the namespace, and only whe
   expect(t.kubectl(['get', 'leases', '-o', 'name'])).toBe('');
 });
 
+test('a removal by selector reads all before it writes, and goes on past failures only with continue_on_error', async () => {
+  const metadata = { labels: { app: 'selected' } };
+  await t.cluster.ensureAll([
+    configMap('selected', {}, metadata),
+    { ...deployment('selected'), metadata: { name: 'selected', ...metadata } },
+  ]);
+  const cluster = await t.userWho(['list'], ['configmaps', 'deployments']);
+  const remove = (kinds, more, options = {}) =>
+    runTask(
+      { state: 'absent', label_selectors: ['app=selected'], definition: kinds.map((kind) => ({ kind })), ...more },
+      { cluster: t.cluster, ...options },
+    );
+
+  const refused = await remove(['Secret', 'ConfigMap', 'Deployment'], { continue_on_error: true }, { cluster });
+  expect(refused.changed).toBe(false);
+  expect(refused.result.results.map(({ error }) => error.msg)).toEqual([
+    expect.stringContaining('cannot list resource "secrets"'),
+    expect.stringContaining('cannot delete resource "configmaps"'),
+    expect.stringContaining('cannot delete resource "deployments"'),
+  ]);
+
+  await expect(remove(['ConfigMap', 'Deploymnet'])).rejects.toThrow('Deploymnet');
+  expect(t.stored('configmap', 'selected')).toBeDefined();
+
+  const { changed, result } = await remove(['Deploymnet', 'ConfigMap'], { continue_on_error: true });
+  expect([changed, result.results.map((entry) => entry.changed)]).toEqual([true, [false, true]]);
+  expect(t.stored('configmap', 'selected')).toBeUndefined();
+});
+
 test('the connection comes from parameters, their old names, and K8S_AUTH_*', async () => {
   const object = { name: 'connected', namespace: t.namespace };
   vi.stubEnv('K8S_AUTH_HOST', t.access.server);

@@ -64,8 +64,8 @@ export async function removeMembers({ members, definers }: ResolvedSet, options:
   );
 }
 
-export async function removeMatching(resource: Resource, options: RemoveMatchingOptions): Promise<SetResult> {
-  checkOptions('removeMatching', options, { ...SELECTION_OPTIONS, ...DELETE_OPTIONS, all: FLAG });
+/** A member for each object that the selectors match. */
+export async function selectMembers(resource: Resource, options: RemoveMatchingOptions): Promise<Member[]> {
   const call = { signal: options.signal, warn: resource.session.warn };
   const scope = scopeOf(resource, options, call);
   // The server takes a field selector of commas alone for none.
@@ -78,7 +78,16 @@ export async function removeMatching(resource: Resource, options: RemoveMatching
   for await (const { items } of pagesOf(resource, scope, {}, call)) {
     members.push(...items.map((input) => ({ input, resource, target: resource.target(input.metadata), warnings: [] })));
   }
-  return removeInStages(members, new Scheduler(members, options), options, ({ input, target, warnings }) =>
+  return members;
+}
+
+/** Removes the very objects that were selected, and none that has taken one's name since. */
+export const removeSelected = (members: Member[], options: Removing): Promise<SetResult> =>
+  removeInStages(members, new Scheduler(members, options), options, ({ resource, input, target, warnings }) =>
     removeAt(resource, target, { ...options, signal: undefined }, warnings, input as WireObject),
   );
+
+export async function removeMatching(resource: Resource, options: RemoveMatchingOptions): Promise<SetResult> {
+  checkOptions('removeMatching', options, { ...SELECTION_OPTIONS, ...DELETE_OPTIONS, all: FLAG });
+  return removeSelected(await selectMembers(resource, options), options);
 }

@@ -6,10 +6,9 @@ import { checkOptions, FLAG } from '../options.ts';
 import { assertDescriptor, type Kind } from '../schema/kind.ts';
 import { ensureMembers } from '../sets/ensure-all.ts';
 import { entryOf, type Member } from '../sets/member.ts';
-import { removeMatching, removeMembers } from '../sets/remove-all.ts';
+import { removeMembers, removeSelected, selectMembers } from '../sets/remove-all.ts';
 import { resolveMembers, targetOf, type ResolvedSet } from '../sets/resolve.ts';
 import { isWorkable } from '../sets/schedule.ts';
-import type { RemoveOptions, SetEntry } from '../types.ts';
 import { compose } from './compose.ts';
 import { inSession } from './connection.ts';
 import { definitionsOf } from './definitions.ts';
@@ -46,23 +45,20 @@ async function membersOf(session: Session, kind: Kind | undefined, definitions: 
   return set;
 }
 
-/** Removes what each member's kind, namespace and name, if it has one, select together with the labels. */
-async function removeSelected(members: Member[], selectors: string[], options: RemoveOptions & { all?: boolean }) {
-  const { preconditions, appendHash, ...shared } = options;
-  if (preconditions ?? appendHash)
-    throw new ConfigError('preconditions and append_hash are about one object, not a selection');
-  const entries: SetEntry[] = [];
+/** What each member's kind, namespace and name, if it has one, select together with the labels. */
+async function selectedBy(members: Member[], selectors: string[], all: boolean | undefined): Promise<Member[]> {
+  const selected: Member[][] = [];
   for (const member of members) {
-    if (!isWorkable(member)) throw member.error as Error;
     const { name, namespace } = targetOf(member.input);
-    const selection = {
-      namespace,
-      labelSelector: selectors.join(','),
-      fieldSelector: name && { 'metadata.name': name },
-    };
-    entries.push(...(await removeMatching(member.resource, { ...shared, ...selection })).results);
+    const fieldSelector = name && { 'metadata.name': name };
+    const selection = { namespace, labelSelector: selectors.join(','), fieldSelector, all };
+    selected.push(
+      isWorkable(member)
+        ? await selectMembers(member.resource, selection).catch((error: Error) => [{ ...member, error }])
+        : [member],
+    );
   }
-  return entries;
+  return selected.flat();
 }
 
 export async function runTask(
@@ -92,10 +88,11 @@ export async function runTask(
     const set = await membersOf({ ...session, ...(fieldManager && { fieldManager }) }, kind, definitions, fields);
     if (state === 'absent') {
       const all = options.flag('delete_all') && set.members.every(({ input }) => !dig(input, 'metadata', 'name'));
-      const waiting = { ...removal, wait: wait && { timeout: wait.timeout } };
-      if (all || selectors.length)
-        return report.selection(await removeSelected(set.members, selectors, { ...waiting, all }));
-      return report.objects((await removeMembers(set, { ...waiting, pollInterval, continueOnError })).results);
+      const removing = { ...removal, wait: wait && { timeout: wait.timeout }, pollInterval, continueOnError };
+      if (!all && !selectors.length) return report.objects((await removeMembers(set, removing)).results);
+      if (removal.preconditions ?? removal.appendHash)
+        throw new ConfigError('preconditions and append_hash are about one object, not a selection');
+      return report.selection((await removeSelected(await selectedBy(set.members, selectors, all), removing)).results);
     }
     const matches = labelFilter(selectors);
     const members = set.members.filter((member) => member.error ?? matches(member.input));
