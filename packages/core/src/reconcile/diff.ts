@@ -7,6 +7,8 @@ import { formatPath, type FieldPath } from '../wording.ts';
 import { contentOf } from './content.ts';
 import { redactSecret } from './redact.ts';
 
+export type Outcome = Result<JsonObject | undefined>;
+
 /** The content before and after, fit to be shown: in the caller's casing, and with no secret values. */
 export interface Sides {
   before: JsonObject | undefined;

@@ -2,17 +2,16 @@ import { absentIfNotFound, type Address, type Call, type Resource } from '../api
 import { write } from '../api/write.ts';
 import { sleep } from '../connection/backoff.ts';
 import { ConfigError, ConflictError, ForbiddenError, NotFoundError } from '../errors.ts';
-import type { JsonObject } from '../json.ts';
 import type { WireObject } from '../object.ts';
 import { checkOptions, FLAG, type OptionTable } from '../options.ts';
-import { deadlineIn, reached, waitUntil, type Deadline } from '../readiness/wait.ts';
-import { inCasingOf } from '../schema/casing.ts';
-import type { EnsureOptions, Result } from '../types.ts';
+import { deadlineIn } from '../readiness/wait.ts';
+import type { EnsureOptions } from '../types.ts';
 import { describeTarget } from '../wording.ts';
 import type { Plan, Strategy } from './attempt.ts';
+import { awaitReady } from './await-ready.ts';
 import { clientApply, patch, replace } from './client-strategies.ts';
 import { desiredOf, validateDesired } from './desired.ts';
-import { resultOf } from './diff.ts';
+import { resultOf, type Outcome } from './diff.ts';
 import { isProject, requestProject } from './project.ts';
 import { involvesImmutableField, recreate } from './recreate.ts';
 import { fieldConflictsOf, serverApply } from './server-apply.ts';
@@ -73,8 +72,6 @@ export interface Known {
   live: WireObject | undefined;
 }
 
-export type Outcome = Result<JsonObject | undefined>;
-
 /** Makes a prepared object so, without waiting. */
 export async function converge(
   resource: Resource,
@@ -125,28 +122,6 @@ export async function converge(
       await sleep(Math.random() * 10 * round, plan.signal);
     }
   }
-}
-
-/** Waits as the plan says, and gives the object as it then is. `changed` and `diff` stay as they were decided. */
-export async function awaitReady(
-  resource: Resource,
-  outcome: Outcome,
-  plan: Plan,
-  deadline?: Deadline,
-): Promise<Outcome> {
-  if (!plan.wait || plan.check || !outcome.object) return outcome;
-  const wait = plan.wait === true ? {} : plan.wait;
-  const { name, namespace } = (outcome.object as WireObject).metadata;
-  const call = { signal: plan.signal, warn() {} };
-  const object = await waitUntil(
-    resource,
-    { name, namespace },
-    reached(resource, wait, true),
-    deadline ?? deadlineIn(wait.timeout),
-    call,
-    outcome,
-  );
-  return { ...outcome, object: object && inCasingOf(resource.kind, object) };
 }
 
 export async function ensure(resource: Resource, input: unknown, plan: Plan): Promise<Outcome> {
