@@ -268,7 +268,9 @@ export interface Cluster extends AsyncDisposable {
   readonly namespace: string;
   api<Shape, Features extends Feature>(kind: Kind<Shape, Features>): Api<Shape, Features>;
   /** The descriptor of any kind that the cluster serves, made from the cluster's own schema. */
-  discover(which: { kind: string; apiVersion?: string; casing?: Casing }): Promise<Kind<KubernetesObject>>;
+  discover(
+    which: { kind: string; apiVersion?: string; casing?: Casing } & CallOptions,
+  ): Promise<Kind<KubernetesObject>>;
   /** Ensures objects of any kinds, in the order of their dependencies. */
   ensureAll(objects: Iterable<object>, options?: EnsureOptions & SetOptions): Promise<SetResult>;
   /** Removes objects of any kinds, in the reverse order of their dependencies. */
