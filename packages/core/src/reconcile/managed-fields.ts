@@ -1,9 +1,9 @@
-import { asObject, dig, getOwn, isList, isObject, mapValues, omit, sameJson, type JsonObject } from '../json.ts';
+import { asObject, dig, getOwn, mapValues, type JsonObject } from '../json.ts';
 import { LAST_APPLIED, type ManagedFieldsEntry, type WireObject } from '../object.ts';
 
 const entriesOf = (live: WireObject) => (live.metadata.managedFields ?? []).filter((entry) => !entry.subresource);
 
-const isApplyOf = (manager: string) => (entry: ManagedFieldsEntry) =>
+export const isApplyOf = (manager: string) => (entry: ManagedFieldsEntry) =>
   entry.manager === manager && entry.operation === 'Apply' && !entry.subresource;
 
 /** Client-side apply is known by its annotation, whatever name its manager went by. */
@@ -21,50 +21,4 @@ export function withClientApplyAdopted(live: WireObject, manager: string): Manag
   const adopted = all.filter((entry) => isClientApply(entry) || isApplyOf(manager)(entry));
   const fieldsV1 = adopted.reduce<JsonObject>((fields, entry) => union(fields, entry.fieldsV1 ?? {}), {});
   return [...all.filter((entry) => !adopted.includes(entry)), { ...adopted[0], manager, operation: 'Apply', fieldsV1 }];
-}
-
-/** Whether `owned` lists exactly the fields of `desired`, and `live` has their values. Any doubt is a no. */
-function ownsExactly(owned: JsonObject, desired: unknown, live: unknown): boolean {
-  const members = Object.keys(owned).filter((key) => key !== '.');
-  if (desired === null) return false;
-  if (!members.length) return sameJson(desired, live);
-
-  if (isObject(desired) && isObject(live)) {
-    const keys = Object.keys(desired);
-    return (
-      keys.length === members.length &&
-      keys.every((key) => {
-        const inner = getOwn(owned, `f:${key}`);
-        return isObject(inner) && ownsExactly(inner, desired[key], getOwn(live, key));
-      })
-    );
-  }
-
-  if (!isList(desired) || !isList(live) || desired.length !== members.length || live.length !== members.length)
-    return false;
-  const unmatched = new Map(members.map((member) => [member, JSON.parse(member.slice(2)) as unknown]));
-  return live.every((item, index) => {
-    const identifies = ([member, key]: [string, unknown]) =>
-      member.startsWith('k:')
-        ? Object.entries(asObject(key)).every(([field, value]) => sameJson(dig(item, field), value))
-        : member.startsWith('v:') && sameJson(item, key);
-    const [member] = [...unmatched].find(identifies) ?? [];
-    return (
-      member !== undefined && unmatched.delete(member) && ownsExactly(asObject(owned[member]), desired[index], item)
-    );
-  });
-}
-
-/** Whether the live object proves that applying `desired` would do nothing, so that the request can be saved. */
-export function provesApplied(desired: WireObject, live: WireObject, manager: string): boolean {
-  const entry = entriesOf(live).find(isApplyOf(manager));
-  if (wasClientApplied(live)) return false;
-  // What identifies an object is owned by nobody.
-  const metadata = omit(desired.metadata, ['name', 'namespace']);
-  const declared = {
-    ...omit(desired, ['apiVersion', 'kind', 'metadata']),
-    ...(Object.keys(metadata).length && { metadata }),
-  };
-  if (!entry) return !Object.keys(declared).length;
-  return entry.apiVersion === desired.apiVersion && ownsExactly(entry.fieldsV1 ?? {}, declared, live);
 }

@@ -5,7 +5,8 @@ import { withMetadata, type WireObject } from '../object.ts';
 import { describeTarget } from '../wording.ts';
 import { create, onlyIfStill, send, type Attempt, type Strategy } from './attempt.ts';
 import { clientApply } from './client-strategies.ts';
-import { provesApplied, wasClientApplied, withClientApplyAdopted } from './managed-fields.ts';
+import { wasClientApplied, withClientApplyAdopted } from './managed-fields.ts';
+import { provesApplied } from './skip-apply.ts';
 
 /** An apply ignores the resourceVersion when it creates, and no stored object has this one. So it means "only if absent". */
 const ONLY_IF_ABSENT = '1';
