@@ -25,6 +25,31 @@ test('heeds preconditions', async () => {
   expect(t.stored('configmap', 'guarded')).toBeDefined();
 });
 
+test.each([
+  [{ preconditions: { UID: 'other' } }, 'did you mean "uid"'],
+  [{ preconditions: { resource_version: '1' } }, 'did you mean "resourceVersion"'],
+  [{ preconditions: { uid: null } }, 'uid must be a string'],
+  [{ preconditions: 'other' }, 'must be an object with uid, resourceVersion'],
+  [{ wait: { timeOut: 1 } }, 'did you mean "timeout"'],
+  [true, 'as an object'],
+])('the options %j delete nothing', async (options, message) => {
+  const { object } = await t.api(ConfigMap).ensure(configMap('misspelt'));
+  await expect(t.api(ConfigMap).remove({ name: 'misspelt' }, options)).rejects.toThrow(message);
+  await expect(t.cluster.removeAll([object], options)).rejects.toThrow(message);
+  expect(t.stored('configmap', 'misspelt')).toBeDefined();
+});
+
+test.each([
+  { name: 'here', namepsace: 'elsewhere' },
+  { name: 'here', ns: 'elsewhere' },
+  { metadata: { name: 'here', nameSpace: 'elsewhere' } },
+  { metadata: { name: 'here' }, namespace: 'elsewhere' },
+])("%j does not delete the default namespace's object", async (ref) => {
+  await t.api(ConfigMap).ensure(configMap('here'));
+  await expect(t.api(ConfigMap).remove(ref)).rejects.toThrow(/did you mean "(metadata.)?namespace"/);
+  expect(t.stored('configmap', 'here')).toBeDefined();
+});
+
 test('a wait names the finalizer that holds the object, and ends when it lets go', async () => {
   await t.api(ConfigMap).ensure(configMap('held', {}, { finalizers: ['example.com/hold'] }));
   await expect(t.api(ConfigMap).remove({ name: 'held' }, { wait: { timeout: 200 } })).rejects.toThrow(

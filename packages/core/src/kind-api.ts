@@ -8,7 +8,7 @@ import { observe } from './api/watch.ts';
 import { write } from './api/write.ts';
 import { ConfigError } from './errors.ts';
 import { isList, type JsonObject } from './json.ts';
-import { checkOptions, FLAG, type OptionTable } from './options.ts';
+import { checkOptions, CONDITION_OPTION, FLAG, type OptionTable } from './options.ts';
 import { deadlineIn, exists, gone, reached, waitUntil } from './readiness/wait.ts';
 import { checkEnsureOptions, ensure, ENSURE_OPTIONS } from './reconcile/ensure.ts';
 import { remove, REMOVE_OPTIONS } from './reconcile/remove.ts';
@@ -66,7 +66,7 @@ export function methodsOf(resource: Resource): Methods<JsonObject> {
       ...READ,
       for: ['ready', 'exists', 'deleted'],
       timeout: true,
-      condition: true,
+      condition: CONDITION_OPTION,
       predicate: true,
     });
     const presence = options.for === 'deleted' ? gone() : options.for === 'exists' ? exists : undefined;
@@ -160,7 +160,7 @@ export function methodsOf(resource: Resource): Methods<JsonObject> {
         ...READ,
         audiences: true,
         expirationSeconds: true,
-        boundObjectRef: true,
+        boundObjectRef: { options: { apiVersion: true, kind: true, name: true, uid: true } },
       });
       return createToken(resource, resource.address(ref, call), options, call);
     },

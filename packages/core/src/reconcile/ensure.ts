@@ -3,7 +3,7 @@ import { write } from '../api/write.ts';
 import { sleep } from '../connection/backoff.ts';
 import { ConfigError, ConflictError, ForbiddenError, NotFoundError } from '../errors.ts';
 import type { WireObject } from '../object.ts';
-import { checkOptions, FLAG, type OptionTable } from '../options.ts';
+import { CONDITION_OPTION, FLAG, type OptionTable } from '../options.ts';
 import { deadlineIn } from '../readiness/wait.ts';
 import type { EnsureOptions } from '../types.ts';
 import { describeTarget } from '../wording.ts';
@@ -26,8 +26,8 @@ const STRATEGIES: Record<NonNullable<Plan['strategy']>, Strategy> = {
 export const ENSURE_OPTIONS: OptionTable<EnsureOptions<never>> = {
   strategy: Object.keys(STRATEGIES),
   conflicts: ['force', 'fail'],
-  validate: true,
-  wait: true,
+  validate: { options: { strict: FLAG, onProblem: ['fail', 'warn'] }, or: FLAG },
+  wait: { options: { timeout: true, condition: CONDITION_OPTION, predicate: true }, or: FLAG },
   signal: true,
   check: FLAG,
   recreate: FLAG,
@@ -36,13 +36,10 @@ export const ENSURE_OPTIONS: OptionTable<EnsureOptions<never>> = {
 };
 
 /** What a table of names cannot check. */
-export function checkEnsureOptions({ strategy = 'apply', conflicts, validate, wait }: EnsureOptions<never>): void {
+export function checkEnsureOptions({ strategy = 'apply', conflicts, wait }: EnsureOptions<never>): void {
   if (conflicts === 'fail' && strategy !== 'apply')
     throw new ConfigError("conflicts: 'fail' needs the strategy 'apply': only there does the server track owners");
-  if (typeof validate === 'object') checkOptions('validate', validate, { strict: FLAG, onProblem: ['fail', 'warn'] });
-  if (typeof wait !== 'object') return;
-  checkOptions('wait', wait, { timeout: true, condition: true, predicate: true });
-  deadlineIn(wait.timeout);
+  if (typeof wait === 'object') deadlineIn(wait.timeout);
 }
 
 /** In each round at least one of the competing writers wins. */

@@ -1,10 +1,11 @@
 import { absentIfNotFound, type Address, type Call, type Resource } from '../api/resource.ts';
-import { ConfigError, ConflictError, ForbiddenError } from '../errors.ts';
+import { ConfigError, ConflictError, ForbiddenError, ValidationError } from '../errors.ts';
 import { asObject, asText, dig, isObject, type JsonObject } from '../json.ts';
 import type { WireObject } from '../object.ts';
 import { FLAG, type OptionTable } from '../options.ts';
 import { deadlineOf, gone, waitUntil, type Deadline } from '../readiness/wait.ts';
 import type { RemoveOptions, Result } from '../types.ts';
+import { didYouMean } from '../wording.ts';
 import { desiredOf } from './desired.ts';
 import { resultOf } from './diff.ts';
 import { isHashable } from './hash.ts';
@@ -12,11 +13,15 @@ import { isHashable } from './hash.ts';
 export const DELETE_OPTIONS = {
   check: FLAG,
   signal: true,
-  wait: true,
+  wait: { options: { timeout: true }, or: FLAG },
   gracePeriodSeconds: true,
   propagationPolicy: ['Background', 'Foreground', 'Orphan'],
 } as const;
-export const REMOVE_OPTIONS: OptionTable<RemoveOptions> = { ...DELETE_OPTIONS, preconditions: true, appendHash: FLAG };
+export const REMOVE_OPTIONS: OptionTable<RemoveOptions> = {
+  ...DELETE_OPTIONS,
+  preconditions: { options: { uid: 'text', resourceVersion: 'text' } },
+  appendHash: FLAG,
+};
 
 type Removal = Result<JsonObject | undefined>;
 
@@ -40,8 +45,25 @@ export function sendDelete(
   return resource.request(address, request, call).catch(absentIfNotFound);
 }
 
+/** Without its namespace, a reference would name the default namespace's object. */
+function refuseMisspeltNamespace(resource: Resource, given: unknown): void {
+  const metadata = dig(given, 'metadata');
+  const ref = asObject(metadata ?? given);
+  if (!resource.kind.namespaced || ref.namespace) return;
+  const keys = [
+    ...Object.keys(ref).filter((key) => key !== 'namespace'),
+    ...(metadata && dig(given, 'namespace') && !resource.kind.custom ? ['namespace'] : []),
+  ];
+  const path = keys.find((key) => key === 'ns' || didYouMean(key, ['namespace']));
+  if (path === undefined) return;
+  throw new ValidationError(resource.target({ name: asText(ref.name) }), [
+    { path, message: `unknown field; did you mean "${metadata ? 'metadata.' : ''}namespace"?` },
+  ]);
+}
+
 /** The address of a reference, or of a whole object. */
 export function addressToRemove(resource: Resource, given: unknown, options: RemoveOptions, call: Call): Address {
+  refuseMisspeltNamespace(resource, given);
   if (isObject(dig(given, 'metadata')))
     return resource.address(desiredOf(resource, given, options, call).metadata, call);
   if (options.appendHash && isHashable(resource.kind))
