@@ -1,8 +1,11 @@
 import { Resource } from './api/resource.ts';
 import { openSession, sessions } from './api/session.ts';
 import type { ConnectOptions } from './connection/options.ts';
+import { ConfigError } from './errors.ts';
+import { asText } from './json.ts';
 import { methodsOf } from './kind-api.ts';
 import type { KubernetesObject } from './object.ts';
+import { checkOptions } from './options.ts';
 import { assertDescriptor, type Feature, type Kind } from './schema/kind.ts';
 import type { Api, Cluster } from './types.ts';
 
@@ -17,10 +20,13 @@ export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
       assertDescriptor(kind);
       return methodsOf(new Resource(session, kind)) as unknown as Api<Shape, Features>;
     },
-    async discover({ casing = 'wire', ...target }) {
-      return (await (
-        await import('./sets/resolve.ts')
-      ).discoverKind(session, target, casing)) as Kind<KubernetesObject>;
+    async discover(which) {
+      checkOptions('discover', which, { kind: true, apiVersion: true, casing: ['wire', 'snake'], signal: true });
+      const { kind, apiVersion, casing = 'wire', signal } = which;
+      if (!asText(kind)) throw new ConfigError("discover needs the name of a kind, as in { kind: 'Deployment' }");
+      signal?.throwIfAborted();
+      const facts = await session.discovery.find({ kind, apiVersion: apiVersion || undefined }, false, signal);
+      return { ...(await session.discovery.describe(facts, signal)), casing } as Kind<KubernetesObject>;
     },
     ensureAll: async (objects, setOptions = {}) =>
       (await import('./sets/ensure-all.ts')).ensureAll(session, objects, setOptions),

@@ -1,6 +1,7 @@
-import { sleep } from '../connection/backoff.ts';
+import { anyOf, sleep } from '../connection/backoff.ts';
+import { SharedLookups } from '../connection/shared-lookups.ts';
 import type { Transport } from '../connection/transport.ts';
-import { ApiError, KindNotServedError, NotFoundError, ValidationError } from '../errors.ts';
+import { ApiError, KindNotServedError, NotFoundError } from '../errors.ts';
 import { asList, asText, dig, type JsonObject } from '../json.ts';
 import {
   apiRootOf,
@@ -11,19 +12,9 @@ import {
   type KindFacts,
 } from '../schema/kind.ts';
 import type { Catalog } from '../spec/openapi.ts';
-import { didYouMean, type Target } from '../wording.ts';
+import type { Target } from '../wording.ts';
 import { plainError, statusOf } from './refusals.ts';
-
-interface ApiResource {
-  name: string;
-  kind: string;
-  namespaced: boolean;
-  verbs?: string[];
-  shortNames?: string[];
-}
-
-/** What kubectl and Ansible also call a kind: its plural, its lower case and its short names. */
-const otherNames = new WeakMap<KindFacts, string[]>();
+import { mayBe, notServed, onlyKind, parseResourceList, type ServedKinds } from './served-kinds.ts';
 
 /** A descriptor that knows no fields: enough to address and apply a kind, without fetching megabytes of schema. */
 export const withoutSchema = (facts: KindFacts): Kind => ({
@@ -37,23 +28,24 @@ export const withoutSchema = (facts: KindFacts): Kind => ({
 /** What the cluster serves. Answers are kept, and asked for again when they lack what is wanted. */
 export class Discovery {
   readonly #transport: Transport;
-  readonly #kinds = new Map<string, Promise<KindFacts[]>>();
-  readonly #documents = new Map<string, Promise<JsonObject | undefined>>();
+  readonly #kinds = new SharedLookups<KindFacts[]>();
+  readonly #everything = new SharedLookups<ServedKinds>();
+  readonly #documents = new SharedLookups<JsonObject | undefined>();
 
   constructor(transport: Transport) {
     this.#transport = transport;
   }
 
   /** The JSON at a path, or undefined if there is none. */
-  async read(path: string, retries?: number): Promise<JsonObject | undefined> {
-    const reply = await this.#transport.send({ method: 'GET', path, retries });
+  async read(path: string, retries?: number, signal?: AbortSignal): Promise<JsonObject | undefined> {
+    const reply = await this.#transport.send({ method: 'GET', path, retries, signal });
     if (reply.status >= 300 && reply.status !== 404) throw plainError({ kind: `GET ${path}` }, statusOf(reply));
     return reply.status === 404 ? undefined : reply.body;
   }
 
   /** Every served apiVersion, each group's preferred one first. */
-  async apiVersions(): Promise<string[]> {
-    const [core, named] = await Promise.all([this.read('/api'), this.read('/apis')]);
+  async apiVersions(signal?: AbortSignal): Promise<string[]> {
+    const [core, named] = await Promise.all(['/api', '/apis'].map((path) => this.read(path, undefined, signal)));
     if (!core)
       throw new ApiError(
         { kind: 'GET /api' },
@@ -73,36 +65,40 @@ export class Discovery {
     ];
   }
 
-  /** The kind that an object names. Its apiVersion may be whole, lack its group, or be absent. */
-  async find(target: Target, byOtherNames = false): Promise<KindFacts> {
-    const { apiVersion, kind } = target;
-    const isNamed = (facts: KindFacts) =>
-      facts.kind === kind || (byOtherNames && otherNames.get(facts)?.includes(kind.toLowerCase()));
-    if (apiVersion && /^([\w.-]+\/)?\w[\w-]*$/.test(apiVersion) && (apiVersion.includes('/') || apiVersion === 'v1')) {
-      const inVersion = async () =>
-        (await remember(this.#kinds, apiVersion, () => this.#readKinds(apiVersion))).find(isNamed);
-      const wasCached = this.#kinds.has(apiVersion);
-      const found =
-        (await inVersion()) ?? (wasCached && this.#kinds.delete(apiVersion) ? await inVersion() : undefined);
+  /** The kind that an object names. A kind of the core group needs no apiVersion, whatever else has its name. */
+  async find(target: Target, byOtherNames = false, signal?: AbortSignal): Promise<KindFacts> {
+    const isMeant = (facts: KindFacts) => mayBe(target, facts, byOtherNames);
+    const { apiVersion = 'v1' } = target;
+    if (/^(v1|[\w.-]+\/\w[\w-]*)$/.test(apiVersion)) {
+      const found = (await this.kindsAt(apiVersion, signal, isMeant)).find(isMeant);
       if (found) return found;
     }
-    const { served, unreadable } = await this.#readEverything();
-    const matching = served.filter((facts) => isNamed(facts) && (!apiVersion || apiVersion === facts.version));
-    const [first] = matching;
-    if (!first) throw notServed(target, served, unreadable);
-    // `extensions` only ever held older copies of other groups' kinds.
-    const current = matching.filter(({ group }) => group !== 'extensions');
-    if (first.group === '' || new Set(current.map(({ group }) => group)).size <= 1) return current[0] ?? first;
-    throw new ValidationError(target, [
-      { path: 'apiVersion', message: `must be given in full, as one of ${current.map(apiVersionOf).join(', ')}` },
-    ]);
+    const everything = await this.allKinds(signal, isMeant);
+    const found = onlyKind(target, everything.served.filter(isMeant));
+    if (!found) throw notServed(target, everything);
+    return found;
+  }
+
+  /** The kinds of one apiVersion. They are read again if none is wanted, except in the core group, which has no CRDs. */
+  kindsAt(apiVersion: string, signal?: AbortSignal, isWanted?: (facts: KindFacts) => boolean): Promise<KindFacts[]> {
+    const suffices = (kinds: KindFacts[]) => !isWanted || apiVersion === 'v1' || kinds.some(isWanted);
+    return this.#kinds.get(apiVersion, (shared) => this.#readKinds(apiVersion, undefined, shared), signal, suffices);
+  }
+
+  /** The kinds of every group. They are read again if none is wanted. */
+  allKinds(signal: AbortSignal | undefined, isWanted: (facts: KindFacts) => boolean): Promise<ServedKinds> {
+    const suffices = ({ served }: ServedKinds) => served.some(isWanted);
+    return this.#everything.get('', (shared) => this.#readEverything(shared), signal, suffices);
   }
 
   /** The error for a 404 that names no object. */
-  async explainMissing(kind: KindFacts, target: Target, subresource?: string): Promise<Error> {
-    const { served, unreadable } = await this.#readEverything();
-    const same = served.find((facts) => facts.kind === kind.kind && apiVersionOf(facts) === apiVersionOf(kind));
-    if (!same) return notServed(target, served, unreadable);
+  async explainMissing(kind: KindFacts, target: Target, subresource?: string, signal?: AbortSignal): Promise<Error> {
+    this.#kinds.clear();
+    const everything = await this.allKinds(signal, () => false);
+    const same = everything.served.find(
+      (facts) => facts.kind === kind.kind && apiVersionOf(facts) === apiVersionOf(kind),
+    );
+    if (!same) return notServed(target, everything);
     const lacking = subresource && !same.subresources.includes(subresource);
     const cause = lacking
       ? ` with a ${subresource} subresource`
@@ -111,8 +107,8 @@ export class Discovery {
   }
 
   /** The cluster's schemas of one kind. */
-  async catalogOf(kind: Pick<KindFacts, 'group' | 'version' | 'kind'>): Promise<Catalog> {
-    const read = (path: string) => remember(this.#documents, path, () => this.read(path));
+  async catalogOf(kind: Pick<KindFacts, 'group' | 'version' | 'kind'>, signal?: AbortSignal): Promise<Catalog> {
+    const read = (path: string) => this.#documents.get(path, (shared) => this.read(path, undefined, shared), signal);
     const [{ catalogOfDocument }, { narrowedTo }, document] = await Promise.all([
       import('../spec/catalog.ts'),
       import('../spec/narrow.ts'),
@@ -122,15 +118,15 @@ export class Discovery {
   }
 
   /** The full descriptor of a served kind. */
-  async describe(facts: KindFacts): Promise<Kind> {
+  async describe(facts: KindFacts, signal?: AbortSignal): Promise<Kind> {
     const { compileKind } = await import('../spec/compile.ts');
     // A new CRD is served a moment before its schema is published.
     for (let attempt = 0; attempt < 10; attempt++) {
-      const { kinds, definitions } = await this.catalogOf(facts);
+      const { kinds, definitions } = await this.catalogOf(facts, signal);
       const found = kinds.find((kind) => kind.kind === facts.kind && apiVersionOf(kind) === apiVersionOf(facts));
       if (found) return compileKind({ ...found, ...facts }, definitions);
-      this.forgetSchemas();
-      await sleep(attempt * 100);
+      this.#documents.clear();
+      await sleep(attempt * 100, signal);
     }
     throw new NotFoundError(
       { kind: facts.kind },
@@ -140,36 +136,20 @@ export class Discovery {
   }
 
   /** For when a CRD has changed. */
-  forgetSchemas(): void {
-    this.#documents.clear();
+  forget(): void {
+    for (const answers of [this.#kinds, this.#everything, this.#documents]) answers.clear();
   }
 
-  async #readKinds(apiVersion: string, retries?: number): Promise<KindFacts[]> {
-    const groupVersion = splitApiVersion(apiVersion);
-    const resources = asList((await this.read(apiRootOf(groupVersion), retries))?.resources) as ApiResource[];
-    const subresourcesOf = (plural: string) =>
-      resources.flatMap(({ name }) => (name.startsWith(`${plural}/`) ? name.slice(plural.length + 1) : []));
-    return resources
-      .filter(({ name }) => !name.includes('/'))
-      .map(({ name, kind, namespaced, verbs, shortNames }) => {
-        const facts = {
-          ...groupVersion,
-          kind,
-          plural: name,
-          namespaced,
-          verbs: verbs ?? [],
-          subresources: subresourcesOf(name),
-        };
-        otherNames.set(facts, [name, kind.toLowerCase(), ...(shortNames ?? [])]);
-        return facts;
-      })
-      .sort((a, b) => b.verbs.length - a.verbs.length);
+  async #readKinds(apiVersion: string, retries: number | undefined, signal: AbortSignal): Promise<KindFacts[]> {
+    return parseResourceList(apiVersion, await this.read(apiRootOf(splitApiVersion(apiVersion)), retries, signal));
   }
 
   /** One broken aggregated API does not hide the rest. */
-  async #readEverything(): Promise<{ served: KindFacts[]; unreadable: string[] }> {
-    const apiVersions = await this.apiVersions();
-    const answers = await Promise.allSettled(apiVersions.map((apiVersion) => this.#readKinds(apiVersion, 1)));
+  async #readEverything(signal: AbortSignal): Promise<ServedKinds> {
+    const apiVersions = await this.apiVersions(signal);
+    const answers = await Promise.allSettled(
+      apiVersions.map((apiVersion) => this.#readKinds(apiVersion, 1, anyOf(signal))),
+    );
     return {
       served: answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : [])),
       unreadable: apiVersions.filter((_, index) => answers[index]?.status === 'rejected'),
@@ -189,19 +169,4 @@ export function remember<Value>(
   cache.set(key, loading);
   loading.catch(() => cache.delete(key));
   return loading;
-}
-
-function notServed(target: Target, served: KindFacts[], unreadable: string[]): KindNotServedError {
-  const versions = served.filter(({ kind }) => kind === target.kind).map(apiVersionOf);
-  const remedy = versions.length
-    ? `; it serves it at ${versions.join(', ')}`
-    : didYouMean(
-        target.kind,
-        served.map(({ kind }) => kind),
-      ) || '; if it is a custom resource, install its CRD first';
-  return new KindNotServedError(
-    target,
-    versions,
-    remedy + (unreadable.length ? ` (could not read ${unreadable.join(', ')})` : ''),
-  );
 }

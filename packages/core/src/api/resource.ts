@@ -1,3 +1,4 @@
+import { SharedLookups } from '../connection/shared-lookups.ts';
 import type { Reply, Request } from '../connection/transport.ts';
 import { InvalidError, NotFoundError, ValidationError } from '../errors.ts';
 import { isObject } from '../json.ts';
@@ -34,21 +35,23 @@ export class Resource {
   readonly session: Session;
   readonly kind: Kind;
   readonly apiVersion: string;
-  #described: Promise<Kind> | undefined;
+  readonly #described = new SharedLookups<Kind>();
+  readonly #stopsDiscovery: AbortSignal | undefined;
 
-  constructor(session: Session, kind: Kind) {
+  /** `stopsDiscovery` is for a set, which lets its writes finish after an abort, but not its look-ups. */
+  constructor(session: Session, kind: Kind, stopsDiscovery?: AbortSignal) {
     this.session = session;
     this.kind = kind;
     this.apiVersion = apiVersionOf(kind);
+    this.#stopsDiscovery = stopsDiscovery;
   }
 
   /** The descriptor with its schema, which a discovered kind fetches when it is first needed. */
-  async described(): Promise<Kind> {
+  async described(signal?: AbortSignal): Promise<Kind> {
     if (this.kind.schema.root) return this.kind;
-    return (this.#described ??= this.session.discovery.describe(this.kind).catch((error: unknown) => {
-      if (error instanceof NotFoundError) return this.kind;
-      throw error;
-    }));
+    const load = async (shared: AbortSignal) =>
+      (await this.session.discovery.describe(this.kind, shared).catch(absentIfNotFound)) ?? this.kind;
+    return this.#described.get('', load, signal ?? this.#stopsDiscovery);
   }
 
   target({ name, namespace }: Address = {}): Target {
@@ -109,14 +112,19 @@ export class Resource {
     const target = this.target(address);
     // A missing object is always named. A 404 that names nothing is about the path itself.
     if (status.code === 404 && !status.details?.name)
-      throw await this.session.discovery.explainMissing(this.kind, target, subresource);
+      throw await this.session.discovery.explainMissing(
+        this.kind,
+        target,
+        subresource,
+        call.signal ?? this.#stopsDiscovery,
+      );
     // The server's account of a value of the wrong type is a dump of Go, and names one at a time.
     if (namesWrongType(status) && isObject(body)) {
-      const kind = await this.described();
+      const kind = await this.described(call.signal);
       const problems = (await findingsOf(kind, body, false)).map((finding) => toProblem(kind, finding));
       if (problems.length) throw new InvalidError(target, status, problems);
     }
-    throw errorFor(namesUnknownField(status) ? await this.described() : this.kind, target, status, body);
+    throw errorFor(namesUnknownField(status) ? await this.described(call.signal) : this.kind, target, status, body);
   }
 
   async request(address: Address, request: ResourceRequest, call: Call): Promise<WireObject> {

@@ -42,7 +42,7 @@ export async function evict(
   call: Call,
 ): Promise<void> {
   resource.require('eviction');
-  const served = (await resource.session.discovery.read('/api/v1'))?.resources as
+  const served = (await resource.session.discovery.read('/api/v1', undefined, call.signal))?.resources as
     { name: string; version?: string }[] | undefined;
   const version = served?.find(({ name }) => name === `${resource.kind.plural}/eviction`)?.version ?? 'v1';
   const body = {

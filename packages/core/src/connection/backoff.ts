@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 
 /** Timers overflow past this, and would fire at once. */
@@ -12,3 +13,13 @@ export const sleep = (milliseconds: number, signal?: AbortSignal): Promise<void>
 
 export const anyOf = (...signals: (AbortSignal | undefined)[]): AbortSignal =>
   AbortSignal.any(signals.filter((signal) => signal !== undefined));
+
+/** Stops waiting for work that others may share, and rejects with the signal's reason. The work itself goes on. */
+export function abortable<Value>(work: Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {
+  if (!signal) return work;
+  const { promise, resolve, reject } = Promise.withResolvers<Value>();
+  // A signal of its own, as Node warns of more than ten listeners on one.
+  const listener = addAbortListener(anyOf(signal), () => reject(signal.reason));
+  work.then(resolve, reject);
+  return promise.finally(() => listener[Symbol.dispose]());
+}

@@ -25,7 +25,7 @@ const ESTABLISH_TIMEOUT = 60_000;
 async function awaitUsable(resource: Resource, outcome: Outcome, signal?: AbortSignal): Promise<void> {
   if (stageOf(resource.kind) !== 0) return;
   const isCrd = groupKindOf(resource.kind) === CRD;
-  if (isCrd && outcome.changed) resource.session.discovery.forgetSchemas();
+  if (isCrd && outcome.changed) resource.session.discovery.forget();
   if (!isCrd && !outcome.changed) return;
   await awaitReady(resource, outcome, { wait: { timeout: ESTABLISH_TIMEOUT }, signal }).catch((error: unknown) => {
     // The caller did not ask for this wait, and may not be allowed to look.
