@@ -52,7 +52,7 @@ export async function ensureAll(
 ): Promise<SetResult> {
   checkOptions('ensureAll', options, { ...ENSURE_OPTIONS, ...SET_OPTIONS });
   checkEnsureOptions(options);
-  return ensureMembers(await resolveMembers(session, objects, options.casing), options);
+  return ensureMembers(await resolveMembers(session, objects, options.casing, false, options.signal), options);
 }
 
 export async function ensureMembers(

@@ -40,7 +40,7 @@ export async function removeAll(
   options: RemoveOptions & SetOptions,
 ): Promise<SetResult> {
   checkOptions('removeAll', options, { ...REMOVE_OPTIONS, ...SET_OPTIONS });
-  return removeMembers(await resolveMembers(session, objects, options.casing), options);
+  return removeMembers(await resolveMembers(session, objects, options.casing, false, options.signal), options);
 }
 
 export async function removeMembers({ members, definers }: ResolvedSet, options: Removing): Promise<SetResult> {

@@ -3,12 +3,10 @@ import { Resource } from '../api/resource.ts';
 import type { Session } from '../api/session.ts';
 import { ValidationError } from '../errors.ts';
 import { asText, dig } from '../json.ts';
-import { toWire } from '../schema/casing.ts';
-import { apiVersionOf, type Casing, type Kind } from '../schema/kind.ts';
+import type { Casing } from '../schema/kind.ts';
 import type { Target } from '../wording.ts';
+import { findDefinedKind, isDefinition } from './defined-kinds.ts';
 import type { Member } from './member.ts';
-
-const CRD_KIND = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
 
 /** What an object in either casing says that it is. */
 export function targetOf(object: unknown): Target {
@@ -19,32 +17,6 @@ export function targetOf(object: unknown): Target {
     namespace: text('metadata', 'namespace'),
     name: text('metadata', 'name'),
   };
-}
-
-/** The descriptor of a served kind. In wire casing, the schema may be left until it is needed. */
-export async function discoverKind(
-  session: Session,
-  target: Target,
-  casing: Casing,
-  { lazy = false, byOtherNames = false } = {},
-): Promise<Kind> {
-  const facts = await session.discovery.find(target, byOtherNames);
-  return lazy && casing === 'wire' ? withoutSchema(facts) : { ...(await session.discovery.describe(facts)), casing };
-}
-
-async function kindsDefinedBy(session: Session, member: Member, casing: Casing): Promise<Kind[]> {
-  const [{ catalogOfCrd }, { compileKind }] = await Promise.all([
-    import('../spec/crd.ts'),
-    import('../spec/compile.ts'),
-  ]);
-  const crdKind = await discoverKind(
-    session,
-    { ...member.target, apiVersion: member.target.apiVersion ?? CRD_KIND.apiVersion },
-    casing,
-  );
-  const crd = toWire(crdKind, member.input);
-  const { kinds, definitions } = catalogOfCrd(crd, (await session.discovery.catalogOf(crdKind)).definitions);
-  return kinds.map((kind) => ({ ...compileKind(kind, definitions), casing }));
 }
 
 export interface ResolvedSet {
@@ -59,26 +31,27 @@ export async function resolveMembers(
   objects: Iterable<object>,
   casing: Casing = 'wire',
   byOtherNames = false,
+  signal?: AbortSignal,
 ): Promise<ResolvedSet> {
   const members: Member[] = Array.from(objects, (input) => ({ input, target: targetOf(input), warnings: [] }));
-  const crds = members.filter(({ target }) => target.kind === CRD_KIND.kind);
+  const crds = members.filter(({ target }) => isDefinition(target, byOtherNames));
+  const { discovery } = session;
   const resources = new Map<string, Promise<Resource>>();
   const definers = new Map<Resource, Member>();
 
   async function resourceFor({ apiVersion, kind }: Target): Promise<Resource> {
-    for (const crd of crds.filter(({ input }) => dig(input, 'spec', 'names', 'kind') === kind).reverse()) {
-      const defined = (await kindsDefinedBy(session, crd, casing)).find(
-        (candidate) => !apiVersion || [apiVersionOf(candidate), candidate.version].includes(apiVersion),
-      );
-      if (!defined) continue;
-      const resource = new Resource(session, defined);
-      definers.set(resource, crd);
+    const target = { apiVersion, kind };
+    const defined = await findDefinedKind(target, crds, { discovery, casing, byOtherNames, signal });
+    if (defined) {
+      const resource = new Resource(session, defined.kind, signal);
+      definers.set(resource, defined.crd);
       return resource;
     }
-    return new Resource(
-      session,
-      await discoverKind(session, { apiVersion, kind }, casing, { lazy: true, byOtherNames }),
-    );
+    const facts = await discovery.find(target, byOtherNames, signal);
+    // In wire casing, the schema is left until it is needed.
+    const described =
+      casing === 'wire' ? withoutSchema(facts) : { ...(await discovery.describe(facts, signal)), casing };
+    return new Resource(session, described, signal);
   }
 
   await Promise.all(
@@ -90,7 +63,8 @@ export async function resolveMembers(
           resourceFor(member.target),
         );
       } catch (error) {
-        member.error = error as Error;
+        // After an abort the member was not tried, and has not failed.
+        if (!signal?.aborted) member.error = error as Error;
       }
     }),
   );
