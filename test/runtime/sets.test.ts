@@ -79,6 +79,26 @@ test('a failure stops the set, or not, and says what was done', async () => {
 });
 
 test.each([
+  [
+    'throws',
+    (error) => {
+      throw error;
+    },
+  ],
+  ['rejects', (error) => Promise.reject(error)],
+])('an onProgress that %s stops the set, with no write left running', async (_, fail) => {
+  const [label, error] = [unique('progress'), new Error('from the callback')];
+  const objects = Array.from({ length: 30 }, (_, index) =>
+    configMap(`${label}-${index}`, {}, { labels: { [label]: '' } }),
+  );
+  let told = 0;
+  const onProgress = () => (told++ ? undefined : fail(error));
+  await expect(t.cluster.ensureAll(objects, { concurrency: 4, onProgress, continueOnError: true })).rejects.toBe(error);
+  expect(told).toBe(4);
+  expect(t.stored('configmaps', '-l', label).items).toHaveLength(4);
+});
+
+test.each([
   [{ apiVersion: 'apps/v1', kind: 'Deploymnt' }, 'did you mean "Deployment"?'],
   [{ apiVersion: 'policy/v1beta1', kind: 'PodDisruptionBudget' }, 'it serves it at policy/v1'],
   [{ apiVersion: 'extensions/v1beta1', kind: 'Ingress' }, 'it serves it at networking.k8s.io/v1'],

@@ -1,5 +1,5 @@
 import type { Resource } from '../api/resource.ts';
-import { anyOf } from '../connection/backoff.ts';
+import { abortable, anyOf } from '../connection/backoff.ts';
 import { ConfigError } from '../errors.ts';
 import { FLAG, type OptionTable } from '../options.ts';
 import { groupKindOf } from '../schema/kind.ts';
@@ -38,6 +38,7 @@ export class Scheduler {
   readonly #options: SetOptions & CallOptions;
   readonly #concurrency: number;
   readonly #failure = new AbortController();
+  #progressFailure: { error: unknown } | undefined;
   /** Aborted by the caller, or by the first failure. It ends waits; a write under way is let finish, so that its outcome is known. */
   readonly stopped: AbortSignal;
 
@@ -57,14 +58,15 @@ export class Scheduler {
   }
 
   /** Members that are one object go in input order, never at once. */
-  write(members: Resolved[], work: (member: Resolved) => Promise<void>): Promise<void> {
-    return this.each([...Map.groupBy(members, identityOf).values()], async (sameObject) => {
+  async write(members: Resolved[], work: (member: Resolved) => Promise<void>): Promise<void> {
+    await this.each([...Map.groupBy(members, identityOf).values()], async (sameObject) => {
       for (const member of sameObject) {
         if (this.stopped.aborted) return;
         await this.#attempt(member, work);
-        this.#options.onProgress?.(entryOf(member));
+        await this.#report(member);
       }
     });
+    if (this.#progressFailure) throw this.#progressFailure.error;
   }
 
   wait(members: Resolved[], work: (member: Resolved) => Promise<void>): Promise<void> {
@@ -81,6 +83,19 @@ export class Scheduler {
       for (const item of queue) if (!this.stopped.aborted) await work(item);
     };
     await Promise.all(Array.from({ length: Math.min(concurrency, items.length) }, drain));
+  }
+
+  /** A callback that fails stops the set. Its error is thrown once the writes under way have finished. */
+  async #report(member: Resolved): Promise<void> {
+    const { onProgress, signal } = this.#options;
+    try {
+      const returned: unknown = onProgress?.(entryOf(member));
+      if (returned instanceof Promise) await abortable(returned, signal);
+    } catch (error) {
+      if (signal?.aborted && error === signal.reason) return;
+      this.#progressFailure ??= { error };
+      this.#failure.abort();
+    }
   }
 
   async #attempt(member: Resolved, work: (member: Resolved) => Promise<void> | void): Promise<void> {
