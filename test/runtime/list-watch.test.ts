@@ -90,6 +90,19 @@ test('after 410 it lists again, and reports what was deleted meanwhile', async (
   expect([await watch.next(), await watch.next()]).toEqual(['ADDED new value', 'DELETED goes value']);
 });
 
+test("a caller's edits of what it was given do not change what is reported after a 410", async () => {
+  for (const name of ['edited-goes', 'edited-stays']) await put(name, 'edited');
+  const events = t.api(await t.cluster.discover({ kind: 'ConfigMap' })).watch({ labelSelector: 'group=edited' });
+  for (let count = 0; count < 2; count++) Object.assign((await events.next()).value.object, { metadata: {}, data: {} });
+  await t.api(ConfigMap).remove({ name: 'edited-goes' });
+  await compaction();
+  expect((await events.next()).value).toMatchObject({
+    type: 'DELETED',
+    object: { metadata: { name: 'edited-goes' }, data: { key: 'value' } },
+  });
+  await events.return();
+});
+
 test.each([
   ['dropped connections', resetBefore, 2],
   ['a silent stall', stall, 1],

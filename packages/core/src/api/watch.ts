@@ -9,14 +9,13 @@ import { pagesOf } from './list.ts';
 import { plainError, type Refusal } from './refusals.ts';
 import type { Call, Resource } from './resource.ts';
 import type { Scope } from './selection.ts';
+import { cacheKey, WatchCache } from './watch-cache.ts';
 
 /** SYNCED follows each complete list: whatever has not been reported by then does not exist. */
 export type Observation = WatchEvent<WireObject> | { type: 'SYNCED' };
 
 /** A restarted server refuses for a moment, until it has loaded its roles and CRDs. */
 const GRACE_AFTER_OUTAGE = 5;
-
-const keyOf = ({ metadata }: WireObject) => `${metadata.namespace}/${metadata.name}`;
 
 const needsRelist = (error: unknown) =>
   error instanceof ExpiredError || (error instanceof ApiError && /Too large resource version/.test(error.message));
@@ -33,30 +32,28 @@ export async function* observe(
 ): AsyncGenerator<Observation> {
   const { stallTimeout = 90_000, onRetry } = options;
   const call = { ...given, signal: anyOf(given.signal, resource.session.transport.closed) };
-  const known = new Map<string, WireObject>();
+  const known = new WatchCache();
   let resourceVersion: string | undefined;
   let hasSynced = false;
   let failures = 0;
 
   async function* relist(): AsyncGenerator<Observation> {
-    const unseen = new Map(known);
+    const unseen = new Set(known.keys());
     let listedAt: string | undefined;
     for await (const page of pagesOf(resource, scope, {}, call)) {
       listedAt ??= page.resourceVersion;
       for (const object of page.items) {
-        const previous = known.get(keyOf(object));
-        unseen.delete(keyOf(object));
-        known.set(keyOf(object), object);
-        const isSame = previous?.metadata.uid === object.metadata.uid;
-        if (previous && !isSame) yield { type: 'DELETED', object: previous };
-        if (previous?.metadata.resourceVersion !== object.metadata.resourceVersion)
-          yield { type: previous && isSame ? 'MODIFIED' : 'ADDED', object };
+        const key = cacheKey(object);
+        const previous = known.get(key);
+        const isSame = previous?.uid === object.metadata.uid;
+        unseen.delete(key);
+        if (previous && !isSame) yield { type: 'DELETED', object: known.take(key) };
+        if (previous?.resourceVersion === object.metadata.resourceVersion) continue;
+        known.set(object);
+        yield { type: previous && isSame ? 'MODIFIED' : 'ADDED', object };
       }
     }
-    for (const [key, object] of unseen) {
-      known.delete(key);
-      yield { type: 'DELETED', object };
-    }
+    for (const key of unseen) yield { type: 'DELETED', object: known.take(key) };
     resourceVersion = listedAt;
     hasSynced = true;
     yield { type: 'SYNCED' };
@@ -80,8 +77,8 @@ export async function* observe(
           failures = 0;
           resourceVersion = object.metadata.resourceVersion;
           if (type === 'BOOKMARK') continue;
-          if (type === 'DELETED') known.delete(keyOf(object));
-          else known.set(keyOf(object), object);
+          if (type === 'DELETED') known.delete(cacheKey(object));
+          else known.set(object);
           yield { type, object };
         }
       }
