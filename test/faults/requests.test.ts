@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { ConfigMap } from '@perkind/config-map';
 import { ApiError, ConnectionError } from '@perkind/core';
 import { describe, expect, test } from 'vitest';
@@ -103,4 +104,14 @@ test('one connection serves many calls, and none is left after close', async () 
   await Promise.allSettled(FAULTS.map(() => cluster.api(ConfigMap).find({ name: 'x' })));
   await cluster.close();
   await expect.poll(() => proxy.sockets.size).toBe(0);
+});
+
+test('a compressed page is bounded by its size once unpacked', async () => {
+  const page = (items) => gzipSync(JSON.stringify({ metadata: {}, items }));
+  const gzip = { 'Content-Encoding': 'gzip' };
+  proxy.on(/limit=500/, ({ response }) => response.writeHead(200, gzip).end(page([configMap('x'.repeat(2e7))])));
+  proxy.on(/limit=/, ({ response }) => response.writeHead(200, gzip).end(page([configMap('fits')])));
+  expect(await Array.fromAsync((await connect()).list(), ({ metadata }) => metadata.name.slice(0, 4))).toEqual([
+    'fits',
+  ]);
 });

@@ -1,4 +1,5 @@
 import { anyOf } from '../connection/backoff.ts';
+import { AnswerTooLarge } from '../connection/exchange.ts';
 import { ExpiredError } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
 import type { WireObject } from '../object.ts';
@@ -7,32 +8,53 @@ import type { Call, Resource } from './resource.ts';
 import type { Scope } from './selection.ts';
 
 export const PAGE_SIZE = 500;
+export const MOST_PAGE_BYTES = 16 * 2 ** 20;
 
 export interface Page {
   items: WireObject[];
   resourceVersion?: string | undefined;
   continue?: string | undefined;
   remainingItemCount?: number | undefined;
+  bytes: number;
 }
 
 export async function readPage(
   resource: Resource,
   { address, ...selectors }: Scope,
-  limit: number,
-  token: string | undefined,
+  { limit, token, maxBytes }: { limit: number; token?: string | undefined; maxBytes?: number | undefined },
   call: Call,
 ): Promise<Page> {
-  const list = await resource.request(
+  const reply = await resource.send(
     address,
-    { method: 'GET', query: { ...selectors, limit, continue: token } },
+    { method: 'GET', query: { ...selectors, limit, continue: token }, maxBytes },
     call,
   );
+  const list = reply.body as WireObject;
   const { apiVersion, kind } = resource;
   // The items of built-in kinds come without apiVersion and kind.
   const items = ((list.items ?? []) as JsonObject[]).map(
     (item) => ({ apiVersion, kind: kind.kind, ...item }) as WireObject,
   );
-  return { ...list.metadata, items };
+  return { ...list.metadata, items, bytes: reply.text.length };
+}
+
+/** The server bounds a page only by its count. So one that is too large is dropped, and asked for with fewer objects. */
+function pageReader(resource: Resource, scope: Scope, pageSize: number, call: Call) {
+  let limit = pageSize;
+  return async (token: string | undefined): Promise<Page> => {
+    for (;;) {
+      try {
+        const maxBytes = limit === 1 ? undefined : MOST_PAGE_BYTES;
+        const page = await readPage(resource, scope, { limit, token, maxBytes }, call);
+        // Past the large objects, the pages grow back.
+        if (page.bytes < MOST_PAGE_BYTES / 4) limit = Math.min(limit * 2, pageSize || PAGE_SIZE);
+        return page;
+      } catch (error) {
+        if (!(error instanceof AnswerTooLarge)) throw error;
+        limit = Math.ceil((limit || PAGE_SIZE) / 8);
+      }
+    }
+  };
 }
 
 interface Paging {
@@ -50,9 +72,11 @@ export async function* pagesOf(
   const done = new AbortController();
   const signal = anyOf(done.signal, call.signal);
 
+  const readNext = pageReader(resource, scope, pageSize, { ...call, signal });
+
   async function fetchPage(token?: string): Promise<Page> {
     try {
-      return await readPage(resource, scope, pageSize, token, { ...call, signal });
+      return await readNext(token);
     } catch (error) {
       if (!(error instanceof ExpiredError)) throw error;
       const resume = error.status.metadata?.continue;

@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { RequestOptions } from 'node:https';
+import type { Readable } from 'node:stream';
 import { http, https } from '../builtins.ts';
 import { hostOf } from './proxy.ts';
 
@@ -16,6 +17,7 @@ interface ExchangeOptions {
   timeout: number;
   signal?: AbortSignal | undefined;
   streaming?: boolean | undefined;
+  maxBytes?: number | undefined;
 }
 
 export class DeadlineExceeded extends Error {
@@ -24,18 +26,19 @@ export class DeadlineExceeded extends Error {
   }
 }
 
-function textOf(chunks: Buffer[], { headers }: IncomingMessage): string {
-  const bytes = Buffer.concat(chunks);
-  return (
-    headers['content-encoding'] === 'gzip' ? process.getBuiltinModule('node:zlib').gunzipSync(bytes) : bytes
-  ).toString();
-}
+/** The answer passed the request's `maxBytes`, and was not read to its end. */
+export class AnswerTooLarge extends Error {}
+
+const decompressed = (response: IncomingMessage): Readable =>
+  response.headers['content-encoding'] === 'gzip'
+    ? response.pipe(process.getBuiltinModule('node:zlib').createGunzip())
+    : response;
 
 /** One HTTP request. The deadline covers the whole answer, or only the headers of a stream. */
 export function exchange(
   url: URL,
   options: RequestOptions,
-  { body, timeout, signal, streaming }: ExchangeOptions,
+  { body, timeout, signal, streaming, maxBytes = Infinity }: ExchangeOptions,
 ): Promise<Answer> {
   let deadline: NodeJS.Timeout;
   return new Promise<Answer>((resolve, reject) => {
@@ -45,8 +48,18 @@ export function exchange(
       response.on('error', reject);
       if (streaming && head.status === 200) return resolve({ ...head, text: '', stream: response });
       const chunks: Buffer[] = [];
-      response.on('data', (chunk: Buffer) => chunks.push(chunk));
-      response.on('end', () => resolve(Promise.resolve().then(() => ({ ...head, text: textOf(chunks, response) }))));
+      let received = 0;
+      const content = decompressed(response).on('error', reject);
+      content.on('data', (chunk: Buffer) => {
+        received += chunk.length;
+        if (received <= maxBytes) return void chunks.push(chunk);
+        reject(new AnswerTooLarge());
+        content.destroy();
+        request.destroy();
+      });
+      content.on('end', () =>
+        resolve(Promise.resolve().then(() => ({ ...head, text: Buffer.concat(chunks).toString() }))),
+      );
     });
     deadline = setTimeout(() => {
       reject(new DeadlineExceeded(timeout));

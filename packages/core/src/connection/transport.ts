@@ -5,7 +5,7 @@ import { asText, dig, escapeCharacters, isObject, parseJson, stringifyJson, type
 import { messageOf } from '../wording.ts';
 import { abortable, anyOf, backoff, LONGEST_TIMER, sleep } from './backoff.ts';
 import { Credentials, pem, type Credential } from './credentials.ts';
-import { DeadlineExceeded, exchange, type Answer } from './exchange.ts';
+import { AnswerTooLarge, DeadlineExceeded, exchange, type Answer } from './exchange.ts';
 import type { ConnectOptions } from './options.ts';
 import { createAgent, isLoopback } from './proxy.ts';
 import type { Settings } from './settings.ts';
@@ -20,6 +20,8 @@ export interface Request {
   contentType?: string;
   signal?: AbortSignal | undefined;
   streaming?: boolean;
+  /** A longer answer is dropped, with `AnswerTooLarge`. */
+  maxBytes?: number | undefined;
   /** For a write that does no harm when sent twice. Reads and dry runs always may be. */
   repeatable?: boolean;
   /** Overrides the connection's number of retries. */
@@ -151,6 +153,7 @@ export class Transport {
           signal,
           timeout: this.timeout,
           streaming: request.streaming,
+          maxBytes: request.maxBytes,
         });
         const reply = toReply(answer);
         this.#hasAnswered = true;
@@ -169,6 +172,7 @@ export class Transport {
         pause = Math.max(pause, Math.min(Number(answer.headers['retry-after']) * 1000 || 0, LONGEST_RETRY_AFTER));
       } catch (error) {
         signal?.throwIfAborted();
+        if (error instanceof AnswerTooLarge) throw error;
         const code = asText(dig(error, 'code')) ?? '';
         const wasSent = !isTlsFault(code) && !['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'].includes(code);
         mayHaveWritten ||= writes && wasSent;

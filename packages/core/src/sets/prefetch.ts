@@ -1,4 +1,5 @@
-import { PAGE_SIZE, readPage } from '../api/list.ts';
+import { MOST_PAGE_BYTES, PAGE_SIZE, readPage } from '../api/list.ts';
+import { jsonSize } from '../api/object-budget.ts';
 import type { WireObject } from '../object.ts';
 import type { Known } from '../reconcile/ensure.ts';
 import { identityOf, type Resolved, type Scheduler } from './schedule.ts';
@@ -7,8 +8,10 @@ import { identityOf, type Resolved, type Scheduler } from './schedule.ts';
 const WORTH_LISTING = 4;
 /** A collection more than this many times larger than our share of it is not read. */
 const LARGEST_RATIO = 5;
+/** Nor is a page of many more bytes than our share. This much is allowed for what the server and others add. */
+const SPARE_BYTES = 4 * 2 ** 20;
 
-/** The collection that these members share, or undefined where it is too large. */
+/** The stored objects of these members, or undefined where their collection is too large. */
 async function listAround(
   members: Resolved[],
   first: Resolved,
@@ -18,12 +21,17 @@ async function listAround(
   const scope = { address: { namespace: first.target.namespace } };
   const call = { signal, warn: (message: string) => members.forEach(({ warnings }) => warnings.push(message)) };
   const objects = new Map<unknown, WireObject>();
+  const names = new Set(members.map(({ target }) => target.name));
+  const ownBytes = jsonSize(members.map(({ input }) => input));
+  const maxBytes = Math.min(SPARE_BYTES + 2 * LARGEST_RATIO * ownBytes, MOST_PAGE_BYTES);
+  let count = 0;
   let token: string | undefined;
   do {
-    const page = await readPage(first.resource, scope, Math.min(most, PAGE_SIZE), token, call);
-    for (const object of page.items) objects.set(object.metadata.name, object);
+    const page = await readPage(first.resource, scope, { limit: Math.min(most, PAGE_SIZE), token, maxBytes }, call);
+    for (const object of page.items) if (names.has(object.metadata.name)) objects.set(object.metadata.name, object);
+    count += page.items.length;
     token = page.continue;
-    if (token && objects.size + (page.remainingItemCount ?? 1) > most) return undefined;
+    if (token && count + (page.remainingItemCount ?? 1) > most) return undefined;
   } while (token);
   return objects;
 }

@@ -1,4 +1,5 @@
 import { pagesOf } from '../api/list.ts';
+import { ObjectBudget } from '../api/object-budget.ts';
 import type { Resource } from '../api/resource.ts';
 import { scopeOf, SELECTION_OPTIONS } from '../api/selection.ts';
 import type { Session } from '../api/session.ts';
@@ -74,8 +75,14 @@ export async function selectMembers(resource: Resource, options: RemoveMatchingO
     );
   }
   const members: Member[] = [];
+  const metadataOnly = `The ${resource.kind.plural} that match are too large to hold, so some results have only their metadata`;
+  const budget = new ObjectBudget();
   for await (const { items } of pagesOf(resource, scope, {}, call)) {
-    members.push(...items.map((input) => ({ input, resource, target: resource.target(input.metadata), warnings: [] })));
+    for (const object of items) {
+      const { kept: input } = budget.take(object);
+      const warnings = input === object ? [] : [metadataOnly];
+      members.push({ input, resource, target: resource.target(input.metadata), warnings });
+    }
   }
   return members;
 }
