@@ -46,7 +46,7 @@ export function exchange(
     const request = client.request({ ...options, hostname: hostOf(url), port: url.port, signal }, (response) => {
       const head = { status: response.statusCode ?? 0, headers: response.headers };
       response.on('error', reject);
-      if (streaming && head.status === 200) return resolve({ ...head, text: '', stream: response });
+      if (streaming && head.status < 300) return resolve({ ...head, text: '', stream: response });
       const chunks: Buffer[] = [];
       let received = 0;
       const content = decompressed(response).on('error', reject);
