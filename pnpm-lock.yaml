@@ -24,8 +24,8 @@ importers:
         specifier: ^1.2.0
         version: 1.2.0
       js-yaml:
-        specifier: ^4.3.3
-        version: 4.3.3
+        specifier: ^5.6.1
+        version: 5.6.1
       leven:
         specifier: ^4.1.0
         version: 4.1.0
@@ -57,9 +57,6 @@ importers:
       '@eslint/js':
         specifier: ^10.0.1
         version: 10.0.1(eslint@10.17.0)
-      '@types/js-yaml':
-        specifier: ^4.0.9
-        version: 4.0.9
       '@types/node':
         specifier: ^22.20.8
         version: 22.20.8
@@ -139,8 +136,8 @@ importers:
         specifier: ^1.2.0
         version: 1.2.0
       js-yaml:
-        specifier: ^4.3.3
-        version: 4.3.3
+        specifier: ^5.6.1
+        version: 5.6.1
       leven:
         specifier: ^4.1.0
         version: 4.1.0

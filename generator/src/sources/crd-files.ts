@@ -20,8 +20,8 @@ export async function readCrds(paths: string[], known: Definitions, warn: (text:
   const crds = new Map<string, JsonObject>();
   for (const path of paths) {
     let count = 0;
-    for await (const [file, documents] of readSource(path, true)) {
-      for (const crd of objectsOf(documents, file, true).filter(isCrd)) {
+    for await (const { file, documents, budget } of readSource(path, true)) {
+      for (const crd of objectsOf(documents, file, { lenient: true, budget }).filter(isCrd)) {
         const name = `${asText(dig(crd, 'spec', 'names', 'plural'))}.${asText(dig(crd, 'spec', 'group'))}`;
         const earlier = crds.get(name);
         if (earlier && !sameJson(earlier.spec, crd.spec))

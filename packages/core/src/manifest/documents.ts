@@ -1,12 +1,18 @@
 import { ManifestError } from '../errors.ts';
-import { parseJson } from '../json.ts';
-import { MAX_DEPTH } from '../schema/plain.ts';
-import { linesInJson, parseYaml, type Document } from './yaml.ts';
+import type { FieldPath } from '../wording.ts';
+import { Budget, bytesPerCharacter } from './budget.ts';
+import { parse } from './events.ts';
+import { parseJsonStream } from './json-stream.ts';
+import { findLine } from './lines.ts';
+import { parsingCost } from './parser.ts';
+import { countLineBreaks, type Source } from './source.ts';
+import { buildValues } from './values.ts';
 
-export const MAX_BYTES = 128 * 2 ** 20;
-
-export const tooLarge = (file: string) =>
-  new ManifestError(file, undefined, `larger than the limit of ${MAX_BYTES / 2 ** 20} MiB; split it`);
+export interface Document {
+  value: unknown;
+  /** The line of a field, or of the nearest thing around it that has one. */
+  lineOf(path: FieldPath): number | undefined;
+}
 
 /** Like kubectl, takes UTF-16 when a byte order mark says so, and UTF-8 otherwise. */
 export function decode(bytes: Uint8Array, file: string): string {
@@ -19,49 +25,41 @@ export function decode(bytes: Uint8Array, file: string): string {
   }
 }
 
-/** Where each of several JSON objects in a row ends. */
-function* objectEnds(text: string, file: string): Generator<number> {
-  let depth = 0;
-  let quoted = false;
-  for (const { 0: token, index } of text.matchAll(/\\[^]|["{}[\]]/g)) {
-    if (token === '"') quoted = !quoted;
-    else if (quoted || token.length > 1) continue;
-    else if (token === '}' || token === ']') {
-      if (--depth === 0) yield index + 1;
-    } else if (++depth > MAX_DEPTH) throw new ManifestError(file, undefined, `nested over ${MAX_DEPTH} levels`);
+/** YAML cut before each `---`, or before its directives, so that the parser holds one document at a time. */
+function* splitYaml(text: string): Generator<string> {
+  let start = 0;
+  let followsDirective = false;
+  for (const { 0: marker, index } of text.matchAll(/(?<![^\n\r])(?:---|%YAML|%TAG)(?![^ \t\n\r])/g)) {
+    if (!followsDirective && index > start) yield text.slice(start, (start = index));
+    followsDirective = marker !== '---';
   }
-}
-
-/** The objects of a JSON stream, or undefined if it is not one. */
-function parseJsonStream(text: string, file: string): Document[] | undefined {
-  const documents: Document[] = [];
-  let consumed = 0;
-  let line = 1;
-  for (const end of objectEnds(text, file)) {
-    const source = text.slice(consumed, end);
-    try {
-      documents.push({
-        value: parseJson(source),
-        lineOf: linesInJson(source, file, line),
-      });
-    } catch {
-      return undefined;
-    }
-    consumed = end;
-    line += source.match(/\n/g)?.length ?? 0;
-  }
-  return text.slice(consumed).trim() ? undefined : documents;
+  yield text.slice(start);
 }
 
 /** The documents of YAML or JSON text, empty ones left out. */
-export function parseDocuments(text: string, file: string): Document[] {
-  if (text.length > MAX_BYTES) throw tooLarge(file);
+export function parseDocuments(text: string, file: string, budget = new Budget()): Document[] {
+  budget.file = file;
+  budget.spend(text.length * bytesPerCharacter(text));
   if (text.includes('\0'))
     throw new ManifestError(
       file,
       undefined,
       'holds NUL bytes: it is binary, or UTF-16 with no byte order mark; save it as UTF-8',
     );
-  const documents = (/^\s*\{/.test(text) ? parseJsonStream(text, file) : undefined) ?? parseYaml(text, file);
-  return documents.filter(({ value }) => value !== null && value !== undefined);
+  const documents: Document[] = [];
+  let firstLine = 1;
+  function add(part: string, read: (source: Source) => unknown[]) {
+    const source = { file, text: part, firstLine };
+    for (const [index, value] of read(source).entries()) {
+      if (value !== null && value !== undefined)
+        documents.push({ value, lineOf: (path) => findLine(source, index, path, budget) });
+    }
+    firstLine += countLineBreaks(part);
+  }
+
+  const json = parseJsonStream(text, budget);
+  for (const object of json ?? []) add(object.text, () => [object.value]);
+  for (const part of json ? [] : splitYaml(text))
+    add(part, (source) => budget.borrow(parsingCost(part), () => buildValues(parse(source, budget), budget)));
+  return documents;
 }

@@ -60,7 +60,6 @@ fuzz(
   fc.string({ unit: fc.constantFrom(...TOKENS), maxLength: 14, size: 'max' }),
   async (text) => {
     for (const value of (await unlessRefused(() => read(text))) ?? []) {
-      expect(stringifyJson(value)).not.toMatch(/\\u0000[km]\d/);
       expect(stringifyJson(read(toYaml({ value })))).toBe(stringifyJson([{ value }]));
     }
   },

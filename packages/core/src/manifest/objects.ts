@@ -1,7 +1,8 @@
 import { ManifestError } from '../errors.ts';
-import { asText, dig, isList, isObject, type JsonObject } from '../json.ts';
+import { asList, asText, dig, isList, isObject, type JsonObject } from '../json.ts';
 import type { FieldPath } from '../wording.ts';
-import type { Document } from './yaml.ts';
+import { Budget, COST } from './budget.ts';
+import type { Document } from './documents.ts';
 
 interface Origin {
   file: string;
@@ -23,7 +24,12 @@ const isListOfObjects = (object: JsonObject) =>
   !dig(object, 'metadata', 'generateName');
 
 /** The objects in some documents, with lists expanded. With `lenient`, what is no object is passed over. */
-export function objectsOf(documents: Document[], file: string, lenient = false): JsonObject[] {
+export function objectsOf(
+  documents: Document[],
+  file: string,
+  { lenient = false, budget = new Budget() } = {},
+): JsonObject[] {
+  budget.file = file;
   function visit(value: unknown, document: Document, at: FieldPath): JsonObject[] {
     const refuse = (cause: string) => {
       if (lenient) return [];
@@ -38,7 +44,9 @@ export function objectsOf(documents: Document[], file: string, lenient = false):
     }
     if (isListOfObjects(value)) {
       const inherited = asText(value.kind)?.replace(/List$/, '');
-      return (isList(value.items) ? value.items : []).flatMap((item, index) => {
+      const items = asList(value.items);
+      budget.spend(items.length * COST.object);
+      return items.flatMap((item, index) => {
         const inherits = isObject(item) && inherited && !item.kind;
         return visit(inherits ? { apiVersion: value.apiVersion, ...item, kind: inherited } : item, document, [
           ...at,

@@ -3,6 +3,7 @@ import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { useFolders } from '../../../../test/support/files.ts';
 import { ManifestError } from '../errors.ts';
+import { locationOf } from './objects.ts';
 import { readManifests } from './read.ts';
 import { toYaml } from './yaml.ts';
 
@@ -21,9 +22,35 @@ test.each([
   ['[&b {size: 1}, {<<: *b, size: 2}, {size: 2, <<: *b}]', [{ size: 1 }, { size: 2 }, { size: 1 }]],
   ['{<<: [{a: 1}, {a: 2, b: 2}]}', { a: 1, b: 2 }],
   ['{!!merge <<: {host: a}, port: 1}', { host: 'a', port: 1 }],
+  ['{<<: {"1": a, 2: b}, "1": c, 2: d}', { 1: 'c', 2: 'd' }],
+  ['{k: 1, <<: {k: 2}, k: 3}', { k: 3 }],
+  ['{"[object Object]": 1}', { '[object Object]': 1 }],
   ['{"<<": kept}', { '<<': 'kept' }],
   ['9007199254740993', 9007199254740993n],
 ])('%s', async (yaml, expected) => expect(await valueOf(yaml)).toEqual(expected));
+
+test.each([
+  ['after a block of text', ' s: |\n  hi\n :a: 1\n :b:\n  - x\n :c: 2', { s: 'hi\n', ':a': 1, ':b': ['x'], ':c': 2 }],
+  ['after a folded block in a list', ' l:\n - >-\n  hi\n :a: 1', { l: ['hi'], ':a': 1 }],
+  ['after an empty value', ' e:\n :a:\n ::b: 1', { e: null, ':a': null, '::b': 1 }],
+])('a key may start with a colon %s', async (_, yaml, expected) =>
+  expect(await valueOf(`\n${yaml}`)).toEqual(expected),
+);
+
+test.each([
+  [' a: [\n  1,\n 2\n ]\n b: |\n  x\n c: {\n"k": 1,\n}\n d: 1', { a: [1, 2], b: 'x\n', c: { k: 1 }, d: 1 }],
+  [' a: "x\nw\n\n z"\n b: \'p\nq\'\n c: |\n  t', { a: 'x w\nz', b: 'p q', c: 't\n' }],
+  [' - a: {\n\t"k": 1\n }#note\n   b: "x"#note', [{ a: { k: 1 }, b: 'x' }]],
+])('brackets, quotes and comments need no more white space than for kubectl (%#)', async (yaml, expected) =>
+  expect(await valueOf(`\n${yaml}`)).toEqual(expected),
+);
+
+test('a field has its line, also after other documents, loose brackets and an alias', async () => {
+  const yaml = 'kind: A\n---\n# note\nkind: B\nlist: [\n]\nbase: &b\n  :size: 1\nitems2:\n- a: 1\n- b: *b\n';
+  const [, object] = await read(yaml.replaceAll('\n', '\r\n'));
+  const paths = [[], ['base'], ['base', ':size'], ['items2', 1, 'b'], ['items2', 1, 'b', ':size'], ['base', 'none']];
+  expect(paths.map((path) => locationOf(object, path))).toEqual([4, 7, 8, 11, 8, 8].map((line) => `stream:${line}`));
+});
 
 const BLOCK = 'kind: A\nk: |\n  é\n  b\n';
 test.each([
@@ -50,6 +77,8 @@ const BOMB = [
 ];
 test.each([
   ['kind: A\nv: .inf', /^stream:2: .inf and .nan/],
+  ['kind: A\nv: "open\nw: 1', /within a double quoted scalar/],
+  ['kind: A\nv: &x [*x]', /^stream:2: .* contains itself/],
   ['kind: A\n~: x', /^stream:2: a key is null/],
   ['kind: A\nv: &x 1\n---\nkind: A\nv: *x', /^stream:5: not valid YAML: unidentified alias/],
   [`# note\n${json('a')}\n${json('b')}`, /several JSON objects in a row/],
@@ -96,6 +125,7 @@ test('what is written reads back the same', async () => {
     f: '12e03',
     on: '~',
     '<<': '=',
+    controls: '\u202E\u009B\u001B\n',
     big: 2n ** 62n,
     small: 1e-7,
   };

@@ -6,9 +6,9 @@ import { dig } from '../json.ts';
 import type { KubernetesObject } from '../object.ts';
 import { checkOptions, FLAG } from '../options.ts';
 import { messageOf } from '../wording.ts';
-import { decode, MAX_BYTES, parseDocuments, tooLarge } from './documents.ts';
+import { Budget, COST, MAX_BYTES } from './budget.ts';
+import { decode, parseDocuments, type Document } from './documents.ts';
 import { objectsOf } from './objects.ts';
-import type { Document } from './yaml.ts';
 
 /** A file, a folder, `'-'` for standard input, or a stream. */
 export type ManifestSource = string | URL | AsyncIterable<Uint8Array | string>;
@@ -29,18 +29,25 @@ const unreadable = (file: string) => (error: unknown) => {
   throw new ManifestError(file, undefined, CAUSES[String(dig(error, 'code'))] ?? messageOf(error));
 };
 
-async function readStream(stream: AsyncIterable<Uint8Array | string>, file: string): Promise<Document[]> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
+async function readStream(stream: AsyncIterable<Uint8Array | string>, file: string, budget: Budget) {
+  budget.file = file;
+  budget.spend(COST.object);
+  // It grows in place and is freed at once, where a list of chunks would be copied and left to the collector.
+  const buffer = new ArrayBuffer(0, { maxByteLength: MAX_BYTES });
+  const content = new Uint8Array(buffer);
   for await (const chunk of stream) {
-    if ((size += chunk.length) > MAX_BYTES) throw tooLarge(file);
-    chunks.push(typeof chunk === 'string' ? Buffer.from(chunk) : chunk);
+    const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
+    budget.spendInput(bytes.length);
+    buffer.resize(content.length + bytes.length);
+    content.set(bytes, content.length - bytes.length);
   }
-  return parseDocuments(decode(Buffer.concat(chunks), file), file);
+  const text = decode(content, file);
+  buffer.resize(0);
+  return parseDocuments(text, file, budget);
 }
 
-export const readDocuments = (file: string): Promise<Document[]> =>
-  readStream(fs.createReadStream(file), file).catch(unreadable(file));
+export const readDocuments = (file: string, budget = new Budget()): Promise<Document[]> =>
+  readStream(fs.createReadStream(file), file, budget).catch(unreadable(file));
 
 /** A folder's manifests in kubectl's order. Links to folders are not followed. */
 async function filesIn(folder: string, recursive: boolean): Promise<string[]> {
@@ -54,19 +61,27 @@ async function filesIn(folder: string, recursive: boolean): Promise<string[]> {
   return files;
 }
 
+function sourceName(source: ManifestSource): string {
+  if (source === '-') return 'standard input';
+  return typeof source === 'string' || source instanceof URL ? String(source) : 'stream';
+}
+
 /** The documents of each file that a source stands for. */
 export async function* readSource(
   source: ManifestSource,
   recursive: boolean,
-): AsyncGenerator<[file: string, Document[]], void, void> {
-  if (source === '-') return yield ['standard input', await readStream(process.stdin, 'standard input')];
-  if (typeof source !== 'string' && !(source instanceof URL))
-    return yield ['stream', await readStream(source, 'stream')];
+  budget = new Budget(),
+): AsyncGenerator<{ file: string; documents: Document[]; budget: Budget }, void, void> {
+  if (source === '-' || (typeof source !== 'string' && !(source instanceof URL))) {
+    const file = sourceName(source);
+    return yield { file, documents: await readStream(source === '-' ? process.stdin : source, file, budget), budget };
+  }
   const path = source instanceof URL ? fileURLToPath(source) : source;
   if (/^https?:\/\//.test(path))
     throw new ManifestError(path, undefined, 'URLs are not fetched; download it, or pipe it in with "-"');
   const isFolder = (await fs.promises.stat(path).catch(unreadable(path))).isDirectory();
-  for (const file of isFolder ? await filesIn(path, recursive) : [path]) yield [file, await readDocuments(file)];
+  for (const file of isFolder ? await filesIn(path, recursive) : [path])
+    yield { file, documents: await readDocuments(file, budget), budget };
 }
 
 /** Reads YAML or JSON manifests as kubectl does. A source with no object in it is an error. */
@@ -76,20 +91,15 @@ export async function readManifests(
 ): Promise<KubernetesObject[]> {
   checkOptions('readManifests', options, { recursive: FLAG });
   const found: KubernetesObject[][] = [];
+  const budget = new Budget();
   for (const source of [sources].flat()) {
     const before = found.length;
-    for await (const [file, documents] of readSource(source, options.recursive ?? false)) {
-      if (documents.length) found.push(objectsOf(documents, file));
+    for await (const { file, documents } of readSource(source, options.recursive ?? false, budget)) {
+      if (documents.length) found.push(objectsOf(documents, file, { budget }));
     }
     if (found.length > before) continue;
-    const name =
-      source === '-'
-        ? 'standard input'
-        : typeof source === 'string' || source instanceof URL
-          ? String(source)
-          : 'stream';
     throw new ManifestError(
-      name,
+      sourceName(source),
       undefined,
       'holds no objects (of a folder, .yaml, .yml and .json files are read; inner folders only with -R or `recursive`)',
     );

@@ -1,18 +1,21 @@
-import { FAILSAFE_SCHEMA, Type, type TypeConstructorOptions } from 'js-yaml';
-import { asText, narrowInteger } from '../json.ts';
+import { getScalarValue, SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
+import { narrowInteger } from '../json.ts';
 
 const INTEGER = /^([-+]?)(0[xX][\da-fA-F]+|0[oO]?[0-7]+|0[bB][01]+|0|[1-9]\d*)$/;
 const FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?$/;
+/** No longer text is read as a number, which would take time out of all proportion. */
+export const LONGEST_NUMBER = 4096;
 
 /** What kubectl makes of an unquoted scalar that looks like a number. Its YAML is neither 1.1 nor 1.2. */
-function numberOf(text: string): number | bigint | undefined {
-  if (!/^[-+.\d]/.test(text)) return undefined;
+function parseNumber(text: string): number | bigint | undefined {
+  if (!/^[-+.\d]/.test(text) || text.length > LONGEST_NUMBER) return undefined;
   if (/^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/.test(text)) return NaN;
   const digits = text.replaceAll('_', '');
   const [, sign, magnitude] = INTEGER.exec(digits) ?? [];
   if (magnitude) {
-    const value = BigInt(magnitude.replace(/^0(?=[0-7])/, '0o'));
-    return narrowInteger(sign === '-' ? -value : value);
+    const literal = magnitude.replace(/^0(?=[0-7])/, '0o');
+    if (!Number.isFinite(Number(literal))) return undefined;
+    return narrowInteger(sign === '-' ? -BigInt(literal) : BigInt(literal));
   }
   // After a leading dot, an underscore may only stand between digits.
   const hasStrayUnderscore = text.startsWith('.') && /(?<!\d)_|_(?!\d)/.test(text);
@@ -20,50 +23,45 @@ function numberOf(text: string): number | bigint | undefined {
   return isFloat ? Number(digits) + 0 : undefined;
 }
 
-const TRUE = /^(y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/;
-const FALSE = /^(n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/;
+const WORDS = new Map<string, boolean | null>([
+  ...'y Y yes Yes YES true True TRUE on On ON'.split(' ').map((word) => [word, true] as const),
+  ...'n N no No NO false False FALSE off Off OFF'.split(' ').map((word) => [word, false] as const),
+  ...['', '~', 'null', 'Null', 'NULL'].map((word) => [word, null] as const),
+]);
 
-const scalar = (name: string, options: TypeConstructorOptions) =>
-  new Type(`tag:yaml.org,2002:${name}`, { kind: 'scalar', ...options });
-const represent = (value: unknown) => String(value);
+export type Scalar = string | number | bigint | boolean | null;
 
-const numeric = {
-  // A value on the line after its tag arrives resolved already.
-  resolve: (text: unknown) => numberOf(String(text)) !== undefined,
-  construct: (text: unknown) => numberOf(String(text)),
-  predicate: (value: unknown) => typeof value === 'number' || typeof value === 'bigint',
-  represent,
-};
+/** What kubectl makes of text with neither quotes nor a tag. */
+export function resolvePlain(text: string): Scalar {
+  const word = text.length > 5 ? undefined : WORDS.get(text);
+  return word === undefined ? (parseNumber(text) ?? text) : word;
+}
 
-const implicit = [
-  scalar('null', {
-    resolve: (text: string | null) => text === null || /^(~|null|Null|NULL|)$/.test(text),
-    construct: () => null,
-    predicate: (value: unknown) => value === null,
-    represent,
-  }),
-  scalar('bool', {
-    resolve: (text: string) => TRUE.test(text) || FALSE.test(text),
-    construct: (text: string) => TRUE.test(text),
-    predicate: (value: unknown) => typeof value === 'boolean',
-    represent,
-  }),
-  scalar('int', numeric),
-];
+/** `int` for `!!int`. Any tag that is not YAML's own is left as written. */
+const tagName = (text: string, { tagStart, tagEnd }: ScalarEvent) =>
+  text.slice(tagStart, tagEnd).replace(/^!!(.*)|^!<tag:yaml\.org,2002:(.*)>/, '$1$2');
 
-export const READ_SCHEMA = FAILSAFE_SCHEMA.extend({
-  implicit,
-  explicit: [
-    scalar('float', numeric),
-    scalar('binary', { construct: (text: unknown) => Buffer.from(asText(text) ?? '', 'base64').toString() }),
-    // kubectl ignores any other tag.
-    ...(['scalar', 'sequence', 'mapping'] as const).map(
-      (kind) => new Type('', { kind, multi: true, construct: (data: unknown) => data ?? '' }),
-    ),
-  ],
-});
+/** A scalar's value, or undefined if it is not what its tag says. */
+export function resolveScalar(text: string, event: ScalarEvent): Scalar | undefined {
+  const written = getScalarValue(text, event);
+  if (event.tagStart < 0) return event.style === SCALAR_STYLE.PLAIN ? resolvePlain(written) : written;
+  const resolved = resolvePlain(written);
+  switch (tagName(text, event)) {
+    case 'null':
+      return resolved === null ? null : undefined;
+    case 'bool':
+      return typeof resolved === 'boolean' ? resolved : undefined;
+    case 'int':
+    case 'float':
+      return parseNumber(written);
+    case 'binary':
+      return Buffer.from(written, 'base64').toString();
+    default:
+      // kubectl ignores any other tag.
+      return written;
+  }
+}
 
-/** Also quotes text that other YAML readers would take for a merge key, a date or `=`. */
-export const WRITE_SCHEMA = FAILSAFE_SCHEMA.extend({
-  implicit: [...implicit, scalar('value', { resolve: (text: string) => /^(<<$|=$|\d{4}-\d\d?-\d\d?)/.test(text) })],
-});
+/** Whether a key that reads `<<` asks for a merge. */
+export const isMergeKey = (text: string, event: ScalarEvent): boolean =>
+  event.tagStart < 0 ? event.style === SCALAR_STYLE.PLAIN : tagName(text, event) === 'merge';

@@ -1,29 +1,32 @@
 import { ConfigError, ManifestError } from '../errors.ts';
-import { asText, isObject, type JsonObject } from '../json.ts';
-import { parseDocuments } from '../manifest/documents.ts';
+import { asList, asText, isObject, type JsonObject } from '../json.ts';
+import { Budget, COST } from '../manifest/budget.ts';
+import { parseDocuments, type Document } from '../manifest/documents.ts';
 import { objectsOf } from '../manifest/objects.ts';
 import { readSource } from '../manifest/read.ts';
-import type { Document } from '../manifest/yaml.ts';
 import { expandHome } from './connection.ts';
 import type { Options } from './parameters.ts';
 
 const INLINE = 'resource_definition';
 
 /** The objects in some documents. Unlike a manifest, a definition may be a bare list, and need not name its kind. */
-function definitionsIn(documents: Document[], file: string): JsonObject[] {
+function definitionsIn(documents: Document[], file: string, budget: Budget): JsonObject[] {
+  budget.spend(documents.reduce((count, { value }) => count + asList(value).length, 0) * COST.object);
   const each = documents.flatMap((document) => [document.value].flat().map((value) => ({ ...document, value })));
   const stray = each.find(({ value }) => !isObject(value) && value !== null);
   if (stray) throw new ManifestError(file, stray.lineOf([]), 'expected an object, found text');
-  return objectsOf(each, file, true);
+  return objectsOf(each, file, { lenient: true, budget });
 }
 
 async function readDefinitions(options: Options): Promise<JsonObject[]> {
   options.exclusive(INLINE, 'src');
+  const budget = new Budget();
   const src = options.text('src');
   if (src !== undefined) {
-    const found: JsonObject[] = [];
-    for await (const [file, documents] of readSource(expandHome(src), false))
-      found.push(...definitionsIn(documents, file));
+    const files: JsonObject[][] = [];
+    for await (const { file, documents } of readSource(expandHome(src), false, budget))
+      files.push(definitionsIn(documents, file, budget));
+    const found = files.flat();
     if (!found.length) throw new ManifestError(src, undefined, 'holds no objects');
     return found;
   }
@@ -31,9 +34,9 @@ async function readDefinitions(options: Options): Promise<JsonObject[]> {
   const documents = [options.raw(INLINE)]
     .flat()
     .flatMap((value) =>
-      typeof value === 'string' ? parseDocuments(value, INLINE) : [{ value, lineOf: () => undefined }],
+      typeof value === 'string' ? parseDocuments(value, INLINE, budget) : [{ value, lineOf: () => undefined }],
     );
-  return definitionsIn(documents, INLINE);
+  return definitionsIn(documents, INLINE, budget);
 }
 
 /** What a task is about. `kind` and `api_version` fill in for a definition that lacks them. */
