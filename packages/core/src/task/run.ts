@@ -1,17 +1,19 @@
 import { Resource } from '../api/resource.ts';
 import type { Session } from '../api/session.ts';
 import { ConfigError } from '../errors.ts';
-import { asText, dig, type JsonObject } from '../json.ts';
+import { asObject, asText, type JsonObject } from '../json.ts';
 import { checkOptions, FLAG } from '../options.ts';
 import { assertDescriptor, type Kind } from '../schema/kind.ts';
 import { ensureMembers } from '../sets/ensure-all.ts';
-import { entryOf, type Member } from '../sets/member.ts';
-import { removeMembers, removeSelected, selectMembers } from '../sets/remove-all.ts';
+import { entryOf } from '../sets/member.ts';
+import { removeMembers, removeSelected } from '../sets/remove-all.ts';
 import { resolveMembers, targetOf, type ResolvedSet } from '../sets/resolve.ts';
 import { isWorkable } from '../sets/schedule.ts';
+import { deletesAll, selectedBy } from './absent.ts';
 import { compose } from './compose.ts';
 import { inSession } from './connection.ts';
 import { definitionsOf } from './definitions.ts';
+import { refuseEmptyVariables, refuseIgnoredFields } from './empty-variables.ts';
 import { labelFilter } from './label-filter.ts';
 import { Options, splitParameters } from './parameters.ts';
 import { deletingOf, waitingOf, writingOf } from './plan.ts';
@@ -45,22 +47,6 @@ async function membersOf(session: Session, kind: Kind | undefined, definitions: 
   return set;
 }
 
-/** What each member's kind, namespace and name, if it has one, select together with the labels. */
-async function selectedBy(members: Member[], selectors: string[], all: boolean | undefined): Promise<Member[]> {
-  const selected: Member[][] = [];
-  for (const member of members) {
-    const { name, namespace } = targetOf(member.input);
-    const fieldSelector = name && { 'metadata.name': name };
-    const selection = { namespace, labelSelector: selectors.join(','), fieldSelector, all };
-    selected.push(
-      isWorkable(member)
-        ? await selectMembers(member.resource, selection).catch((error: Error) => [{ ...member, error }])
-        : [member],
-    );
-  }
-  return selected.flat();
-}
-
 export async function runTask(
   kind: Kind | undefined,
   parameters: unknown,
@@ -87,9 +73,12 @@ export async function runTask(
   return inSession(given, taskOptions.cluster, warnings, async (session) => {
     const set = await membersOf({ ...session, ...(fieldManager && { fieldManager }) }, kind, definitions, fields);
     if (state === 'absent') {
-      const all = options.flag('delete_all') && set.members.every(({ input }) => !dig(input, 'metadata', 'name'));
+      const all = deletesAll(options, set.members, warn);
+      const selects = all || selectors.length > 0;
+      refuseEmptyVariables(asObject(parameters), set.members, selectors, selects);
+      if (all) refuseIgnoredFields(fields);
       const removing = { ...removal, wait: wait && { timeout: wait.timeout }, pollInterval, continueOnError };
-      if (!all && !selectors.length) return report.objects((await removeMembers(set, removing)).results);
+      if (!selects) return report.objects((await removeMembers(set, removing)).results);
       if (removal.preconditions ?? removal.appendHash)
         throw new ConfigError('preconditions and append_hash are about one object, not a selection');
       return report.selection((await removeSelected(await selectedBy(set.members, selectors, all), removing)).results);
