@@ -5,6 +5,7 @@ import { toWire } from '../schema/casing.ts';
 import { identityFindings } from '../schema/identity.ts';
 import { toPlain } from '../schema/plain.ts';
 import { toProblem, unknownFields, type Finding } from '../schema/unknown-fields.ts';
+import { padMicroTimes } from './micro-time.ts';
 import type { Call, Resource } from './resource.ts';
 import { foldStringData, isSecret } from './secrets.ts';
 
@@ -24,6 +25,7 @@ export function toWireCopy(resource: Resource, input: unknown): JsonObject {
   refuse(resource, input, findings);
   const wire = resource.kind.casing === 'snake' ? toWire(resource.kind, plain) : plain;
   refuse(resource, input, identityFindings(resource.kind, wire));
+  padMicroTimes(resource.kind, wire);
   return isSecret(resource.kind)
     ? foldStringData(wire, resource.target({ name: asText(dig(wire, 'metadata', 'name')) }))
     : wire;
