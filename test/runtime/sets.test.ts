@@ -146,3 +146,13 @@ test('a wait has one deadline, and names each object that is not ready', async (
   const { results } = await t.cluster.ensureAll(objects, { wait: { timeout: 300 }, continueOnError: true });
   expect(results).toMatchObject(objects.map(() => ({ action: 'created', error: { reason: 'timeout' } })));
 });
+
+test('a timeout names every object that is not ready or not gone, however many', async () => {
+  const objects = Array.from({ length: 110 }, (_, index) =>
+    configMap(`held-${index}`, {}, { finalizers: ['example.com/hold'] }),
+  );
+  const unready = await rejectionOf(t.cluster.ensureAll(objects, { wait: { timeout: 200, predicate: () => false } }));
+  expect(unready.message.match(/held-\d+: timed out/g)).toHaveLength(objects.length);
+  const held = await rejectionOf(t.cluster.removeAll(objects, { wait: { timeout: 200 } }));
+  expect(held.message.match(/held-\d+: timed out/g)).toHaveLength(objects.length);
+});

@@ -2,6 +2,7 @@ import type { Resource } from '../api/resource.ts';
 import { abortable, anyOf } from '../connection/backoff.ts';
 import { ConfigError } from '../errors.ts';
 import { FLAG, type OptionTable } from '../options.ts';
+import { WaitError } from '../readiness/wait-error.ts';
 import { groupKindOf } from '../schema/kind.ts';
 import type { CallOptions, SetOptions } from '../types.ts';
 import { entryOf, type Member } from './member.ts';
@@ -38,6 +39,7 @@ export class Scheduler {
   readonly #options: SetOptions & CallOptions;
   readonly #concurrency: number;
   readonly #failure = new AbortController();
+  #hasTimedOut = false;
   #progressFailure: { error: unknown } | undefined;
   /** Aborted by the caller, or by the first failure. It ends waits; a write under way is let finish, so that its outcome is known. */
   readonly stopped: AbortSignal;
@@ -59,10 +61,12 @@ export class Scheduler {
 
   /** Members that are one object go in input order, never at once. */
   async write(members: Resolved[], work: (member: Resolved) => Promise<void>): Promise<void> {
+    if (this.#hasTimedOut) this.#failure.abort();
     await this.each([...Map.groupBy(members, identityOf).values()], async (sameObject) => {
       for (const member of sameObject) {
         if (this.stopped.aborted) return;
         await this.#attempt(member, work);
+        if (this.#hasTimedOut) this.#failure.abort();
         await this.#report(member);
       }
     });
@@ -104,7 +108,10 @@ export class Scheduler {
     } catch (error) {
       if (this.stopped.aborted && error === this.stopped.reason) return;
       member.error = error as Error;
-      if (!this.#options.continueOnError) this.#failure.abort();
+      if (this.#options.continueOnError) return;
+      // The other waits have the same deadline. They are let end, so that each can say what it lacks.
+      if (error instanceof WaitError && error.reason === 'timeout') this.#hasTimedOut = true;
+      else this.#failure.abort();
     }
   }
 }
