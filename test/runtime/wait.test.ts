@@ -82,3 +82,12 @@ test('a wait stops with its signal', async () => {
     { name: 'TimeoutError' },
   );
 });
+
+test("a predicate's edits do not reach the result, and one that hangs does not outlast the timeout", async () => {
+  const api = t.api(ConfigMap);
+  const { object } = await api.ensure(configMap('judged'), { wait: { predicate: (given) => delete given.data } });
+  expect(object.data).toEqual({ key: 'value' });
+  await expect(
+    api.waitFor({ name: 'judged' }, { timeout: 100, predicate: () => new Promise(() => {}) }),
+  ).rejects.toThrow(WaitError);
+});

@@ -23,18 +23,18 @@ const needsRelist = (error: unknown) =>
 const isPassing = (error: unknown) =>
   error instanceof ConnectionError || (error instanceof ApiError && (error.code >= 500 || error.code === 429));
 
-/** Lists, then follows. Runs until it is stopped, or until the server refuses for good. */
+/** Lists, then follows; with `since`, follows from that resourceVersion. Runs until it is stopped, or until the server refuses for good. */
 export async function* observe(
   resource: Resource,
   scope: Scope,
-  options: Pick<WatchOptions, 'stallTimeout' | 'onRetry'>,
+  options: Pick<WatchOptions, 'stallTimeout' | 'onRetry'> & { since?: string | undefined },
   given: Call,
 ): AsyncGenerator<Observation> {
-  const { stallTimeout = 90_000, onRetry } = options;
+  const { stallTimeout = 90_000, onRetry, since } = options;
   const call = { ...given, signal: anyOf(given.signal, resource.session.transport.closed) };
   const known = new WatchCache();
-  let resourceVersion: string | undefined;
-  let hasSynced = false;
+  let resourceVersion = since;
+  let hasSynced = since !== undefined;
   let failures = 0;
 
   async function* relist(): AsyncGenerator<Observation> {

@@ -18,6 +18,7 @@ export interface Request {
   query?: Query;
   body?: unknown;
   contentType?: string;
+  accept?: string;
   signal?: AbortSignal | undefined;
   streaming?: boolean;
   /** A longer answer is dropped, with `AnswerTooLarge`. */
@@ -195,7 +196,7 @@ export class Transport {
     const shown = this.url.protocol === 'https:' || isLocal || skipTLSVerify ? credential : { headers: {} };
     const headers: Credential['headers'] = {
       ...shown.headers,
-      Accept: 'application/json, */*',
+      Accept: request.accept ?? 'application/json, */*',
       'User-Agent': 'perkind',
     };
     if (request.body !== undefined) headers['Content-Type'] = request.contentType ?? 'application/json';

@@ -5,6 +5,9 @@ import { readinessOf } from './rules.ts';
 const is = (type, status = 'True', more = {}) => ({ conditions: [{ type, status, ...more }] });
 const seen = (status) => ({ observedGeneration: 2, ...status });
 const full = { replicas: 2, updatedReplicas: 2, availableReplicas: 2, readyReplicas: 2 };
+const ROUTE = 'HTTPRoute.gateway.networking.k8s.io';
+const parents = (...names) => ({ parentRefs: names.map((name) => ({ name })) });
+const by = (name, status) => ({ parentRef: { name }, ...status });
 const two = { replicas: 2 };
 
 test.each([
@@ -49,6 +52,25 @@ test.each([
   ['Thing.example.com', {}, is('Ready', 'True', { observedGeneration: 1 }), 'pending'],
   ['Thing.example.com', {}, is('Ready', 'True', { observedGeneration: 2 }), 'ready'],
   ['Thing.example.com', {}, { conditions: null }, 'ready'],
+  ['Thing.example.com', {}, { observedGeneration: '1', ...is('Ready') }, 'pending: its controller has not yet seen'],
+  ['Thing.example.com', {}, is('Ready', 'True', { observedGeneration: '1' }), 'pending'],
+  ['Thing.example.com', {}, { observedGeneration: '2', ...is('Ready') }, 'ready'],
+  ['Thing.example.com', {}, { observedGeneration: '1e-5', ...is('Ready') }, 'ready'],
+  [ROUTE, parents('a'), { parents: [by('a', is('Accepted'))] }, 'ready'],
+  [ROUTE, parents('a'), { parents: [by('a', is('Accepted', 'False'))] }, 'pending: for a, Accepted is False'],
+  [ROUTE, parents('a'), { parents: [by('a', is('ResolvedRefs', 'False'))] }, 'pending: for a, ResolvedRefs'],
+  [ROUTE, parents('a'), { parents: [by('a', is('Accepted', 'True', { observedGeneration: 1 }))] }, 'pending'],
+  [ROUTE, parents('a', 'b'), { parents: [by('a', is('Accepted'))] }, 'pending: for b, no status'],
+  [ROUTE, parents('a'), { parents: [] }, 'pending: for a, no status'],
+  [ROUTE, parents('a'), { parents: [by('former', is('Accepted', 'False')), by('a', is('Accepted'))] }, 'ready'],
+  [
+    'Policy.example.com',
+    {},
+    { ancestors: [{ ancestorRef: { name: 'a' }, ...is('Accepted', 'False') }] },
+    'pending: for a',
+  ],
+  ['Route.route.openshift.io', {}, { ingress: [{ routerName: 'a', ...is('Admitted', 'False') }] }, 'pending: for a'],
+  ['Route.route.openshift.io', {}, { ingress: [{ routerName: 'a', ...is('Admitted') }] }, 'ready'],
   ['ConfigMap', undefined, undefined, 'ready'],
 ])('%s with %j and %j is %s', (groupKind, spec, status, expected) => {
   const [kind, ...group] = groupKind.split('.');

@@ -1,14 +1,14 @@
 import { asList, asText, dig } from '../json.ts';
 import type { WireObject } from '../object.ts';
 import { groupKindOf, type Kind } from '../schema/kind.ts';
-import { resolve, rootOf } from '../schema/node.ts';
-import type { WantedCondition } from '../types.ts';
+import { acceptedByParents } from './parents.ts';
 import {
   conditionOf,
   failed,
   pending,
   quote,
   READY,
+  READY_CONDITIONS,
   requireCondition,
   staleness,
   trueCondition,
@@ -48,15 +48,7 @@ const RULES: Record<string, (object: WireObject) => Verdict> = {
   'APIService.apiregistration.k8s.io': (object) => requireCondition(object, 'Available'),
 };
 
-/** The conditions by which controllers say "ready". The first that an object has decides. */
-const READY_CONDITIONS = ['Ready', 'Available', 'Programmed', 'Accepted', 'Established', 'Succeeded'];
-
-const statusNode = ({ schema }: Kind) => rootOf(schema).properties?.status;
-const declaresConditions = (kind: Kind) => resolve(kind.schema, statusNode(kind)).properties?.conditions !== undefined;
-
-function byConditions(kind: Kind, object: WireObject): Verdict {
-  if (object.status === undefined)
-    return declaresConditions(kind) ? pending('no controller has reported its status yet') : READY;
+function byConditions(object: WireObject): Verdict {
   const stale = staleness(object, dig(object, 'status', 'observedGeneration'));
   const stalled = trueCondition(object, 'Stalled') ?? trueCondition(object, 'Failed');
   const working = trueCondition(object, 'Reconciling');
@@ -64,36 +56,20 @@ function byConditions(kind: Kind, object: WireObject): Verdict {
   if (stale) return stale;
   if (stalled) return staleness(object, stalled.observedGeneration) ?? failed(quote(stalled));
   if (working) return pending(quote(working));
-  return type ? requireCondition(object, type) : READY;
+  return type ? requireCondition(object, type) : acceptedByParents(object);
 }
 
-/** Whether judging this object takes its kind's schema. */
-export const needsSchema = (kind: Kind, object: WireObject, condition?: WantedCondition): boolean =>
-  condition !== undefined || (object.status === undefined && kind.subresources.includes('status'));
+export const hasOwnRule = (kind: Kind): boolean => groupKindOf(kind) in RULES;
 
+/** Such a Job deletes itself once it has finished. */
+export const hasTimeToLive = (kind: Kind, object: WireObject): boolean =>
+  groupKindOf(kind) === 'Job.batch' && dig(object, 'spec', 'ttlSecondsAfterFinished') !== undefined;
+
+export const hasFinished = (kind: Kind, object: WireObject): boolean =>
+  hasTimeToLive(kind, object) && job(object).state !== 'pending';
+
+/** What the object itself shows. One that shows nothing is ready. */
 export function readinessOf(kind: Kind, object: WireObject): Verdict {
-  if (object.metadata.deletionTimestamp) return pending('it is being deleted');
-  return RULES[groupKindOf(kind)]?.(object) ?? byConditions(kind, object);
-}
-
-/** A kind that cannot have conditions is judged by its readiness, so that one wait can cover mixed kinds. */
-export function conditionVerdict(kind: Kind, object: WireObject, wanted: WantedCondition): Verdict {
-  const readiness = readinessOf(kind, object);
-  const status = resolve(kind.schema, statusNode(kind));
-  const isFreeForm = statusNode(kind)
-    ? !status.properties || status.open
-    : (rootOf(kind.schema).open ?? !rootOf(kind.schema).properties);
-  // A Service declares conditions, but Kubernetes itself sets none.
-  const isIdleService = groupKindOf(kind) === 'Service' && dig(object, 'spec', 'type') !== 'LoadBalancer';
-  if (isIdleService || (!declaresConditions(kind) && !isFreeForm)) return readiness;
-
-  const {
-    type,
-    status: value,
-    reason,
-  } = typeof wanted === 'string' ? { type: wanted, status: undefined, reason: undefined } : wanted;
-  const verdict =
-    staleness(object, dig(object, 'status', 'observedGeneration')) ?? requireCondition(object, type, value, reason);
-  if (verdict.state === 'ready' || readiness.state === 'ready' || readiness.reason === verdict.reason) return verdict;
-  return { state: readiness.state, reason: `${verdict.reason}; ${readiness.reason}` };
+  if (object.metadata.deletionTimestamp && !hasFinished(kind, object)) return pending('it is being deleted');
+  return (RULES[groupKindOf(kind)] ?? byConditions)(object);
 }

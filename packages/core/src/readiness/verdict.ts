@@ -1,10 +1,22 @@
-import { asList, asObject, type JsonObject } from '../json.ts';
+import { asList, asObject, asText, type JsonObject } from '../json.ts';
 import type { WireObject } from '../object.ts';
+
+/** Why a wait that ends well proves less than it seems to. */
+export interface Caveat {
+  /** With `assumedReady`, a verdict that is still pending when the grace ends counts as ready. */
+  type: 'assumedReady' | 'ignoredCondition';
+  message: string;
+}
 
 export interface Verdict {
   state: 'ready' | 'pending' | 'failed';
   /** What is still missing, or what went wrong. */
   reason: string;
+  caveat?: Caveat;
+  /** It rests on other objects, and so may change while this one does not. */
+  recheck?: boolean;
+  /** The last state of an object that was cleaned up once it had finished. */
+  final?: WireObject;
 }
 
 export const READY: Verdict = { state: 'ready', reason: '' };
@@ -16,13 +28,17 @@ export interface Condition {
   status?: string;
   reason?: string;
   message?: string;
-  observedGeneration?: number;
+  observedGeneration?: unknown;
 }
 
+/** The conditions by which controllers say "ready". The first that an object has decides. */
+export const READY_CONDITIONS = ['Ready', 'Available', 'Programmed', 'Accepted', 'Established', 'Succeeded'];
+
+export const listConditions = (object: JsonObject): Condition[] =>
+  asList(asObject(object.status).conditions).map((entry): Condition => asObject(entry));
+
 export const conditionOf = (object: JsonObject, type: string): Condition | undefined =>
-  asList(asObject(object.status).conditions)
-    .map((entry): Condition => asObject(entry))
-    .find((condition) => condition.type?.toLowerCase() === type.toLowerCase());
+  listConditions(object).find((condition) => asText(condition.type)?.toLowerCase() === type.toLowerCase());
 
 export function trueCondition(object: JsonObject, type: string): Condition | undefined {
   const condition = conditionOf(object, type);
@@ -32,9 +48,9 @@ export function trueCondition(object: JsonObject, type: string): Condition | und
 export const quote = ({ type, status, reason, message }: Condition): string =>
   `${type} is ${status}${reason ? ` (${reason})` : ''}${message ? `: ${message}` : ''}`;
 
-/** Pending if the status, or a condition, was written for an earlier spec. Some controllers put a hash there, which says nothing. */
+/** Pending if the status, or a condition, was written for an earlier spec. Some controllers write the number as text, and some a hash, which says nothing. */
 export function staleness({ metadata: { generation = 0 } }: WireObject, observed: unknown): Verdict | undefined {
-  const isBehind = typeof observed === 'number' && observed < generation;
+  const isBehind = /^-?\d+$/.test(String(observed)) && Number(observed) < generation;
   return isBehind ? pending(`its controller has not yet seen generation ${generation}`) : undefined;
 }
 

@@ -1,96 +1,24 @@
 import type { Address, Call, Resource } from '../api/resource.ts';
-import { scopeOf } from '../api/selection.ts';
-import { observe } from '../api/watch.ts';
-import { anyOf, LONGEST_TIMER, sleep } from '../connection/backoff.ts';
-import { ConfigError, ForbiddenError } from '../errors.ts';
+import { abortable, anyOf, LONGEST_TIMER, sleep } from '../connection/backoff.ts';
 import type { WireObject } from '../object.ts';
 import { inCasingOf } from '../schema/casing.ts';
-import type { Result, Wait } from '../types.ts';
-import { conditionVerdict, needsSchema, readinessOf } from './rules.ts';
-import { failed, pending, READY, type Verdict } from './verdict.ts';
+import type { Result } from '../types.ts';
+import { describeTarget } from '../wording.ts';
+import type { Deadline } from './deadline.ts';
+import type { Goal } from './goals.ts';
+import { statesOf, withRepeats } from './states.ts';
+import { pending, type Caveat } from './verdict.ts';
 import { WaitError } from './wait-error.ts';
 
-const DEFAULT_TIMEOUT = 300_000;
-const POLL_INTERVAL = 1000;
+export { deadlineIn, deadlineOf, type Deadline } from './deadline.ts';
+export { exists, gone, reached } from './goals.ts';
+
 /** However little time is left, the object is looked at once. */
 const FIRST_LOOK = 2000;
 
-export type Goal = (object: WireObject | undefined) => Verdict | Promise<Verdict>;
-
-export const exists: Goal = (object) => (object ? READY : pending('it does not exist'));
-
-/** With a uid, a new object of the same name also means that the old one is gone. */
-export const gone =
-  (uid?: string): Goal =>
-  (object) => {
-    if (!object || (uid && object.metadata.uid !== uid)) return READY;
-    const { finalizers = [] } = object.metadata;
-    return pending(`it still exists${finalizers.length ? `, held by the finalizers ${finalizers.join(', ')}` : ''}`);
-  };
-
-/** Readiness, or the condition and predicate if any are given. With `mustStay`, a missing object is a failure. */
-export const reached =
-  (resource: Resource, { condition, predicate }: Wait<never>, mustStay: boolean): Goal =>
-  async (object) => {
-    if (!object) return mustStay ? failed('it was deleted meanwhile') : pending('it does not exist');
-    const kind = needsSchema(resource.kind, object, condition) ? await resource.described() : resource.kind;
-    const verdict = condition
-      ? conditionVerdict(kind, object, condition)
-      : predicate
-        ? READY
-        : readinessOf(kind, object);
-    if (verdict.state !== 'ready' || !predicate) return verdict;
-    return (await predicate(inCasingOf(resource.kind, object) as never))
-      ? READY
-      : pending('the predicate does not hold');
-  };
-
-export interface Deadline {
-  timeout: number;
-  at: number;
-  pollInterval: number;
-}
-
-export function deadlineIn(timeout = DEFAULT_TIMEOUT, pollInterval = POLL_INTERVAL): Deadline {
-  if (typeof timeout !== 'number' || !(timeout >= 0)) throw new ConfigError('timeout must be a number of milliseconds');
-  return { timeout, at: Date.now() + timeout, pollInterval };
-}
-
-/** The deadline of a `wait` option. */
-export const deadlineOf = (wait: boolean | { timeout?: number } | undefined, pollInterval?: number): Deadline =>
-  deadlineIn(typeof wait === 'object' ? wait.timeout : undefined, pollInterval);
-
-/** Each state of one object: by watch, or by polling for a user who may only get it. */
-async function* statesOf(
-  resource: Resource,
-  address: Address,
-  pollInterval: number,
-  call: Call,
-): AsyncGenerator<WireObject | undefined> {
-  const isForbidden = (error: unknown) => error instanceof ForbiddenError;
-  try {
-    yield await resource.find(address, call);
-  } catch (error) {
-    if (!isForbidden(error)) throw error;
-  }
-  try {
-    const scope = scopeOf(
-      resource,
-      { namespace: address.namespace, fieldSelector: { 'metadata.name': address.name ?? '' } },
-      call,
-    );
-    let current: WireObject | undefined;
-    for await (const event of resource.kind.verbs.includes('watch') ? observe(resource, scope, {}, call) : []) {
-      if (event.type !== 'SYNCED') current = event.type === 'DELETED' ? undefined : event.object;
-      yield current;
-    }
-  } catch (error) {
-    if (!isForbidden(error)) throw error;
-  }
-  for (;;) {
-    yield await resource.find(address, call);
-    await sleep(pollInterval, call.signal);
-  }
+export interface WaitCall extends Call {
+  /** Takes a caveat in place of `warn`. */
+  onCaveat?: ((caveat: Caveat) => void) | undefined;
 }
 
 /** Resolves to the state that meets the goal. `result` is what was done before, for the error to carry. */
@@ -99,32 +27,43 @@ export async function waitUntil(
   address: Address,
   goal: Goal,
   deadline: Deadline,
-  call: Call,
+  call: WaitCall,
   result?: Result<unknown>,
 ): Promise<WireObject | undefined> {
   const expiry = new AbortController();
-  const expireIn = (least: number) =>
-    setTimeout(() => expiry.abort(), Math.min(Math.max(deadline.at - Date.now(), least), LONGEST_TIMER));
-  let timer = expireIn(FIRST_LOOK);
-  let verdict = pending('the server has not answered');
+  const expireAt = (time: number) =>
+    setTimeout(() => expiry.abort(), Math.min(Math.max(time - Date.now(), 0), LONGEST_TIMER));
+  const signal = anyOf(call.signal, expiry.signal);
+  let timer = expireAt(Math.max(deadline.at, Date.now() + FIRST_LOOK));
+  let verdict = pending('the server, or the predicate, has not answered');
   let last: WireObject | undefined;
+  const mayAssume = () => verdict.caveat?.type === 'assumedReady' && deadline.graceEnds <= deadline.at;
+  const states = withRepeats(statesOf(resource, address, deadline.pollInterval, { ...call, signal }), () =>
+    verdict.recheck ? sleep(deadline.pollInterval, signal) : undefined,
+  );
   try {
-    for await (last of statesOf(resource, address, deadline.pollInterval, {
-      ...call,
-      signal: anyOf(call.signal, expiry.signal),
-    })) {
-      verdict = await goal(last);
+    for await (last of states) {
+      // The predicate is the caller's code, and need not heed the signal.
+      verdict = await abortable(Promise.resolve(goal(last, { signal, warn() {} })), signal);
       if (verdict.state !== 'pending') break;
       clearTimeout(timer);
-      timer = expireIn(0);
+      timer = expireAt(mayAssume() ? deadline.graceEnds : deadline.at);
     }
   } catch (error) {
     call.signal?.throwIfAborted();
     if (!expiry.signal.aborted) throw error;
   } finally {
     clearTimeout(timer);
+    expiry.abort();
   }
-  if (verdict.state === 'ready') return last;
+  last = verdict.final ?? last;
+  if (verdict.state === 'ready' || mayAssume()) {
+    if (!verdict.caveat) return last;
+    const message = `${describeTarget(resource.target(address))}: ${verdict.caveat.message}`;
+    if (call.onCaveat) call.onCaveat({ ...verdict.caveat, message });
+    else call.warn(message);
+    return last;
+  }
   const details = { object: last && inCasingOf(resource.kind, last), result };
   if (verdict.state === 'failed')
     throw new WaitError(resource.target(address), 'failed', `failed: ${verdict.reason}`, details);

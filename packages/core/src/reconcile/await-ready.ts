@@ -1,7 +1,7 @@
 import type { Resource } from '../api/resource.ts';
 import type { WireObject } from '../object.ts';
-import { deadlineIn, reached, waitUntil, type Deadline } from '../readiness/wait.ts';
-import { inCasingOf } from '../schema/casing.ts';
+import { deadlineIn, reached, waitUntil, type Deadline, type WaitCall } from '../readiness/wait.ts';
+import { inCasingOf, toWire } from '../schema/casing.ts';
 import type { Plan } from './attempt.ts';
 import type { Outcome } from './diff.ts';
 
@@ -11,18 +11,28 @@ export async function awaitReady(
   outcome: Outcome,
   plan: Plan,
   deadline?: Deadline,
+  onCaveat?: WaitCall['onCaveat'],
 ): Promise<Outcome> {
   if (!plan.wait || plan.check || !outcome.object) return outcome;
   const wait = plan.wait === true ? {} : plan.wait;
-  const { name, namespace } = (outcome.object as WireObject).metadata;
-  const call = { signal: plan.signal, warn() {} };
+  const { kind } = resource;
+  const written = (kind.casing === 'snake' ? toWire(kind, outcome.object) : outcome.object) as WireObject;
+  const { name, namespace } = written.metadata;
+  const warnings = [...outcome.warnings];
+  // The server's own warnings would only repeat those of the write.
+  const call: WaitCall = {
+    signal: plan.signal,
+    warn() {},
+    onCaveat: onCaveat ?? (({ message }) => warnings.push(message)),
+  };
+  const goal = reached(resource, wait, true, written);
   const object = await waitUntil(
     resource,
     { name, namespace },
-    reached(resource, wait, true),
+    goal,
     deadline ?? deadlineIn(wait.timeout),
     call,
     outcome,
   );
-  return { ...outcome, object: object && inCasingOf(resource.kind, object) };
+  return { ...outcome, object: object && inCasingOf(kind, object), warnings };
 }

@@ -12,6 +12,7 @@ import type { Outcome } from '../reconcile/diff.ts';
 import { checkEnsureOptions, converge, ENSURE_OPTIONS } from '../reconcile/ensure.ts';
 import { groupKindOf } from '../schema/kind.ts';
 import type { EnsureOptions, SetOptions, SetResult } from '../types.ts';
+import { awaitMembers } from './await-members.ts';
 import { following, foresee } from './foresee.ts';
 import { conclude } from './member.ts';
 import { CRD, stageOf } from './order.ts';
@@ -91,16 +92,7 @@ export async function ensureMembers(
       );
   }
 
-  if (plan.wait) {
-    const deadline = deadlineOf(plan.wait, plan.pollInterval);
-    await scheduler.wait(members.filter(isWorkable), async (member) => {
-      member.result = await awaitReady(
-        member.resource,
-        member.result as Outcome,
-        { ...plan, signal: scheduler.stopped },
-        deadline,
-      );
-    });
-  }
+  if (plan.wait && !plan.check)
+    await awaitMembers(members.filter(isWorkable), plan, scheduler, deadlineOf(plan.wait, plan.pollInterval));
   return conclude(members, options);
 }

@@ -1,0 +1,35 @@
+import { withNewGrace, type Deadline } from '../readiness/deadline.ts';
+import type { Caveat } from '../readiness/verdict.ts';
+import type { Plan } from '../reconcile/attempt.ts';
+import { awaitReady } from '../reconcile/await-ready.ts';
+import type { Outcome } from '../reconcile/diff.ts';
+import type { Resolved, Scheduler } from './schedule.ts';
+
+/** Waits for the readiness of a whole set, within one deadline. */
+export async function awaitMembers(
+  members: Resolved[],
+  plan: Plan,
+  scheduler: Scheduler,
+  deadline: Deadline,
+): Promise<void> {
+  const caveats = new Map<Resolved, Caveat>();
+  const having = (type: Caveat['type']) => members.filter((member) => caveats.get(member)?.type === type);
+  const waitFor = (some: Resolved[], until: Deadline) =>
+    scheduler.wait(some, async (member) => {
+      caveats.delete(member);
+      const stoppable = { ...plan, signal: scheduler.stopped };
+      member.result = await awaitReady(member.resource, member.result as Outcome, stoppable, until, (caveat) =>
+        caveats.set(member, caveat),
+      );
+    });
+
+  // The set may bring the controller of an object that has no status. So its grace begins once the rest is ready.
+  await waitFor(members, { ...deadline, graceEnds: 0 });
+  await waitFor(having('assumedReady'), withNewGrace(deadline));
+  if (scheduler.stopped.aborted) return;
+
+  // A condition is for those objects that can have it. It is a mistake only if none can.
+  const ignoring = having('ignoredCondition');
+  for (const member of [...having('assumedReady'), ...(ignoring.length === members.length ? ignoring : [])])
+    member.result?.warnings.push((caveats.get(member) as Caveat).message);
+}
