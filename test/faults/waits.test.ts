@@ -9,11 +9,11 @@ const t = useSharedCluster();
 const proxy = useProxy(t);
 
 /** Ensures a Job with a TTL of 0, whose wait gets its first look only once the Job is gone. */
-async function ensureAndMiss(spec, meanwhile = (_name) => {}) {
+async function ensureAndMiss(spec, meanwhile) {
   const name = unique('chore');
   proxy.on(new RegExp(`^GET .*/${name}$`), passOn);
   proxy.on(new RegExp(`^GET .*/${name}$`), async (exchange) => {
-    meanwhile(name);
+    meanwhile?.(name);
     await t.api(Job).waitFor({ name }, { for: 'deleted' });
     await passOn(exchange);
   });
