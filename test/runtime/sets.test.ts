@@ -58,13 +58,6 @@ test('webhooks come last, and go first', async () => {
   expect(proxy.writes().map((line) => line.split('/').at(-2))).toEqual([...order, ...order.toReversed()]);
 });
 
-test('one object twice is applied in order', async () => {
-  const objects = ['1', '2', '2'].map((key) => configMap('twice', { key }));
-  for (const check of [true, false])
-    expect(actionsOf(await t.cluster.ensureAll(objects, { check }))).toEqual(['created', 'updated', 'unchanged']);
-  expect(t.stored('configmap', 'twice').data.key).toBe('2');
-});
-
 test('a failure stops the set, or not, and says what was done', async () => {
   const objects = [configMap('before'), configMap('Not_A_Name'), deployment('after')];
   const error = await rejectionOf(t.cluster.ensureAll(objects));

@@ -1,68 +1,41 @@
-import type { Resource } from '../api/resource.ts';
 import type { Session } from '../api/session.ts';
-import { backoff, sleep } from '../connection/backoff.ts';
-import { ForbiddenError, KindNotServedError } from '../errors.ts';
 import type { WireObject } from '../object.ts';
 import { checkOptions } from '../options.ts';
-import { deadlineOf } from '../readiness/wait.ts';
+import { deadlineIn } from '../readiness/deadline.ts';
+import { absentIfForbidden } from '../readiness/states.ts';
 import type { Plan } from '../reconcile/attempt.ts';
 import { awaitReady } from '../reconcile/await-ready.ts';
 import { desiredOf, validateDesired } from '../reconcile/desired.ts';
-import type { Outcome } from '../reconcile/diff.ts';
-import { checkEnsureOptions, converge, ENSURE_OPTIONS } from '../reconcile/ensure.ts';
+import { checkEnsureOptions, ENSURE_OPTIONS } from '../reconcile/ensure.ts';
 import { groupKindOf } from '../schema/kind.ts';
 import type { EnsureOptions, SetOptions, SetResult } from '../types.ts';
 import { awaitMembers } from './await-members.ts';
-import { following, foresee } from './foresee.ts';
-import { conclude } from './member.ts';
+import { Definitions } from './definitions.ts';
+import { conclude, type Member } from './member.ts';
 import { CRD, stageOf } from './order.ts';
-import { prefetch } from './prefetch.ts';
+import { warnOfRepeats } from './repeats.ts';
 import { resolveMembers, type ResolvedSet } from './resolve.ts';
-import { identityOf, inStages, isWorkable, Scheduler, SET_OPTIONS, type Resolved } from './schedule.ts';
+import { byObject, inStages, isWorkable, Scheduler, SET_OPTIONS, type Resolved } from './schedule.ts';
+import { writeDeferred } from './write-deferred.ts';
+import { writeMembers } from './write-members.ts';
 
 const ESTABLISH_TIMEOUT = 60_000;
 
-/** Waits until a new or changed CRD or Namespace can be used. */
-async function awaitUsable(resource: Resource, outcome: Outcome, signal?: AbortSignal): Promise<void> {
-  if (stageOf(resource.kind) !== 0) return;
-  const isCrd = groupKindOf(resource.kind) === CRD;
-  if (isCrd && outcome.changed) resource.session.discovery.forget();
-  if (!isCrd && !outcome.changed) return;
-  await awaitReady(resource, outcome, { wait: { timeout: ESTABLISH_TIMEOUT }, signal }).catch((error: unknown) => {
-    // The caller did not ask for this wait, and may not be allowed to look.
-    if (!(error instanceof ForbiddenError)) throw error;
-  });
-}
-
-/** A CRD is established a moment before every server handles its objects. */
-async function onceServed<Value>(work: () => Promise<Value>): Promise<Value> {
-  for (let attempt = 0; ; attempt++) {
-    try {
-      return await work();
-    } catch (error) {
-      if (!(error instanceof KindNotServedError) || attempt >= 5) throw error;
-      await sleep(backoff(attempt));
-    }
-  }
-}
+/** `timeout` bounds the set's waits, also those for its CRDs and namespaces, where `wait` names none. */
+type Ensuring = SetOptions & { timeout?: number };
 
 export async function ensureAll(
   session: Session,
   objects: Iterable<object>,
-  options: EnsureOptions & SetOptions,
+  options: EnsureOptions & Ensuring,
 ): Promise<SetResult> {
-  checkOptions('ensureAll', options, { ...ENSURE_OPTIONS, ...SET_OPTIONS });
+  checkOptions('ensureAll', options, { ...ENSURE_OPTIONS, ...SET_OPTIONS, timeout: true });
   checkEnsureOptions(options);
+  deadlineIn(options.timeout);
   return ensureMembers(await resolveMembers(session, objects, options.casing, false, options.signal), options);
 }
 
-export async function ensureMembers(
-  { members, definers }: ResolvedSet,
-  options: Plan & SetOptions,
-): Promise<SetResult> {
-  const plan = { ...options, signal: undefined };
-  const scheduler = new Scheduler(members, options);
-
+async function checkMembers(members: Member[], plan: Plan, scheduler: Scheduler): Promise<Map<Resolved, WireObject>> {
   const desiredBy = new Map<Resolved, WireObject>();
   await scheduler.check(members, async (member) => {
     const { resource, input, warnings } = member;
@@ -73,26 +46,52 @@ export async function ensureMembers(
     desiredBy.set(member, desired);
     await validateDesired(resource, desired, plan.validate, call, await plan.schemaFor?.(resource.kind, call));
   });
+  return desiredBy;
+}
 
-  const predictions = new Map<unknown, Outcome>();
+export async function ensureMembers({ members, definers }: ResolvedSet, options: Plan & Ensuring): Promise<SetResult> {
+  const plan = { ...options, signal: undefined };
+  const scheduler = new Scheduler(members, options);
+  const desiredBy = await checkMembers(members, plan, scheduler);
+
+  // The first mention of an object stands for them all.
+  const firsts = new Map<Member | undefined, Resolved | undefined>();
+  for (const mentions of byObject(members.filter(isWorkable))) {
+    warnOfRepeats(mentions, 'they are applied in order, and the first reports the net effect');
+    for (const member of mentions) firsts.set(member, mentions[0]);
+  }
+  const isFirst = (member: Member): member is Resolved => isWorkable(member) && firsts.get(member) === member;
+  const definer = (member: Resolved) => firsts.get(definers.get(member.resource));
+  const set = { members, plan, scheduler, definer, desired: (member: Resolved) => desiredBy.get(member) as WireObject };
+
+  const given = (typeof plan.wait === 'object' ? plan.wait.timeout : undefined) ?? options.timeout;
+  const timeout = given ?? (plan.wait ? undefined : ESTABLISH_TIMEOUT);
+  const definitions = new Definitions(scheduler, timeout ?? ESTABLISH_TIMEOUT);
+  const deferred: Resolved[] = [];
   for (const stage of inStages(members)) {
-    const known = await prefetch(stage, scheduler);
-    await scheduler.write(stage, async (member) => {
-      const desired = desiredBy.get(member) as WireObject;
-      const definer = definers.get(member.resource);
-      const run = () => converge(member.resource, desired, plan, member.warnings, known.get(member));
-      if (!plan.check) return void (member.result = await (definer?.result?.changed ? onceServed(run) : run()));
-      const outcome = await run().catch((error: unknown) => foresee(member, desired, error, definer, members, plan));
-      const earlier = predictions.get(identityOf(member));
-      predictions.set(identityOf(member), (member.result = earlier ? following(earlier, member, outcome) : outcome));
-    });
-    if (!plan.check)
-      await scheduler.wait(stage, ({ resource, result }) =>
-        awaitUsable(resource, result as Outcome, scheduler.stopped),
-      );
+    await definitions.awaitUsual(stage.map(definer));
+    // What a CRD waits for, such as the injector of its caBundle, may be in any later stage.
+    const { now = [], later = [] } = Object.groupBy(stage, (member) =>
+      definitions.isPending(definer(member)) ? 'later' : 'now',
+    );
+    for (const member of later) deferred.push(member);
+    await writeMembers(set, now);
+    if (plan.check) continue;
+    await scheduler.wait(
+      now.filter((member) => isFirst(member) && stageOf(member.resource.kind) === 0),
+      async (member) => {
+        if (groupKindOf(member.resource.kind) === CRD) return definitions.add(member);
+        const untilActive = { wait: { timeout: given ?? ESTABLISH_TIMEOUT }, signal: scheduler.stopped };
+        // The caller did not ask for this wait, and may not be allowed to look.
+        if (member.result?.changed)
+          await awaitReady(member.resource, member.result, untilActive).catch(absentIfForbidden);
+      },
+    );
   }
 
-  if (plan.wait && !plan.check)
-    await awaitMembers(members.filter(isWorkable), plan, scheduler, deadlineOf(plan.wait, plan.pollInterval));
+  const deadline = deadlineIn(timeout, plan.pollInterval);
+  await writeDeferred(set, deferred, definitions, deadline);
+  await definitions.conclude(!plan.wait);
+  if (plan.wait && !plan.check) await awaitMembers(members.filter(isFirst), plan, scheduler, deadline);
   return conclude(members, options);
 }

@@ -1,19 +1,17 @@
 import { ApiError, InvalidError, KindNotServedError, NotFoundError } from '../errors.ts';
-import type { JsonObject } from '../json.ts';
 import type { WireObject } from '../object.ts';
 import type { Plan } from '../reconcile/attempt.ts';
 import { validateDesired } from '../reconcile/desired.ts';
 import { resultOf, type Outcome } from '../reconcile/diff.ts';
 import { threeWayMerge } from '../reconcile/merge.ts';
-import { toWire } from '../schema/casing.ts';
 import { describeTarget } from '../wording.ts';
 import type { Member } from './member.ts';
 import type { Resolved } from './schedule.ts';
 
 /** The member whose absence made a dry run fail, if the real run would have written it by then. */
 function awaitedBy(error: unknown, definer: Member | undefined, members: Member[]): Member | undefined {
-  if (definer?.result?.changed && (error instanceof KindNotServedError || error instanceof InvalidError))
-    return definer;
+  if (definer?.result?.object && error instanceof KindNotServedError) return definer;
+  if (definer?.result?.changed && error instanceof InvalidError) return definer;
   if (!(error instanceof ApiError) || (error.code !== 404 && error.code !== 403)) return undefined;
   const message = error.status.message?.toLowerCase() ?? '';
   return members.find(
@@ -49,10 +47,4 @@ export async function foresee(
     live ? threeWayMerge(resource.kind.schema, live, desired, {}).merged : desired,
     warnings,
   );
-}
-
-/** A dry run starts from the stored object. A second mention really starts from what the first would leave. */
-export function following(earlier: Outcome, { resource: { kind } }: Resolved, outcome: Outcome): Outcome {
-  const wire = (object: JsonObject | undefined) => object && toWire(kind, object);
-  return resultOf(kind, wire(earlier.object), wire(outcome.object), outcome.warnings);
 }

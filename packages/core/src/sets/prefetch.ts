@@ -2,7 +2,7 @@ import { MOST_PAGE_BYTES, PAGE_SIZE, readPage } from '../api/list.ts';
 import { jsonSize } from '../api/object-budget.ts';
 import type { WireObject } from '../object.ts';
 import type { Known } from '../reconcile/ensure.ts';
-import { identityOf, type Resolved, type Scheduler } from './schedule.ts';
+import { byObject, type Resolved, type Scheduler } from './schedule.ts';
 
 /** Below this many objects of one kind and namespace, a GET each is as quick as a list. */
 const WORTH_LISTING = 4;
@@ -39,7 +39,7 @@ async function listAround(
 /** The live state of many members from a few lists. A member that is left out reads its own. */
 export async function prefetch(stage: Resolved[], scheduler: Scheduler): Promise<Map<Resolved, Known>> {
   // A second mention of an object must see what the first did.
-  const firsts = [...Map.groupBy(stage, identityOf).values()].flatMap(([first]) =>
+  const firsts = byObject(stage).flatMap(([first]) =>
     first?.target.name && first.resource.kind.verbs.includes('list') ? first : [],
   );
   const collections = Map.groupBy(firsts, ({ target }) => `${target.apiVersion} ${target.kind} ${target.namespace}`);

@@ -11,8 +11,9 @@ import { resultOf, type Outcome } from '../reconcile/diff.ts';
 import { addressToRemove, awaitGone, DELETE_OPTIONS, REMOVE_OPTIONS, removeAt } from '../reconcile/remove.ts';
 import type { RemoveMatchingOptions, RemoveOptions, SetOptions, SetResult } from '../types.ts';
 import { conclude, type Member } from './member.ts';
+import { warnOfRepeats } from './repeats.ts';
 import { resolveMembers, type ResolvedSet } from './resolve.ts';
-import { inStages, Scheduler, SET_OPTIONS, type Resolved } from './schedule.ts';
+import { byObject, inStages, Scheduler, SET_OPTIONS, type Resolved } from './schedule.ts';
 
 type Removing = RemoveOptions & SetOptions & { pollInterval?: number };
 
@@ -25,7 +26,13 @@ async function removeInStages(
 ): Promise<SetResult> {
   const deadline = deadlineOf(options.wait, options.pollInterval);
   for (const stage of inStages(members).reverse()) {
-    await scheduler.write(stage, async (member) => void (member.result = await removeOne(member)));
+    for (const mentions of byObject(stage)) warnOfRepeats(mentions, 'it is removed once');
+    await scheduler.write(stage, async (member, [first]) => {
+      const isRepeat = member !== first && first?.result;
+      member.result = isRepeat
+        ? resultOf(member.resource.kind, undefined, undefined, member.warnings)
+        : await removeOne(member);
+    });
     await scheduler.wait(
       stage,
       async ({ resource, result }) =>

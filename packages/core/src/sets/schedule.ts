@@ -24,10 +24,13 @@ export const isWorkable = (member: Member): member is Resolved =>
   member.resource !== undefined && member.error === undefined;
 
 /** The same for two members that are one object. */
-export const identityOf = (member: Resolved): unknown =>
+const identityOf = (member: Resolved): unknown =>
   member.target.name === undefined
     ? member
     : `${groupKindOf(member.resource.kind)} ${member.target.namespace} ${member.target.name}`;
+
+/** The mentions of each object, in input order. */
+export const byObject = (members: Resolved[]): Resolved[][] => [...Map.groupBy(members, identityOf).values()];
 
 export const inStages = (members: Member[]): Resolved[][] =>
   [...Map.groupBy(members.filter(isWorkable), ({ resource }) => stageOf(resource.kind))]
@@ -59,16 +62,19 @@ export class Scheduler {
     for (const member of members.filter(isWorkable)) await this.#attempt(member, inspect);
   }
 
-  /** Members that are one object go in input order, never at once. */
-  async write(members: Resolved[], work: (member: Resolved) => Promise<void>): Promise<void> {
-    if (this.#hasTimedOut) this.#failure.abort();
-    await this.each([...Map.groupBy(members, identityOf).values()], async (sameObject) => {
-      for (const member of sameObject) {
-        if (this.stopped.aborted) return;
-        await this.#attempt(member, work);
+  /** The mentions of one object go in input order, never at once. `sumUp` may revise their results before they are reported. */
+  async write(
+    members: Resolved[],
+    work: (member: Resolved, mentions: Resolved[]) => Promise<void>,
+    sumUp?: (mentions: Resolved[]) => void,
+  ): Promise<void> {
+    await this.each(byObject(members), async (mentions) => {
+      for (const member of mentions) {
         if (this.#hasTimedOut) this.#failure.abort();
-        await this.#report(member);
+        if (!this.stopped.aborted) await this.#attempt(member, () => work(member, mentions));
       }
+      sumUp?.(mentions);
+      for (const member of mentions) if (member.result ?? member.error) await this.#report(member);
     });
     if (this.#progressFailure) throw this.#progressFailure.error;
   }

@@ -1,0 +1,67 @@
+import { defaultPatchTypes } from '../api/patch.ts';
+import { withoutSchema } from '../api/discovery.ts';
+import { write } from '../api/write.ts';
+import { getOwn, isList, isObject, mapValues, sameJson, type JsonObject } from '../json.ts';
+import type { WireObject } from '../object.ts';
+import type { Plan } from '../reconcile/attempt.ts';
+import { resultOf, type Outcome } from '../reconcile/diff.ts';
+import { mergePatch, threeWayMerge } from '../reconcile/merge.ts';
+import { inWireNames } from './repeats.ts';
+import type { Resolved } from './schedule.ts';
+
+/** Stands for a null while patches are merged, as the merge would act on it. */
+const NULL = Symbol('null');
+
+function swap(value: unknown, from: unknown, to: unknown): unknown {
+  if (isObject(value)) return mapValues(value, (inner) => swap(inner, from, to));
+  return isList(value) ? value.map((item) => swap(item, from, to)) : value === from ? to : value;
+}
+
+/** One patch with the effect of several. */
+async function combinePatches({ resource }: Resolved, patches: WireObject[], plan: Plan): Promise<WireObject> {
+  const kind = await resource.described();
+  const mergesLists = !kind.custom && (plan.patchTypes ?? defaultPatchTypes(resource))[0] === 'strategic';
+  const { schema } = mergesLists ? kind : withoutSchema(kind);
+  const combined = patches
+    .map((patch) => swap(patch, null, NULL) as JsonObject)
+    .reduce((earlier, patch) => threeWayMerge(schema, earlier, patch, {}).merged);
+  return swap(combined, NULL, null) as WireObject;
+}
+
+/** The declared fields that differ from the stored ones. An apply takes these from whoever else owns them. */
+function differingFields(declared: JsonObject, stored: JsonObject): JsonObject {
+  const entries = Object.entries(declared).flatMap(([key, value]): [string, unknown][] => {
+    const current = getOwn(stored, key);
+    if (!isObject(value) || !isObject(current)) return sameJson(value, current) ? [] : [[key, value]];
+    const inner = differingFields(value, current);
+    return Object.keys(inner).length ? [[key, inner]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** What a mention would leave, after the earlier ones. A dry run alone cannot tell, as it starts from the stored object. */
+export async function predictAfter(
+  earlier: WireObject[],
+  member: Resolved,
+  desired: WireObject,
+  plan: Plan,
+  dryRun: (desired: WireObject) => Promise<Outcome>,
+): Promise<Outcome> {
+  const { resource, target } = member;
+  if (!earlier.length || plan.strategy === 'replace') return dryRun(desired);
+  if (plan.strategy === 'patch') return dryRun(await combinePatches(member, [...earlier, desired], plan));
+
+  const alone = await dryRun(desired);
+  const [stored, predicted] = [alone.previous, alone.object].map((object) => inWireNames(member, object));
+  if (!stored || !predicted || alone.action === 'recreated') return alone;
+  // An apply also removes what an earlier mention made ours, and this one does not declare.
+  const { schema } = await resource.described();
+  const without = (object: JsonObject, fields: JsonObject) => threeWayMerge(schema, object, desired, fields).merged;
+  const ours = earlier.map((fields) => (plan.strategy === 'client-apply' ? fields : differingFields(fields, stored)));
+  const remaining = ours.reduce(without, predicted);
+  if (sameJson(remaining, without(predicted, {}))) return alone;
+  // The server fills in the defaults of what was removed.
+  const request = { how: 'merge', body: mergePatch(stored, remaining), check: true } as const;
+  const { object } = await write(resource, target, request, { warn() {} });
+  return resultOf(resource.kind, stored, object, alone.warnings);
+}

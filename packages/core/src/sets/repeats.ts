@@ -1,0 +1,38 @@
+import { locationOf } from '../manifest/objects.ts';
+import type { JsonObject } from '../json.ts';
+import { resultOf, type Outcome } from '../reconcile/diff.ts';
+import { toWire } from '../schema/casing.ts';
+import { describeTarget } from '../wording.ts';
+import type { Resolved } from './schedule.ts';
+
+export const inWireNames = ({ resource: { kind } }: Resolved, object: JsonObject | undefined): JsonObject | undefined =>
+  object && toWire(kind, object);
+
+/** Warns on each mention of an object but its first. */
+export function warnOfRepeats([first, ...later]: Resolved[], consequence: string): void {
+  const place = first && locationOf(first.input);
+  for (const { target, warnings } of later)
+    warnings.push(
+      `${describeTarget(target)} is given more than once${place ? `, first at ${place}` : ''}; ${consequence}`,
+    );
+}
+
+/**
+ * Gives the first mention of an object the net effect of them all, and leaves the others unchanged.
+ * `predicted` is what a dry run made of them, which began from the stored object in the last one's version.
+ */
+export function reportNetEffect(mentions: Resolved[], predicted: Outcome | undefined): void {
+  const done = mentions.filter((member): member is Resolved & { result: Outcome } => Boolean(member.result?.object));
+  const [first, last] = [done[0], done.at(-1)];
+  if (!first || !last || first === last) return;
+  const start = first.resource.apiVersion === last.resource.apiVersion ? first.result : (predicted ?? first.result);
+  const [before, after] = [start.previous, last.result.object].map((object) => inWireNames(last, object));
+  const action = before && done.some(({ result }) => result.action === 'recreated') ? 'recreated' : undefined;
+  for (const member of done) {
+    const { warnings } = member.result;
+    member.result =
+      member === first
+        ? resultOf(last.resource.kind, before, after, warnings, action)
+        : resultOf(last.resource.kind, after, after, warnings);
+  }
+}

@@ -1,0 +1,83 @@
+import { backoff, sleep } from '../connection/backoff.ts';
+import { KindNotServedError } from '../errors.ts';
+import { sameJson } from '../json.ts';
+import type { WireObject } from '../object.ts';
+import type { Plan } from '../reconcile/attempt.ts';
+import type { Outcome } from '../reconcile/diff.ts';
+import { converge, type Known } from '../reconcile/ensure.ts';
+import { foresee } from './foresee.ts';
+import type { Member } from './member.ts';
+import { predictAfter } from './predict-repeats.ts';
+import { prefetch } from './prefetch.ts';
+import { reportNetEffect } from './repeats.ts';
+import type { Resolved, Scheduler } from './schedule.ts';
+
+/** A set whose objects have all been checked. */
+export interface PreparedSet {
+  members: Member[];
+  desired: (member: Resolved) => WireObject;
+  /** The CRD of a member's kind, if the set has it. */
+  definer: (member: Resolved) => Resolved | undefined;
+  plan: Plan;
+  scheduler: Scheduler;
+}
+
+/** A CRD is established a moment before every server handles its objects. */
+async function onceServed(work: () => Promise<Outcome>, signal: AbortSignal): Promise<Outcome> {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof KindNotServedError) || attempt >= 5) throw error;
+      await sleep(backoff(attempt), signal);
+    }
+  }
+}
+
+function predict(set: PreparedSet, member: Resolved, mentions: Resolved[], known: Known | undefined): Promise<Outcome> {
+  const plan = { ...set.plan, check: true };
+  const earlier = mentions
+    .slice(0, mentions.indexOf(member))
+    .filter(({ resource, error }) => !error && resource.apiVersion === member.resource.apiVersion);
+  return predictAfter(earlier.map(set.desired), member, set.desired(member), plan, (desired) =>
+    converge(member.resource, desired, plan, member.warnings, known).catch((error: unknown) =>
+      foresee(member, desired, error, set.definer(member), set.members, plan),
+    ),
+  );
+}
+
+/** The net effect of mentions that differ. Undefined if any would fail, which the real run then reports. */
+async function predictNet(set: PreparedSet, mentions: Resolved[]): Promise<Outcome | undefined> {
+  const [first, ...later] = mentions.map(set.desired);
+  if (later.every((desired) => sameJson(desired, first))) return undefined;
+  const outcomes = await Promise.all(mentions.map((member) => predict(set, member, mentions, undefined))).catch(
+    () => [],
+  );
+  return outcomes.at(-1);
+}
+
+/** Writes members that do not depend on each other, or predicts their writes. */
+export async function writeMembers(set: PreparedSet, stage: Resolved[]): Promise<void> {
+  const { plan, scheduler } = set;
+  const known = await prefetch(stage, scheduler);
+  const predictions = new Map<Resolved[], Outcome | undefined>();
+
+  async function writeOne(member: Resolved, mentions: Resolved[]): Promise<Outcome> {
+    if (member === mentions[0] && mentions.length > 1) {
+      predictions.set(mentions, await predictNet(set, mentions));
+      scheduler.stopped.throwIfAborted();
+    }
+    const net = predictions.get(mentions);
+    // To write a detour that ends where it began would still roll out a workload, and so be a change.
+    if (net?.action === 'unchanged' && member !== mentions.at(-1)) return { ...net, warnings: member.warnings };
+    if (plan.check) return predict(set, member, mentions, known.get(member));
+    const run = () => converge(member.resource, set.desired(member), plan, member.warnings, known.get(member));
+    return set.definer(member)?.result ? onceServed(run, scheduler.stopped) : run();
+  }
+
+  await scheduler.write(
+    stage,
+    async (member, mentions) => void (member.result = await writeOne(member, mentions)),
+    (mentions) => reportNetEffect(mentions, predictions.get(mentions)),
+  );
+}
