@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import { PerkindError } from '@perkind/core';
 import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
@@ -7,7 +8,7 @@ import { addDelete } from './commands/delete.ts';
 import { addGenerate } from './commands/generate.ts';
 import { addSpec } from './commands/spec.ts';
 import { addValidate } from './commands/validate.ts';
-import { printError } from './terminal.ts';
+import { ignoreClosedPipes, print, printError, printToStderr } from './terminal.ts';
 
 const program = new Command('perkind')
   .description(
@@ -15,14 +16,12 @@ const program = new Command('perkind')
   )
   .version(manifest.version)
   .showHelpAfterError('(add --help to see the options)')
+  .configureOutput({ writeOut: print, writeErr: printToStderr })
   .exitOverride();
 
 for (const add of [addGenerate, addSpec, addApply, addDiff, addDelete, addValidate, addConvert]) add(program);
 
-// A reader such as `head` may leave early.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
+ignoreClosedPipes();
 
 // To a diff command, 1 means "there are differences".
 let failure = 1;
@@ -30,11 +29,17 @@ program.hook('preSubcommand', (_, command) => {
   if (['diff', 'spec'].includes(command.name())) failure = 2;
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
+function fail(error: unknown): void {
   const isUsers = error instanceof PerkindError || (error instanceof Error && 'syscall' in error);
   if (isUsers) printError(error.message);
-  else if (!(error instanceof CommanderError)) console.error(error);
+  else if (!(error instanceof CommanderError)) printError(inspect(error));
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : failure;
 }
+
+// Node would print the error as it is, and exit with 1.
+process.on('uncaughtException', (error) => {
+  fail(error);
+  process.exit();
+});
+
+await program.parseAsync().catch(fail);

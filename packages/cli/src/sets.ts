@@ -11,7 +11,7 @@ import {
 import { Option, type Command } from 'commander';
 import { connectWith, withConnectionFlags, type ConnectionFlags } from './connection.ts';
 import { outputOption, wholeNumber, withFileFlags, type FileFlags } from './flags.ts';
-import { paint, print, printError, printWarnings, withProgress } from './terminal.ts';
+import { print, printError, printWarnings, withProgress, type Span } from './terminal.ts';
 
 export interface SetFlags extends FileFlags, ConnectionFlags {
   cluster?: string;
@@ -97,15 +97,20 @@ export async function runSet(flags: SetFlags, doing: string, work: Work): Promis
   }
 }
 
-/** `deployment.apps/web created`, as kubectl names objects. */
-function lineOf({ apiVersion = '', kind, name = '', action, changed, error }: SetEntry, isPrediction: boolean): string {
+/** `deployment.apps/web`, as kubectl names objects. */
+export function resourceName({ apiVersion = '', kind, name = '' }: SetEntry): string {
   const { group } = splitApiVersion(apiVersion);
-  const word = error ? paint('red', action) : changed ? paint('green', action) : action;
-  return `${kind.toLowerCase()}${group && `.${group}`}/${name} ${word}${isPrediction ? ' (dry run)' : ''}\n`;
+  return `${kind.toLowerCase()}${group && `.${group}`}/${name}`;
+}
+
+function actionLine(entry: SetEntry, isPrediction: boolean): Span[] {
+  const changeColour = entry.changed ? 'green' : undefined;
+  const action: Span = { text: entry.action, colour: entry.error ? 'red' : changeColour };
+  return [`${resourceName(entry)} `, action, isPrediction ? ' (dry run)\n' : '\n'];
 }
 
 /** Prints a run as JSON, or as the given text. Objects are left out, as they may be Secrets. */
-export function report({ results, errors, exitCode }: SetRun, flags: SetFlags, text: () => string): void {
+export function report({ results, errors, exitCode }: SetRun, flags: SetFlags, text: () => Span[]): void {
   printWarnings(results.flatMap(({ warnings }) => warnings));
   if (flags.output === 'json') {
     const entries = results.map(({ object, previous, error, ...entry }) => ({ ...entry, error: error?.message }));
@@ -117,4 +122,4 @@ export function report({ results, errors, exitCode }: SetRun, flags: SetFlags, t
 
 /** Prints a run as JSON, or as a line per object. */
 export const reportActions = (run: SetRun, flags: SetFlags, isPrediction: boolean): void =>
-  report(run, flags, () => run.results.map((entry) => lineOf(entry, isPrediction)).join(''));
+  report(run, flags, () => run.results.flatMap((entry) => actionLine(entry, isPrediction)));

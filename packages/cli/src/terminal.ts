@@ -1,22 +1,42 @@
+// Everything that a command prints goes through here.
 import { styleText } from 'node:util';
+import { escapeCharacters } from '@perkind/core/internal';
 import yoctoSpinner from 'yocto-spinner';
 
 type Colour = 'red' | 'green' | 'yellow' | 'cyan' | 'bold';
 
-/** Text from a spec or a server must not be able to drive the terminal. */
-const printable = (text: string) => text.replaceAll(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+/** Text, plain or in a colour. */
+export type Span = string | { text: string; colour: Colour | undefined };
 
-export const paint = (colour: Colour, text: string, stream: NodeJS.WriteStream = process.stdout): string =>
-  styleText(colour, text, { stream });
+/** Text from a file or a server must not be able to drive the terminal. In JSON, these escapes keep the value. */
+const printable = (text: string) => escapeCharacters(text, /[^\P{Cc}\n\t]|\p{Bidi_Control}/gu);
 
-export const print = (text: string): void => void process.stdout.write(text);
+function write(stream: NodeJS.WriteStream, spans: Span | Span[]): void {
+  const render = (span: Span): string => {
+    if (typeof span === 'string') return printable(span);
+    return span.colour ? styleText(span.colour, printable(span.text), { stream }) : printable(span.text);
+  };
+  stream.write([spans].flat().map(render).join(''));
+}
+
+export const print = (spans: Span | Span[]): void => write(process.stdout, spans);
+
+export const printToStderr = (spans: Span | Span[]): void => write(process.stderr, spans);
 
 export const printError = (message: string): void =>
-  void process.stderr.write(`${paint('red', 'error:', process.stderr)} ${printable(message)}\n`);
+  printToStderr([{ text: 'error:', colour: 'red' }, ` ${message}\n`]);
 
 export function printWarnings(warnings: Iterable<string>): void {
-  for (const warning of new Set(warnings))
-    process.stderr.write(`${paint('yellow', 'warning:', process.stderr)} ${printable(warning)}\n`);
+  for (const warning of new Set(warnings)) printToStderr([{ text: 'warning:', colour: 'yellow' }, ` ${warning}\n`]);
+}
+
+/** A reader such as `head` may leave early. The work goes on, and its exit code stands. */
+export function ignoreClosedPipes(): void {
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (!['EPIPE', 'ECONNRESET', 'ENOTCONN', 'EOF'].includes(error.code ?? '')) throw error;
+    });
+  }
 }
 
 const DIFF_COLOURS: [RegExp, Colour][] = [
@@ -26,11 +46,8 @@ const DIFF_COLOURS: [RegExp, Colour][] = [
   [/^-/, 'red'],
 ];
 
-export const paintDiff = (diff: string): string =>
-  diff.replaceAll(/^.+$/gm, (line) => {
-    const colour = DIFF_COLOURS.find(([pattern]) => pattern.test(line))?.[1];
-    return colour ? paint(colour, line) : line;
-  });
+export const colourDiff = (diff: string): Span[] =>
+  diff.split(/(\n)/).map((text) => ({ text, colour: DIFF_COLOURS.find(([pattern]) => pattern.test(text))?.[1] }));
 
 /** Shows what is going on while `work` runs, on a terminal only. */
 export async function withProgress<Value>(
@@ -38,9 +55,9 @@ export async function withProgress<Value>(
   work: (update: (text: string) => void) => Promise<Value>,
 ): Promise<Value> {
   const isShown = process.stderr.isTTY && !process.env.NO_COLOR;
-  const spinner = isShown ? yoctoSpinner({ text, handleSignals: false }).start() : undefined;
+  const spinner = isShown ? yoctoSpinner({ text: printable(text), handleSignals: false }).start() : undefined;
   try {
-    return await work((update) => spinner && (spinner.text = update));
+    return await work((update) => spinner && (spinner.text = printable(update)));
   } finally {
     spinner?.stop();
   }

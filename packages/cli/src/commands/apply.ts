@@ -2,7 +2,7 @@ import { unifiedDiff, type EnsureOptions } from '@perkind/core';
 import { Option, type Command } from 'commander';
 import { duration, toggle } from '../flags.ts';
 import { dryRunOption, isDryRun, report, reportActions, runSet, withSetFlags, type SetFlags } from '../sets.ts';
-import { paintDiff } from '../terminal.ts';
+import { colourDiff } from '../terminal.ts';
 
 interface EnsureFlags
   extends SetFlags, Pick<EnsureOptions, 'strategy' | 'conflicts' | 'recreate' | 'allowDataLoss' | 'appendHash'> {
@@ -84,6 +84,6 @@ export function addDiff(program: Command): void {
     const run = await ensureAll(flags, true);
     const diffs = await Promise.all(run.results.map(unifiedDiff));
     const exitCode = run.exitCode ? Math.max(run.exitCode, 2) : Number(run.results.some(({ changed }) => changed));
-    report({ ...run, exitCode }, flags, () => paintDiff(diffs.join('')));
+    report({ ...run, exitCode }, flags, () => colourDiff(diffs.join('')));
   });
 }
