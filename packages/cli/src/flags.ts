@@ -37,4 +37,4 @@ export const withFileFlags = (command: Command): Command =>
       'a YAML or JSON file, a folder, or - for standard input (repeatable)',
       collect,
     )
-    .option('-R, --recursive', 'also read the folders within a folder');
+    .addOption(toggle('-R, --recursive', 'also read the folders within a folder'));

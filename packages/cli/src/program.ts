@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { PerkindError } from '@perkind/core';
-import { Command, CommanderError } from 'commander';
+import { CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addApply, addDiff } from './commands/apply.ts';
 import { addConvert } from './commands/convert.ts';
@@ -8,9 +8,10 @@ import { addDelete } from './commands/delete.ts';
 import { addGenerate } from './commands/generate.ts';
 import { addSpec } from './commands/spec.ts';
 import { addValidate } from './commands/validate.ts';
+import { KubectlCommand } from './kubectl-command.ts';
 import { ignoreClosedPipes, print, printError, printToStderr } from './terminal.ts';
 
-const program = new Command('perkind')
+const program = new KubectlCommand('perkind')
   .description(
     "Typed packages from a cluster's OpenAPI spec, and manifests applied with a truthful account of what changed",
   )

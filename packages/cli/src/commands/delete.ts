@@ -1,4 +1,4 @@
-import type { RemoveOptions } from '@perkind/core';
+import { ConfigError, type RemoveOptions } from '@perkind/core';
 import { Option, type Command } from 'commander';
 import { duration, toggle, wholeNumber } from '../flags.ts';
 import { dryRunOption, isDryRun, reportActions, runSet, withSetFlags, type SetFlags } from '../sets.ts';
@@ -12,6 +12,19 @@ interface DeleteFlags extends SetFlags {
   dryRun?: string | boolean;
   wait: boolean;
   timeout?: number;
+}
+
+/** An empty flag would fall back to the kubeconfig's choice, and in an impossible namespace all would seem absent. */
+function checkAim(flags: DeleteFlags): void {
+  const empty = (['namespace', 'context', 'cluster', 'server', 'kubeconfig'] as const).find(
+    (name) => flags[name] === '',
+  );
+  if (empty) throw new ConfigError(`--${empty} is empty, so nothing was deleted: give it a value, or leave it out`);
+  if (flags.namespace && !/^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/.test(flags.namespace)) {
+    throw new ConfigError(
+      `--namespace ${JSON.stringify(flags.namespace)} cannot exist: a namespace has up to 63 lower-case letters, digits and inner "-"`,
+    );
+  }
 }
 
 export function addDelete(program: Command): void {
@@ -30,6 +43,7 @@ export function addDelete(program: Command): void {
     .option('--append-hash', 'the ConfigMaps and Secrets were applied with --append-hash')
     .addOption(new Option('--ignore-not-found').hideHelp());
   withSetFlags(command).action(async (flags: DeleteFlags) => {
+    checkAim(flags);
     const options: RemoveOptions = {
       check: isDryRun(flags),
       wait: flags.wait && { timeout: flags.timeout },
