@@ -1,17 +1,10 @@
 import { ConfigError, readManifests, SetError } from '@perkind/core';
 import type { Cluster, KubernetesObject, SetEntry, SetOptions } from '@perkind/core';
-import {
-  describeTarget,
-  failureOf,
-  locationOf,
-  splitApiVersion,
-  stringifyJson,
-  targetOf,
-} from '@perkind/core/internal';
+import { describeTarget, failureOf, locationOf, targetOf } from '@perkind/core/internal';
 import { Option, type Command } from 'commander';
 import { connectWith, withConnectionFlags, type ConnectionFlags } from './connection.ts';
 import { outputOption, wholeNumber, withFileFlags, type FileFlags } from './flags.ts';
-import { print, printError, printWarnings, withProgress, type Span } from './terminal.ts';
+import { withProgress } from './terminal.ts';
 
 export interface SetFlags extends FileFlags, ConnectionFlags {
   cluster?: string;
@@ -96,30 +89,3 @@ export async function runSet(flags: SetFlags, doing: string, work: Work): Promis
     await cluster.close();
   }
 }
-
-/** `deployment.apps/web`, as kubectl names objects. */
-export function resourceName({ apiVersion = '', kind, name = '' }: SetEntry): string {
-  const { group } = splitApiVersion(apiVersion);
-  return `${kind.toLowerCase()}${group && `.${group}`}/${name}`;
-}
-
-function actionLine(entry: SetEntry, isPrediction: boolean): Span[] {
-  const changeColour = entry.changed ? 'green' : undefined;
-  const action: Span = { text: entry.action, colour: entry.error ? 'red' : changeColour };
-  return [`${resourceName(entry)} `, action, isPrediction ? ' (dry run)\n' : '\n'];
-}
-
-/** Prints a run as JSON, or as the given text. Objects are left out, as they may be Secrets. */
-export function report({ results, errors, exitCode }: SetRun, flags: SetFlags, text: () => Span[]): void {
-  printWarnings(results.flatMap(({ warnings }) => warnings));
-  if (flags.output === 'json') {
-    const entries = results.map(({ object, previous, error, ...entry }) => ({ ...entry, error: error?.message }));
-    print(`${stringifyJson({ changed: results.some(({ changed }) => changed), results: entries }, 2)}\n`);
-  } else print(text());
-  errors.forEach(printError);
-  process.exitCode = exitCode;
-}
-
-/** Prints a run as JSON, or as a line per object. */
-export const reportActions = (run: SetRun, flags: SetFlags, isPrediction: boolean): void =>
-  report(run, flags, () => run.results.flatMap((entry) => actionLine(entry, isPrediction)));

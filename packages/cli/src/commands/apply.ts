@@ -1,7 +1,8 @@
 import { unifiedDiff, type EnsureOptions } from '@perkind/core';
 import { Option, type Command } from 'commander';
 import { duration, toggle } from '../flags.ts';
-import { dryRunOption, isDryRun, report, reportActions, runSet, withSetFlags, type SetFlags } from '../sets.ts';
+import { report, reportActions } from '../report.ts';
+import { dryRunOption, isDryRun, runSet, withSetFlags, type SetFlags } from '../sets.ts';
 import { colourDiff } from '../terminal.ts';
 
 interface EnsureFlags

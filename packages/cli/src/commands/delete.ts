@@ -1,7 +1,8 @@
 import { ConfigError, type RemoveOptions } from '@perkind/core';
 import { Option, type Command } from 'commander';
 import { duration, toggle, wholeNumber } from '../flags.ts';
-import { dryRunOption, isDryRun, reportActions, runSet, withSetFlags, type SetFlags } from '../sets.ts';
+import { reportActions } from '../report.ts';
+import { dryRunOption, isDryRun, runSet, withSetFlags, type SetFlags } from '../sets.ts';
 
 const POLICIES = { background: 'Background', foreground: 'Foreground', orphan: 'Orphan' } as const;
 
