@@ -35,11 +35,18 @@ export const dryRunOption = (): Option =>
 export const isDryRun = ({ dryRun }: { dryRun?: string | boolean }): boolean => Boolean(dryRun) && dryRun !== 'none';
 
 /** As with kubectl, `-n` never quietly loses to a namespace in a manifest. */
-async function refuseOtherNamespaces(cluster: Cluster, objects: KubernetesObject[], wanted: string | undefined) {
+async function refuseOtherNamespaces(
+  cluster: Cluster,
+  objects: KubernetesObject[],
+  wanted: string | undefined,
+  signal: AbortSignal,
+) {
   for (const object of wanted ? objects : []) {
     const { apiVersion, kind, namespace = wanted } = targetOf(object);
     if (namespace === wanted) continue;
-    const found = await cluster.discover({ apiVersion, kind }).catch(() => undefined);
+    const found = await cluster.discover({ apiVersion, kind, signal }).catch(() => undefined);
+    // The set then reports every object as not tried.
+    if (signal.aborted) return;
     if (found?.namespaced === false) continue;
     throw new ConfigError(
       `${locationOf(object)}: ${describeTarget(targetOf(object))} is not in the namespace ${wanted} that -n names; leave out -n, or the object's namespace`,
@@ -67,7 +74,7 @@ export async function runSet(flags: SetFlags, doing: string, work: Work): Promis
   const interrupt = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort());
   try {
-    await refuseOtherNamespaces(cluster, objects, flags.namespace);
+    await refuseOtherNamespaces(cluster, objects, flags.namespace, interrupt.signal);
     let done = 0;
     const { results } = await withProgress(`${doing} ${objects.length} objects`, (update) =>
       work(cluster, objects, {
