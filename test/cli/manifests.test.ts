@@ -101,7 +101,7 @@ test('no output holds the value of a Secret', async () => {
 
 test.each([
   [['apply'], configMap('x', {}, { namespace: 'default' }), 'is not in the namespace'],
-  [['apply'], 'kind: [', 'standard input:2: not valid YAML'],
+  [['apply'], 'kind: [', 'standard input:1: not valid YAML'],
   [['apply', '--timeout', '5'], '', 'such as 90s or 5m'],
   [['apply', '--context', 'none'], configMap('x'), 'none'],
   [['apply', '--server', 'https://127.0.0.1:1'], configMap('x'), 'ECONNREFUSED'],
