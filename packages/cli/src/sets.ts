@@ -4,6 +4,7 @@ import { describeTarget, failureOf, locationOf, targetOf } from '@perkind/core/i
 import { Option, type Command } from 'commander';
 import { connectWith, withConnectionFlags, type ConnectionFlags } from './connection.ts';
 import { outputOption, wholeNumber, withFileFlags, type FileFlags } from './flags.ts';
+import { savePrevious } from './save-previous.ts';
 import { withProgress } from './terminal.ts';
 
 export interface SetFlags extends FileFlags, ConnectionFlags {
@@ -88,10 +89,12 @@ export async function runSet(flags: SetFlags, doing: string, work: Work): Promis
     const errors = results.flatMap((target, index) =>
       target.error ? failureOf({ input: objects[index] ?? {}, target, error: target.error }) : [],
     );
+    errors.push(...savePrevious(results, flags.snake));
     return { results, errors, exitCode: errors.length ? 1 : 0 };
   } catch (error) {
     if (!(error instanceof SetError)) throw error;
-    return { results: error.results, errors: [error.message], exitCode: interrupt.signal.aborted ? 130 : 1 };
+    const errors = [error.message, ...savePrevious(error.results, flags.snake)];
+    return { results: error.results, errors, exitCode: interrupt.signal.aborted ? 130 : 1 };
   } finally {
     await cluster.close();
   }

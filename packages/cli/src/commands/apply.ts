@@ -1,9 +1,9 @@
-import { unifiedDiff, type EnsureOptions } from '@perkind/core';
+import { unifiedDiff, type EnsureOptions, type SetEntry } from '@perkind/core';
 import { Option, type Command } from 'commander';
 import { duration, toggle } from '../flags.ts';
-import { report, reportActions } from '../report.ts';
+import { report, reportActions, resourceName } from '../report.ts';
 import { dryRunOption, isDryRun, runSet, withSetFlags, type SetFlags } from '../sets.ts';
-import { colourDiff } from '../terminal.ts';
+import { colourDiff, type Span } from '../terminal.ts';
 
 interface EnsureFlags
   extends SetFlags, Pick<EnsureOptions, 'strategy' | 'conflicts' | 'recreate' | 'allowDataLoss' | 'appendHash'> {
@@ -77,14 +77,21 @@ export function addApply(program: Command): void {
   });
 }
 
+/** The lines of a diff alone would make a recreate look like an update. */
+async function describeChange(entry: SetEntry): Promise<Span[]> {
+  const diff = colourDiff(await unifiedDiff(entry));
+  if (entry.action !== 'recreated') return diff;
+  return [{ text: `# ${resourceName(entry)} will be destroyed and created again`, colour: 'red' }, '\n', ...diff];
+}
+
 export function addDiff(program: Command): void {
   const command = program
     .command('diff')
     .description('show what apply would change; exits 0 for nothing, 1 for changes, 2 for a failure');
   withEnsureFlags(command).action(async (flags: EnsureFlags) => {
     const run = await ensureAll(flags, true);
-    const diffs = await Promise.all(run.results.map(unifiedDiff));
+    const diffs = await Promise.all(run.results.map(describeChange));
     const exitCode = run.exitCode ? Math.max(run.exitCode, 2) : Number(run.results.some(({ changed }) => changed));
-    report({ ...run, exitCode }, flags, () => colourDiff(diffs.join('')));
+    report({ ...run, exitCode }, flags, () => diffs.flat());
   });
 }

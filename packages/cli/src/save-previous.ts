@@ -1,0 +1,51 @@
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { RecreateError, type SetEntry } from '@perkind/core';
+import { asObject, describeTarget, fs, messageOf, omit, toYaml, type JsonObject } from '@perkind/core/internal';
+
+const UID_LABELS = ['controller-uid', 'batch.kubernetes.io/controller-uid'];
+
+function withoutUidLabels(object: JsonObject): JsonObject {
+  const metadata = asObject(object.metadata);
+  return { ...object, metadata: { ...metadata, labels: omit(asObject(metadata.labels), UID_LABELS) } };
+}
+
+/** The server derives a Job's selector from its uid, and refuses a new Job that brings one. The Job is in either casing. */
+function withoutGeneratedSelector(object: JsonObject): JsonObject {
+  const spec = asObject(object.spec);
+  const isJob = object.kind === 'Job' && (object.apiVersion ?? object.api_version) === 'batch/v1';
+  if (!isJob || (spec.manualSelector ?? spec.manual_selector)) return object;
+  const template = withoutUidLabels(asObject(spec.template));
+  return { ...withoutUidLabels(object), spec: { ...omit(spec, ['selector']), template } };
+}
+
+/** The object may be a Secret, so only the user can enter the folder or read the file. */
+function writePrivately(parent: string, object: object): string {
+  const file = resolve(fs.mkdtempSync(join(parent, 'perkind-deleted-')), 'previous.yaml');
+  fs.writeFileSync(file, toYaml(object), { mode: 0o600, flag: 'wx' });
+  return file;
+}
+
+function save({ target, previous }: RecreateError, isSnake: boolean): string {
+  const old = `The old ${describeTarget(target)}`;
+  let failure: unknown;
+  for (const parent of [tmpdir(), '.']) {
+    try {
+      const file = writePrivately(parent, withoutGeneratedSelector(previous));
+      return `${old} is saved in ${file}. If it is missing, restore it with: perkind apply ${isSnake ? '--snake ' : ''}-f ${file}`;
+    } catch (error) {
+      failure ??= error;
+    }
+  }
+  return `${old} could not be saved: ${messageOf(failure)}`;
+}
+
+/** Saves what failed recreates have deleted. Gives a line about each, which is also added to its error. */
+export function savePrevious(results: SetEntry[], isSnake = false): string[] {
+  return results.flatMap(({ error }) => {
+    if (!(error instanceof RecreateError)) return [];
+    const line = save(error, isSnake);
+    error.message += `\n${line}`;
+    return line;
+  });
+}
