@@ -1,5 +1,6 @@
 import { byName, getOwn, isList, isObject, mapValues, sameJson } from '../json.ts';
 import { mapChildren, type Definitions, type OpenApiSchema } from './openapi.ts';
+import { withoutStrayKeywords } from './stray-keywords.ts';
 
 export const OBJECT_META = 'io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta';
 
@@ -44,7 +45,7 @@ export function normalise(raw: unknown): OpenApiSchema {
       .filter(([keyword, value]) => getOwn(KEYWORDS, keyword)?.(value))
       .sort(byName),
   ) as OpenApiSchema;
-  const { allOf, anyOf, oneOf, ...schema } = given;
+  const { allOf, anyOf, oneOf, ...schema } = withoutStrayKeywords(given);
 
   // OpenAPI 3 wraps a reference in allOf to give it a description.
   const reference = schema.$ref ?? (allOf?.length === 1 ? allOf[0]?.$ref : undefined);
