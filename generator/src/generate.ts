@@ -7,7 +7,7 @@ import { CASINGS, subpathOf } from './emit/models.ts';
 import { emitPackages, folderOf, type Layout } from './emit/packages.ts';
 import { customKindsIn, moduleOf } from './emit/symbols.ts';
 import { noticesOf } from './notices.ts';
-import { commit } from './output/commit.ts';
+import { carryOut } from './output/commit.ts';
 import { earlierPackages, PACKAGE_DESCRIPTOR } from './output/earlier.ts';
 import { GeneratedFolder, type Update } from './output/folder.ts';
 import { planOf, type KindPackage } from './plan.ts';
@@ -70,18 +70,20 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
   const kept = keptOf(earlier, sources);
   const plan = planOf(sources, { include, mayMiss: sources.unreadable.size > 0, alsoNeeded: definitionsIn(kept) });
 
-  const updates: Update[] = [];
+  const planners: (() => Update)[] = [];
   if (folder) {
     const files = emitPackages(plan, { scope, kubernetes: sources.version }, layout, onProgress);
-    updates.push(folder.updateTo(files, isNeededBy(kept, layout)));
+    planners.push(() => folder.reopen().updateTo(files, isNeededBy(kept, layout)));
   }
   if (library && ansible) {
     const packages = [...plan.packages, ...keptOf(earlierInLibrary, sources)];
     // A library that was checked out elsewhere is not stale for that.
     const place = (options.check && generatedIn(library.read('k8s'))) || resolve(ansible);
-    updates.push(library.updateTo(emitAnsible(packages, place)));
+    const files = emitAnsible(packages, place);
+    planners.push(() => library.reopen().updateTo(files));
   }
-  if (!options.check) commit(updates);
+  const planUpdates = () => planners.map((planner) => planner());
+  const updates = options.check ? planUpdates() : await carryOut(planUpdates);
 
   const before = folder ? earlier : earlierInLibrary;
   return {

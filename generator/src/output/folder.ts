@@ -13,10 +13,15 @@ export interface Update {
   /** The record of what was generated comes last. */
   write: Files;
   remove: string[];
+  /** Is written first, and lists the files both as they were and as they will be, in case the run is killed. */
+  interimRecord?: [path: string, text: string];
   warnings: string[];
 }
 
 const checksumOf = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 16);
+
+const recordText = (record: Map<string, unknown>) =>
+  `${JSON.stringify({ format: RECORD_FORMAT, files: Object.fromEntries([...record].sort(byName)) }, null, 2)}\n`;
 
 const staysInside = (path: string) => path.split('/').every((step) => !/^\.{0,2}$|[\\:\0]/.test(step));
 
@@ -31,6 +36,11 @@ export class GeneratedFolder {
     this.#folder = folder;
     this.#recordName = recordName;
     this.#record = this.#readRecord();
+  }
+
+  /** The same folder, with its record as it is now. Another run may have written meanwhile. */
+  reopen(): GeneratedFolder {
+    return new GeneratedFolder(this.#folder, this.#recordName);
   }
 
   /** What the last run generated. */
@@ -60,16 +70,20 @@ export class GeneratedFolder {
       update.write.set(path, text);
     }
     for (const [path, checksum] of this.#record) {
-      const present = files.has(path) ? undefined : this.read(path);
-      if (present === undefined) continue;
-      if (keep(path)) record.set(path, checksum);
-      else if (checksumOf(present) === checksum) update.remove.push(path);
+      if (files.has(path)) continue;
+      const present = this.read(path);
+      if (present !== undefined && keep(path)) record.set(path, checksum);
+      // One that is gone already may have left its folder behind.
+      else if (present === undefined || [checksum].flat().includes(checksumOf(present))) update.remove.push(path);
       else
         update.warnings.push(`${join(this.#folder, path)} is no longer generated, but was edited and is left in place`);
     }
-    const content = { format: RECORD_FORMAT, files: Object.fromEntries([...record].sort(byName)) };
-    const text = `${JSON.stringify(content, null, 2)}\n`;
-    if (this.read(this.#recordName) !== text) update.write.set(this.#recordName, text);
+    const text = recordText(record);
+    if (this.read(this.#recordName) === text) return update;
+    const interim = new Map(this.#record);
+    for (const [path, checksum] of record) interim.set(path, [checksum, interim.get(path) ?? []].flat());
+    update.interimRecord = [this.#recordName, recordText(interim)];
+    update.write.set(this.#recordName, text);
     return update;
   }
 
