@@ -1,11 +1,11 @@
-import { renameSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { hasAnsible, runTasks } from '../support/ansible.ts';
+import { canInstallAnsible, hasAnsible, installNewestAnsible, runPlaybook, runTasks } from '../support/ansible.ts';
 import { useSharedCluster } from '../support/cluster.ts';
-import { useFolders } from '../support/files.ts';
+import { useFolders, writeFiles } from '../support/files.ts';
 import { deployment } from '../support/objects.ts';
-import { generate } from '../support/processes.ts';
+import { generate, run, succeeding } from '../support/processes.ts';
 
 const t = useSharedCluster();
 const folder = useFolders()();
@@ -66,4 +66,42 @@ test.runIf(hasAnsible)('modules return what k8s returns, and a failure is a read
   ]);
   expect(JSON.stringify(results)).not.toContain('made-up');
   expect(t.stored('configmap', 'one').data).toBeUndefined();
+});
+
+test.runIf(canInstallAnsible)('modules run under the newest ansible-core', async () => {
+  const bin = await installNewestAnsible();
+  const settings = { name: 'newest', namespace, data: { level: 'info' } };
+  const tasks = [
+    { k8s_v1_config_map: settings, register: 'made', diff: true },
+    { k8s: { kind: 'ConfigMap', ...settings, wait_condition: { type: 'Ready' } }, register: 'again' },
+    { k8s_info: { kind: 'ConfigMap', name: 'newest', namespace }, register: 'read' },
+    { k8s: { kind: 'ConfigMpa', name: 'x' }, register: 'refused', ignore_errors: true },
+    {
+      copy: {
+        dest: join(folder, 'results.json'),
+        content: '{{ [ansible_version, made, again, read, refused] | to_json }}',
+      },
+    },
+  ];
+  writeFiles(folder, { 'playbook.yml': [{ hosts: 'localhost', gather_facts: false, tasks }] });
+  const env = { PATH: `${dirname(process.execPath)}:${bin}:${process.env.PATH}` };
+  const { stdout, stderr } = await succeeding(
+    runPlaybook(folder, t.access, ['-e', `ansible_python_interpreter=${bin}/python`], env),
+  );
+  const [version, ...results] = JSON.parse(readFileSync(join(folder, 'results.json'), 'utf8'));
+  expect(version.minor).toBeGreaterThanOrEqual(17);
+  expect(results).toMatchObject([
+    { changed: true, method: 'create' },
+    { changed: false },
+    { resources: [{ data: { level: 'info' } }] },
+    { failed: true, msg: expect.stringContaining('did you mean "ConfigMap"?') },
+  ]);
+  expect(stdout + stderr).toContain('wait_condition has no effect');
+  expect(stdout + stderr).not.toContain('DEPRECATION');
+  expect(t.stored('configmap', 'newest').data).toEqual({ level: 'info' });
+});
+
+test('with no Node on PATH, a module says so', async () => {
+  const { stdout } = await run('/bin/sh', [join(folder, 'library/k8s')], { env: { PATH: folder } });
+  expect(JSON.parse(stdout)).toEqual({ failed: true, msg: expect.stringContaining('found no node on PATH') });
 });
