@@ -94,11 +94,10 @@ test('a value of the wrong type is named in plain words', async () => {
   );
 });
 
-test('a default that stands in the way of an apply is cleared by one client-apply', async () => {
+test('client-apply clears a default that a new alternative excludes', async () => {
   await t.api(Deployment).ensure(deployment('cleared'));
   const ensure = (strategy) =>
     t.api(Deployment).ensure(deployment('cleared', { strategy: { type: 'Recreate' } }), { strategy });
-  await expect(ensure('apply')).rejects.toThrow('spec.strategy.rollingUpdate: Forbidden');
   expect([(await ensure('client-apply')).action, (await ensure('apply')).action]).toEqual(['updated', 'unchanged']);
   expect(t.stored('deployment', 'cleared').spec.strategy).toEqual({ type: 'Recreate' });
 });

@@ -39,6 +39,9 @@ export function sameJson(a: unknown, b: unknown): boolean {
   return keys.length === Object.keys(b).length && keys.every((key) => sameJson(a[key], getOwn(b, key)));
 }
 
+export const hasNull = (value: unknown): boolean =>
+  typeof value === 'object' && (value === null || Object.values(value).some(hasNull));
+
 /** A number where that is exact, else the bigint. */
 export const narrowInteger = (value: bigint): number | bigint =>
   Number.isSafeInteger(Number(value)) ? Number(value) : value;

@@ -39,6 +39,7 @@ export interface ManagedFieldsEntry {
   operation?: string;
   apiVersion?: string;
   subresource?: string;
+  time?: string;
   fieldsV1?: JsonObject;
 }
 

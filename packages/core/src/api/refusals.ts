@@ -54,7 +54,7 @@ export const saysImmutable = ({ message }: { message?: string }): boolean =>
   IMMUTABLE.test((message ?? '').replaceAll(/"(?:[^"\\]|\\.)*"/g, '""'));
 
 export const namesUnknownField = ({ message = '' }: Status): boolean =>
-  /field not declared in schema|strict decoding error: .*unknown field/s.test(message);
+  /typed patch object.*field not declared in schema|strict decoding error: .*unknown field/s.test(message);
 
 export const namesWrongType = (status: Status): boolean =>
   /typed patch object.*expected /s.test(status.message ?? '') && !namesUnknownField(status);

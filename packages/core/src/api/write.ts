@@ -17,6 +17,8 @@ export interface Write {
   /** A verb, or a type of patch. */
   how: 'create' | 'update' | keyof typeof CONTENT_TYPES;
   body: unknown;
+  /** What a JSON patch sets, as an object that can be checked for unknown fields. */
+  fields?: unknown;
   subresource?: string | undefined;
   check?: boolean | undefined;
   force?: boolean;
@@ -36,11 +38,11 @@ async function refuseDroppedFields(
   resource: Resource,
   address: Address,
   request: ResourceRequest,
+  body: unknown,
   call: Call,
 ): Promise<void> {
-  const { body } = request;
   if (!isObject(body)) return;
-  const kind = await resource.described();
+  const kind = await resource.described(call.signal);
   const unknown = unknownFields(kind, body).filter(
     ({ path, tolerated }) => !tolerated && !String(path.at(-1)).startsWith('$') && valueAt(body, path) !== null,
   );
@@ -67,7 +69,7 @@ async function refuseDroppedFields(
 
 async function warnOfToleratedFields(resource: Resource, address: Address, body: unknown, call: Call): Promise<void> {
   if (resource.kind.kind !== 'CustomResourceDefinition' || !isObject(body)) return;
-  const kind = await resource.described();
+  const kind = await resource.described(call.signal);
   for (const finding of unknownFields(kind, body).filter(({ tolerated }) => tolerated)) {
     const { path, message } = toProblem(kind, finding);
     call.warn(`${describeTarget(resource.target(address))}: the server drops ${path}: ${message}`);
@@ -78,7 +80,7 @@ async function warnOfToleratedFields(resource: Resource, address: Address, body:
 export async function write(
   resource: Resource,
   address: Address,
-  { how, body, subresource, check, force, repeatable }: Write,
+  { how, body, fields = body, subresource, check, force, repeatable }: Write,
   call: Call,
 ): Promise<Written> {
   const query: Query = {
@@ -95,8 +97,8 @@ export async function write(
         ? { ...common, method: 'PUT' }
         : { ...common, method: 'PATCH', contentType: CONTENT_TYPES[how] };
   resource.require(subresource ?? (how === 'create' || how === 'update' ? how : 'patch'));
-  if (how !== 'apply' && subresource !== 'scale') await refuseDroppedFields(resource, address, request, call);
-  await warnOfToleratedFields(resource, address, body, call);
+  if (how !== 'apply' && subresource !== 'scale') await refuseDroppedFields(resource, address, request, fields, call);
+  await warnOfToleratedFields(resource, address, fields, call);
   const reply = await resource.send(address, request, call);
   return { object: reply.body as WireObject, created: reply.status === 201 };
 }

@@ -25,6 +25,8 @@ export interface Attempt {
   desired: WireObject;
   plan: Plan;
   call: Call;
+  /** The last try lost a race to a write of the status alone. */
+  statusIsBusy?: boolean;
 }
 
 /**
@@ -38,6 +40,13 @@ export const onlyIfStill = (live: WireObject, body: WireObject): WireObject =>
 
 export const send = ({ resource, address, plan, call }: Attempt, request: Write): Promise<Written> =>
   write(resource, address, { check: plan.check, repeatable: address.name !== undefined, ...request }, call);
+
+/** The same attempt as a trial, which writes nothing and warns of nothing. */
+export const dryRun = (attempt: Attempt): Attempt => ({
+  ...attempt,
+  plan: { ...attempt.plan, check: true },
+  call: { ...attempt.call, warn() {} },
+});
 
 export const create = (attempt: Attempt, body = attempt.desired): Promise<Written> =>
   send(attempt, { how: 'create', body });

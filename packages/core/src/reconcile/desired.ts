@@ -50,7 +50,7 @@ export async function validateDesired(
 ): Promise<void> {
   if (!option) return;
   const { strict = true, onProblem = 'fail' } = option === true ? {} : option;
-  const kind = { ...(schemaFrom ?? (await resource.described())), casing: resource.kind.casing };
+  const kind = { ...(schemaFrom ?? (await resource.described(call.signal))), casing: resource.kind.casing };
   const problems = (await findingsOf(kind, desired, strict)).map((finding) => toProblem(kind, finding));
   const target = resource.target(desired.metadata);
   if (problems.length && onProblem === 'fail') throw new ValidationError(target, problems);

@@ -1,7 +1,6 @@
 import { absentIfNotFound, type Address, type Call, type Resource } from '../api/resource.ts';
 import { write } from '../api/write.ts';
-import { sleep } from '../connection/backoff.ts';
-import { ConfigError, ConflictError, ForbiddenError, NotFoundError } from '../errors.ts';
+import { ConfigError, ForbiddenError } from '../errors.ts';
 import type { WireObject } from '../object.ts';
 import { CONDITION_OPTION, FLAG, type OptionTable } from '../options.ts';
 import { deadlineIn } from '../readiness/wait.ts';
@@ -13,8 +12,9 @@ import { clientApply, patch, replace } from './client-strategies.ts';
 import { desiredOf, validateDesired } from './desired.ts';
 import { resultOf, type Outcome } from './diff.ts';
 import { isProject, requestProject } from './project.ts';
+import { retryOnConflict } from './races.ts';
 import { involvesImmutableField, recreate } from './recreate.ts';
-import { fieldConflictsOf, serverApply } from './server-apply.ts';
+import { serverApply } from './server-apply.ts';
 
 const STRATEGIES: Record<NonNullable<Plan['strategy']>, Strategy> = {
   apply: serverApply,
@@ -41,13 +41,6 @@ export function checkEnsureOptions({ strategy = 'apply', conflicts, wait }: Ensu
     throw new ConfigError("conflicts: 'fail' needs the strategy 'apply': only there does the server track owners");
   if (typeof wait === 'object') deadlineIn(wait.timeout);
 }
-
-/** In each round at least one of the competing writers wins. */
-const MOST_RACES = 50;
-
-const lostRace = (error: unknown, live: WireObject | undefined) =>
-  (error instanceof ConflictError && !fieldConflictsOf(error).length) ||
-  (error instanceof NotFoundError && live !== undefined && error.status.details?.name === live.metadata.name);
 
 /** A user who may patch but not get still sees the object, in the answer to an empty patch. */
 async function readLive(resource: Resource, address: Address, call: Call): Promise<WireObject | undefined> {
@@ -82,43 +75,41 @@ export async function converge(
   const strategy = STRATEGIES[plan.strategy ?? 'apply'];
   // Once a write may have landed unseen, later reads no longer show the state before us.
   let baseline: Known | undefined;
+  let warnings: string[] = [];
+  const call: Call = { signal: plan.signal, warn: (message) => warnings.push(message) };
+  const label = describeTarget(resource.target(address));
 
-  for (let round = 0; ; round++) {
-    const warnings = [...earlierWarnings];
-    const call: Call = { signal: plan.signal, warn: (message) => warnings.push(message) };
-    const live = round === 0 && known ? known.live : await readLive(resource, address, call);
-    const label = describeTarget(resource.target(address));
-    if (!live && plan.onlyIfExists)
-      return resultOf(
-        resource.kind,
-        undefined,
-        undefined,
-        [...warnings, `${label} does not exist, and is not created`],
-        'skipped',
-      );
+  async function writeOver(live: WireObject | undefined, statusIsBusy: boolean): Promise<Outcome> {
+    if (!live && plan.onlyIfExists) {
+      call.warn(`${label} does not exist, and is not created`);
+      return resultOf(resource.kind, undefined, undefined, warnings, 'skipped');
+    }
     if (live?.metadata.deletionTimestamp)
       call.warn(`${label} is being deleted, and will be gone once its finalizers are done`);
 
-    const attempt = {
-      resource,
-      address,
-      desired,
-      plan,
-      call: { ...call, onUncertain: () => void (baseline ??= { live }) },
-    };
+    const onUncertain = () => void (baseline ??= { live });
+    const attempt = { resource, address, desired, plan, call: { ...call, onUncertain }, statusIsBusy };
     try {
       const { object, created } = await strategy(attempt, live);
-      return resultOf(resource.kind, created ? undefined : (baseline ?? { live }).live, object, warnings);
+      const previous = created ? undefined : (baseline ?? { live }).live;
+      // Without its own endpoint a status is content, but another's write of it is no change of ours.
+      const isOthers = statusIsBusy && previous && 'status' in object && !('status' in desired);
+      return resultOf(resource.kind, isOthers ? { ...previous, status: object.status } : previous, object, warnings);
     } catch (error) {
       if (live && plan.recreate && involvesImmutableField(error)) {
         return resultOf(resource.kind, live, await recreate(attempt, live, strategy, error), warnings, 'recreated');
       }
       if (!live && error instanceof ForbiddenError && isProject(resource.kind))
         return resultOf(resource.kind, undefined, await requestProject(attempt, error), warnings);
-      if (!lostRace(error, live) || round >= MOST_RACES) throw error;
-      await sleep(Math.random() * 10 * round, plan.signal);
+      throw error;
     }
   }
+
+  function read(round: number) {
+    warnings = [...earlierWarnings];
+    return round === 0 && known ? Promise.resolve(known.live) : readLive(resource, address, call);
+  }
+  return retryOnConflict(resource.kind, { read, write: writeOver }, plan.signal);
 }
 
 export async function ensure(resource: Resource, input: unknown, plan: Plan): Promise<Outcome> {

@@ -1,113 +1,147 @@
-import {
-  asList,
-  asObject,
-  dig,
-  getOwn,
-  isList,
-  isObject,
-  sameJson,
-  setOwn,
-  stringifyJson,
-  type JsonObject,
-} from '../json.ts';
+import { asList, asObject, getOwn, isList, isObject, sameJson, setOwn, type JsonObject } from '../json.ts';
 import { childOf, nodeFor, resolve, rootOf, type Schema, type SchemaNode } from '../schema/node.ts';
+import type { FieldPath } from '../wording.ts';
+import { hasSelf, isLeaf, memberForItem } from './field-set.ts';
+import { ownersBelow, type Owners } from './managed-fields.ts';
 
-/**
- * Lays `desired` over `live`, and removes what `last` declared and `desired` no longer does.
- * `ambiguous` says that a strategic merge would have mixed up two items of a list, such as one port on TCP and UDP.
- */
+/** Something in the live object that we do not declare, and that a merge would leave there. */
+export interface Leftover {
+  path: FieldPath;
+  /**
+   * `dropped`: we declared it once, and others have a share in it. `alternative`: it excludes a field that we now set.
+   * `lookalike`: an item with the first key of one of ours, such as the same port. `item`, `field`: any other.
+   */
+  why: 'dropped' | 'alternative' | 'lookalike' | 'item' | 'field';
+  isTheirs: boolean;
+}
+
+export interface MergeOptions extends Owners {
+  /** Whether null is a value where the schema allows it, as in an apply. In a patch it always removes. */
+  storesNull?: boolean;
+  /** Asked about each leftover. */
+  removes?: (leftover: Leftover) => boolean;
+}
+
+interface Place extends MergeOptions {
+  node: SchemaNode | undefined;
+  path: FieldPath;
+}
+
+const SHARED_MAPS: unknown[] = ['labels', 'annotations'];
+
+/** Whether one manager owns the map whole, so that an apply replaces it. */
+const isAtomic = ({ recorded, path }: Place) =>
+  path.length > 0 && isLeaf(recorded) && !SHARED_MAPS.includes(path.at(-1));
+
+/** Lays `desired` over `live`, and removes what was ours alone and is no longer declared. */
 export function threeWayMerge(
   schema: Schema,
   live: JsonObject,
   desired: JsonObject,
-  last: JsonObject,
+  options: MergeOptions,
 ): { merged: JsonObject; ambiguous: boolean } {
+  // Whether a strategic merge would mix up two items of a list, such as one port on TCP and UDP.
   let ambiguous = false;
 
-  function merge(given: SchemaNode | undefined, current: unknown, wanted: unknown, before: unknown): unknown {
-    if (isObject(wanted)) return mergeObjects(given, asObject(current), wanted, asObject(before));
-    const node = nodeFor(schema, given, wanted);
-    return isList(wanted) && node.listKeys ? mergeLists(node, asList(current), wanted, asList(before)) : wanted;
+  const below = (place: Place, node: SchemaNode | undefined, step: string | number, member: string): Place => ({
+    ...place,
+    ...ownersBelow(place, member),
+    node,
+    path: [...place.path, step],
+  });
+
+  function merge(place: Place, current: unknown, wanted: unknown): unknown {
+    const node = nodeFor(schema, place.node, wanted);
+    if (isObject(wanted)) return mergeObjects(place, node, isAtomic(place) ? {} : asObject(current), wanted);
+    if (!isList(wanted)) return wanted;
+    if (node.listKeys) return mergeLists(place, node, asList(current), wanted);
+    return wanted.map((item) => merge({ node: node.items, path: place.path, storesNull: true }, undefined, item));
   }
 
-  function mergeObjects(
-    given: SchemaNode | undefined,
-    current: JsonObject,
-    wanted: JsonObject,
-    before: JsonObject,
-  ): JsonObject {
-    const node = nodeFor(schema, given, wanted);
+  /** What a null says about a field. */
+  function meaningOfNull(place: Place, parent: SchemaNode, key: string): 'value' | 'remove' | 'nothing' {
+    // `{app:web}` is a key with no value, and the server is left to refuse it.
+    if (!place.node?.nullable && /[:=\s]/.test(key) && place.storesNull) return 'value';
+    if (!place.storesNull) return 'remove';
+    if (!place.node) return parent.properties && !parent.open ? 'remove' : 'value';
+    const node = resolve(schema, place.node);
+    if (place.node.nullable || node.nullable || (!node.type && !node.union)) return 'value';
+    // Templates leave `labels:` and `env:` empty, and do not mean to wipe what others put there.
+    return node.values || node.listKeys || key === 'metadata' ? 'nothing' : 'remove';
+  }
+
+  function mergeObjects(place: Place, node: SchemaNode, current: JsonObject, wanted: JsonObject): JsonObject {
+    const declared = new Map<string, unknown>();
+    const placeFor = (key: string) => below(place, childOf(node, key), key, `f:${key}`);
+    for (const [key, value] of Object.entries(wanted)) {
+      const has = getOwn(current, key);
+      const meaning = value === null ? meaningOfNull(placeFor(key), node, key) : 'value';
+      if (meaning === 'value') declared.set(key, merge(placeFor(key), has, value));
+      else if (meaning === 'remove') declared.set(key, has === null ? null : undefined);
+    }
+    const isSwitch =
+      place.node?.retainKeys && [...declared].some(([key, value]) => !sameJson(value, getOwn(current, key)));
     const merged: JsonObject = {};
     for (const key of Object.keys({ ...current, ...wanted })) {
-      const [has, wants, had] = [current, wanted, before].map((side) => getOwn(side, key));
-      const child = childOf(node, key);
-      const value =
-        wants === null
-          ? undefined
-          : wants !== undefined
-            ? merge(child, has, wants, had)
-            : had === undefined
-              ? has
-              : remainder(child, has, had);
+      const value = declared.has(key)
+        ? declared.get(key)
+        : undeclared(placeFor(key), getOwn(current, key), isSwitch ? 'alternative' : 'field');
       if (value !== undefined) setOwn(merged, key, value);
     }
-    // Switching between alternatives clears the old one, even where the server filled it in.
-    if (!given?.retainKeys || Object.keys(wanted).every((key) => sameJson(getOwn(merged, key), getOwn(current, key))))
-      return merged;
-    return Object.fromEntries(Object.entries(merged).filter(([key]) => Object.hasOwn(wanted, key)));
+    return merged;
   }
 
-  /** What others put in a map or keyed list that we no longer declare at all. */
-  function remainder(given: SchemaNode | undefined, current: unknown, before: unknown): unknown {
-    const node = nodeFor(schema, given, current);
-    const rest =
-      node.values && isObject(current)
-        ? merge(given, current, {}, before)
-        : node.listKeys
-          ? merge(given, current, [], before)
-          : {};
-    return Object.keys(rest as object).length ? rest : undefined;
-  }
-
-  function mergeLists(node: SchemaNode, current: unknown[], wanted: unknown[], before: unknown[]): unknown[] {
-    const keys = node.listKeys ?? [];
-    const fields = resolve(schema, node.items).properties;
-    // Swagger has no defaults, and a port's protocol is the one list key that needs one.
-    const keyOf = (item: unknown, key: string) =>
-      dig(item, key) ?? getOwn(fields, key)?.default ?? (key === 'protocol' ? 'TCP' : undefined);
-    const identify = (item: unknown) => stringifyJson(keys.length ? keys.map((key) => keyOf(item, key)) : item);
-    const byIdentity = (items: unknown[]) => new Map(items.map((item) => [identify(item), item]));
-    const [currentItems, wantedItems, beforeItems] = [byIdentity(current), byIdentity(wanted), byIdentity(before)];
-
-    const all = [...byIdentity([...current, ...wanted]).values()];
-    ambiguous ||= keys.length > 1 && new Set(all.map((item) => keyOf(item, keys[0] ?? ''))).size < all.length;
-    // With one key twice, as `env` allows, items cannot be paired up.
-    if (wantedItems.size < wanted.length) return wanted;
-
+  function mergeLists(place: Place, node: SchemaNode, current: unknown[], wanted: unknown[]): unknown[] {
     const itemNode = { ...node.items, ...(node.retainKeys && { retainKeys: true as const }) };
-    const order = [...wantedItems.keys()];
-    let position = 0;
-    for (const identity of currentItems.keys()) {
-      if (wantedItems.has(identity)) position = order.indexOf(identity) + 1;
-      else if (!beforeItems.has(identity)) order.splice(position++, 0, identity);
+    const describe = (item: unknown, index: number) => ({ item, index, member: memberForItem(schema, node, item) });
+    const [has, wants] = [current.map(describe), wanted.map(describe)];
+    const firstKey = (item: unknown) => memberForItem(schema, { ...node, listKeys: node.listKeys?.slice(0, 1) }, item);
+    const distinct = (names: string[]) => new Set(names).size;
+    const all = [...has, ...wants];
+    ambiguous ||= distinct(all.map(({ item }) => firstKey(item))) < distinct(all.map(({ member }) => member));
+
+    // Where a key comes twice, as `env` allows, items pair up in order. One that we declare leaves no second behind.
+    const unpaired = Map.groupBy(wants, ({ member }) => member);
+    const firstKeys = new Set(wanted.map(firstKey));
+    const partners = new Map<number, { item: unknown; index: number }>();
+    const keptAfter = new Map<number, unknown[]>();
+    let position = -1;
+    for (const { item, index, member } of has) {
+      const partner = unpaired.get(member)?.shift();
+      if (partner) partners.set((position = partner.index), { item, index });
+      if (unpaired.has(member)) continue;
+      const why = firstKeys.has(firstKey(item)) ? 'lookalike' : 'item';
+      const kept = undeclared(below(place, itemNode, index, member), item, why, node.listKeys);
+      if (kept !== undefined) keptAfter.set(position, [...(keptAfter.get(position) ?? []), kept]);
     }
-    return order.map((id) =>
-      wantedItems.has(id)
-        ? merge(itemNode, currentItems.get(id), wantedItems.get(id), beforeItems.get(id))
-        : currentItems.get(id),
-    );
+    const merged = wants.flatMap(({ item, index, member }) => {
+      const partner = partners.get(index);
+      const own = merge(below(place, itemNode, partner?.index ?? index, member), partner?.item, item);
+      return [own, ...(keptAfter.get(index) ?? [])];
+    });
+    return [...(keptAfter.get(-1) ?? []), ...merged];
   }
 
-  return { merged: mergeObjects(rootOf(schema), live, desired, last), ambiguous };
-}
-
-/** The JSON merge patch that turns one object into another. Unlike a whole object, it is safe for fields that we do not know. */
-export function mergePatch(from: JsonObject, to: JsonObject): JsonObject {
-  const patch: JsonObject = {};
-  for (const key of Object.keys({ ...from, ...to })) {
-    const [old, value] = [getOwn(from, key), getOwn(to, key)];
-    if (!sameJson(old, value))
-      setOwn(patch, key, isObject(old) && isObject(value) ? mergePatch(old, value) : (value ?? null));
+  /** What stays of something that we do not declare. `keys` are given for an item of a list. */
+  function undeclared(place: Place, current: unknown, why: Leftover['why'], keys?: string[]): unknown {
+    const rest = place.ours && current !== undefined ? othersShare(place, current, keys) : current;
+    const leftover = { path: place.path, why: place.ours ? 'dropped' : why, isTheirs: place.theirs !== undefined };
+    return rest !== undefined && place.removes?.(leftover as Leftover) ? undefined : rest;
   }
-  return patch;
+
+  /** What others have in something that we declared once. */
+  function othersShare(place: Place, current: unknown, keys?: string[]): unknown {
+    const node = nodeFor(schema, place.node, current);
+    if (keys && !hasSelf(place.theirs)) return undefined;
+    const isDivisible = isObject(current) ? !isAtomic(place) : isList(current) && node.listKeys !== undefined;
+    if (!isDivisible) return place.theirs ? current : undefined;
+    // What nobody owns in a struct is a default, and goes with it.
+    if (!place.theirs && !node.values && !node.listKeys) return undefined;
+    const identity = Object.entries(asObject(current)).filter(([key]) => keys?.includes(key));
+    const rest = merge({ ...place, removes: undefined }, current, isList(current) ? [] : Object.fromEntries(identity));
+    return Object.keys(rest as object).length || hasSelf(place.theirs) ? rest : undefined;
+  }
+
+  const merged = merge({ ...options, node: rootOf(schema), path: [] }, live, desired) as JsonObject;
+  return { merged, ambiguous };
 }

@@ -1,11 +1,11 @@
+import type { Call, Resource } from '../api/resource.ts';
 import { asObject, dig, getOwn, isList, isObject, omit, sameJson, type JsonObject } from '../json.ts';
 import type { WireObject } from '../object.ts';
-import { isApplyOf, wasClientApplied } from './managed-fields.ts';
+import { hasLastApplied, sortEntries } from './managed-fields.ts';
 
 /** Whether `owned` lists exactly the fields of `desired`, and `live` has their values. Any doubt is a no. */
 function ownsExactly(owned: JsonObject, desired: unknown, live: unknown): boolean {
   const members = Object.keys(owned).filter((key) => key !== '.');
-  if (desired === null) return false;
   if (!members.length) return sameJson(desired, live);
 
   if (isObject(desired) && isObject(live)) {
@@ -36,8 +36,8 @@ function ownsExactly(owned: JsonObject, desired: unknown, live: unknown): boolea
 
 /** Whether the live object proves that applying `desired` would do nothing, so that the request can be saved. */
 export function provesApplied(desired: WireObject, live: WireObject, manager: string): boolean {
-  const entry = live.metadata.managedFields?.find(isApplyOf(manager));
-  if (wasClientApplied(live)) return false;
+  const [entry, second] = sortEntries(live, manager).ours;
+  if (hasLastApplied(live) || second || entry?.operation === 'Update') return false;
   // What identifies an object is owned by nobody.
   const metadata = omit(desired.metadata, ['name', 'namespace']);
   const declared = {
@@ -46,4 +46,24 @@ export function provesApplied(desired: WireObject, live: WireObject, manager: st
   };
   if (!entry) return !Object.keys(declared).length;
   return entry.apiVersion === desired.apiVersion && ownsExactly(entry.fieldsV1 ?? {}, declared, live);
+}
+
+/** Whether another manager has fields beside ours, outside the metadata and the status. */
+function sharesContent({ metadata }: WireObject, manager: string): boolean {
+  return (metadata.managedFields ?? []).some(
+    (entry) => entry.manager !== manager && Object.keys(omit(entry.fieldsV1 ?? {}, ['f:metadata', 'f:status'])).length,
+  );
+}
+
+export async function canSkipApply(
+  resource: Resource,
+  body: WireObject,
+  live: WireObject,
+  call: Call,
+): Promise<boolean> {
+  const { fieldManager } = resource.session;
+  if (!provesApplied(body, live, fieldManager)) return false;
+  // A CRD can make a shared map atomic. An apply then replaces it, but managedFields show that only after a write.
+  const mayHaveNewSchema = resource.kind.group.includes('.') && sharesContent(live, fieldManager);
+  return !mayHaveNewSchema || !(await resource.described(call.signal)).custom;
 }
