@@ -6,7 +6,7 @@ import type { JsonPatchOperation } from '../types.ts';
 import { onlyIfStill, send, type Attempt } from './attempt.ts';
 
 /** The JSON merge patch that turns one object into another. */
-function mergePatch(from: JsonObject, to: JsonObject): JsonObject {
+export function mergePatch(from: JsonObject, to: JsonObject): JsonObject {
   const patch: JsonObject = {};
   for (const key of Object.keys({ ...from, ...to })) {
     const [old, value] = [getOwn(from, key), getOwn(to, key)];

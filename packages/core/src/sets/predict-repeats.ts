@@ -5,7 +5,8 @@ import { getOwn, isList, isObject, mapValues, sameJson, type JsonObject } from '
 import type { WireObject } from '../object.ts';
 import type { Plan } from '../reconcile/attempt.ts';
 import { resultOf, type Outcome } from '../reconcile/diff.ts';
-import { mergePatch, threeWayMerge } from '../reconcile/merge.ts';
+import { mergePatch } from '../reconcile/guarded-write.ts';
+import { threeWayMerge } from '../reconcile/merge.ts';
 import { inWireNames } from './repeats.ts';
 import type { Resolved } from './schedule.ts';
 
