@@ -3,6 +3,7 @@ import { ConfigError } from '../errors.ts';
 import { readConfigFile, type Identity } from './kubeconfig.ts';
 import type { Impersonation } from './options.ts';
 import type { Settings } from './settings.ts';
+import { SharedLookups } from './shared-lookups.ts';
 
 /** What a request needs to say who it is from. client-node's authenticators fill in this shape. */
 export interface Credential {
@@ -12,7 +13,7 @@ export interface Credential {
   auth?: string;
 }
 
-export type Authenticator = (credential: Credential) => Promise<void> | void;
+export type Authenticator = (credential: Credential, signal: AbortSignal) => Promise<void> | void;
 
 export const pem = (data: string | undefined, file: string | undefined, what: string): Buffer | undefined =>
   data ? Buffer.from(data, 'base64') : file ? readConfigFile(file, what) : undefined;
@@ -81,7 +82,7 @@ export class Credentials {
   readonly #timeout: number;
   #fixed: Credential;
   #authenticator: Authenticator | undefined;
-  #pending: Promise<Credential> | undefined;
+  readonly #pending = new SharedLookups<Credential>();
   #generation = 0;
 
   constructor(settings: Settings, timeout: number) {
@@ -94,8 +95,8 @@ export class Credentials {
     return this.#generation;
   }
 
-  current(): Promise<Credential> {
-    return (this.#pending ??= this.#lookUp().finally(() => (this.#pending = undefined)));
+  current(signal?: AbortSignal): Promise<Credential> {
+    return this.#pending.get('', (shared) => this.#lookUp(shared).finally(() => this.#pending.clear()), signal);
   }
 
   /** Forgets a credential that was refused. Many requests that saw the same generation cause one refresh. */
@@ -103,18 +104,18 @@ export class Credentials {
     if (generation !== this.#generation) return;
     this.#generation++;
     this.#authenticator = undefined;
-    this.#pending = undefined;
+    this.#pending.clear();
     this.#fixed = fixedCredential(this.#settings.identity);
   }
 
-  async #lookUp(): Promise<Credential> {
+  async #lookUp(signal: AbortSignal): Promise<Credential> {
     const authenticate = (this.#authenticator ??= await createAuthenticator(
       this.#settings,
       this.#timeout,
       this.#generation > 0,
     ));
     const filled: Credential = { ...this.#fixed, headers: { ...this.#fixed.headers } };
-    await authenticate(filled);
+    await authenticate(filled, signal);
     const { headers, cert, key, auth } = filled;
     // A token saved with an editor ends in a line break.
     if (typeof headers.Authorization === 'string')

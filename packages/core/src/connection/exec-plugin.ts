@@ -25,6 +25,13 @@ function execInfo(exec: ExecConfig, endpoint: Endpoint, interactive: boolean): s
   });
 }
 
+function kill(plugin: ChildProcess | undefined): void {
+  plugin?.kill('SIGKILL');
+  // Its own children may hold the pipes open.
+  plugin?.stdout?.destroy();
+  plugin?.stderr?.destroy();
+}
+
 /** client-node's exec authenticator, given what kubectl gives a plugin: KUBERNETES_EXEC_INFO, a terminal and a deadline. */
 export function execAuthenticator(exec: ExecConfig, endpoint: Endpoint, timeout: number): Authenticator {
   const interactive = exec.interactiveMode !== 'Never' && process.stdin.isTTY === true;
@@ -37,15 +44,7 @@ export function execAuthenticator(exec: ExecConfig, endpoint: Endpoint, timeout:
   function execFn(command: string, args: string[], options: SpawnOptions) {
     const started = spawn(command, args, { ...options, stdio: [interactive ? 'inherit' : 'ignore', 'pipe', 'pipe'] });
     if (interactive) started.stderr?.pipe(process.stderr);
-    const deadline = setTimeout(
-      () => {
-        started.kill('SIGKILL');
-        // Its own children may hold the pipes open.
-        started.stdout?.destroy();
-        started.stderr?.destroy();
-      },
-      interactive ? INTERACTIVE_TIMEOUT : timeout,
-    );
+    const deadline = setTimeout(() => kill(started), interactive ? INTERACTIVE_TIMEOUT : timeout);
     return (child = started.once('close', () => clearTimeout(deadline)));
   }
   const execAuth = Object.assign(new ExecAuth(), { execFn }) as Pick<ExecAuth, 'applyAuthentication'>;
@@ -58,8 +57,11 @@ export function execAuthenticator(exec: ExecConfig, endpoint: Endpoint, timeout:
     return `failed: ${messageOf(error)}`;
   }
 
-  return (credential) =>
-    execAuth.applyAuthentication(user, credential).catch((error: unknown) => {
+  return async (credential, signal) => {
+    signal.throwIfAborted();
+    signal.addEventListener('abort', () => kill(child));
+    await execAuth.applyAuthentication(user, credential).catch((error: unknown) => {
       throw new ConfigError(`The credential plugin ${exec.command} ${causeOf(error)}`.trim());
     });
+  };
 }

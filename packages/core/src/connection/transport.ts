@@ -3,7 +3,7 @@ import type { RequestOptions } from 'node:https';
 import { ConfigError, ConnectionError } from '../errors.ts';
 import { asText, dig, escapeCharacters, isObject, parseJson, stringifyJson, type JsonObject } from '../json.ts';
 import { messageOf } from '../wording.ts';
-import { abortable, anyOf, backoff, LONGEST_TIMER, sleep } from './backoff.ts';
+import { anyOf, backoff, LONGEST_TIMER, sleep } from './backoff.ts';
 import { Credentials, pem, type Credential } from './credentials.ts';
 import { AnswerTooLarge, DeadlineExceeded, exchange, type Answer } from './exchange.ts';
 import type { ConnectOptions } from './options.ts';
@@ -146,7 +146,7 @@ export class Transport {
       signal?.throwIfAborted();
       this.closed.throwIfAborted();
       const { generation } = this.credentials;
-      const credential = await abortable(this.credentials.current(), signal);
+      const credential = await this.credentials.current(signal);
       let pause = backoff(attempt);
       try {
         const answer = await exchange(this.url, this.#optionsFor(request, credential), {
