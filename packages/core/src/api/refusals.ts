@@ -47,11 +47,26 @@ export function plainError(target: Target, status: Refusal): ApiError {
 }
 
 const IMMUTABLE =
-  /\bimmutable\b|cannot change roleRef|may not change (once set|fields other than)|updates to .* are forbidden|may not be changed in an update|can not be changed/;
+  /\bimmutable\b|cannot change roleRef|may not change (once set|fields other than)|updates to .* are forbidden|may not be changed in an update|can ?not be (changed|modified)|pod updates may not|failed rule: self == oldSelf$/;
 
 /** Only the wording tells an immutable field from an invalid one. The user's own value is quoted in it, and must not count. */
 export const saysImmutable = ({ message }: { message?: string }): boolean =>
   IMMUTABLE.test((message ?? '').replaceAll(/"(?:[^"\\]|\\.)*"/g, '""'));
+
+const LONGEST_VALUE = 120;
+const MOST_CHANGED_LINES = 6;
+
+/** The server prints a whole struct as the invalid value, or appends a diff of two with their context. */
+function withoutDump(message: string): string {
+  const [first = '', ...dump] = message.split('\n');
+  const changed = dump
+    .filter((line) => /^[-+][^-+]/.test(line))
+    .map((line) => line.replaceAll(/\s+/g, ' ').slice(0, LONGEST_VALUE));
+  const short = first.replace(/^Invalid value: ([\w.&*[\]]*[{[].*[}\]]|"(?:[^"\\]|\\.)*"): /, (whole, value: string) =>
+    value.length > LONGEST_VALUE ? '' : whole,
+  );
+  return [short, ...(changed.length ? changed.slice(0, MOST_CHANGED_LINES) : dump)].join('\n    ');
+}
 
 export const namesUnknownField = ({ message = '' }: Status): boolean =>
   /typed patch object.*field not declared in schema|strict decoding error: .*unknown field/s.test(message);
@@ -96,7 +111,7 @@ export function errorFor(kind: Kind, target: Target, status: Refusal, sent?: unk
   const causes = status.details?.causes ?? [];
   const problems = causes.map(({ field = '', message = '' }) => ({
     path: field === '<nil>' || field === '[]' ? '' : recase(kind, field),
-    message,
+    message: withoutDump(message),
   }));
   if (status.code !== 422 || !causes.length || !causes.every(saysImmutable))
     return new InvalidError(target, status, problems);
