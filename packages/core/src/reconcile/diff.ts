@@ -1,5 +1,5 @@
 import { isSecret } from '../api/secrets.ts';
-import { asObject, getOwn, isList, isObject, sameJson, withoutUndefined, type JsonObject } from '../json.ts';
+import { asObject, dig, getOwn, isList, isObject, sameJson, withoutUndefined, type JsonObject } from '../json.ts';
 import { inCasingOf } from '../schema/casing.ts';
 import type { Kind } from '../schema/kind.ts';
 import type { Action, Change, Result } from '../types.ts';
@@ -44,6 +44,15 @@ function diffOf(kind: Kind, before: JsonObject | undefined, after: JsonObject | 
   return diff;
 }
 
+/** Of an object that was recreated with the same content, the uid is what changed. */
+function uidChange(content: JsonObject | undefined, previous: unknown, object: unknown) {
+  const withUid = (side: unknown) => ({
+    ...content,
+    metadata: withoutUndefined({ ...asObject(content?.metadata), uid: dig(side, 'metadata', 'uid') }),
+  });
+  return [withUid(previous), withUid(object)] as const;
+}
+
 /** The result of going from one stored state to another. Unless it is given, the action follows from the two. */
 export function resultOf(
   kind: Kind,
@@ -56,13 +65,14 @@ export function resultOf(
   const action =
     given ?? (sameJson(before, after) ? 'unchanged' : !before ? 'created' : !after ? 'deleted' : 'updated');
   const changed = action !== 'unchanged' && action !== 'skipped';
+  const [from, to] = changed && sameJson(before, after) ? uidChange(before, previous, object) : [before, after];
   const shown = object ?? previous;
   return {
     changed,
     action,
     object: shown && inCasingOf(kind, shown),
     previous: previous && inCasingOf(kind, previous),
-    diff: changed ? diffOf(kind, before, after) : [],
+    diff: changed ? diffOf(kind, from, to) : [],
     warnings: [...new Set(warnings)],
   };
 }

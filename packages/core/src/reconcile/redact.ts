@@ -1,18 +1,16 @@
 import { HIDDEN, secretValuesOf } from '../api/secrets.ts';
-import { asObject, dig, getOwn, isObject, mapValues, type JsonObject } from '../json.ts';
+import { asObject, dig, isObject, mapValues, type JsonObject } from '../json.ts';
 import { LAST_APPLIED } from '../object.ts';
 
 const VALUE_FIELDS = ['data', 'stringData', 'string_data'];
 
 /** A Secret with its values hidden. Those that differ in `other` are labelled with `side`, so that a diff still shows their keys. */
 export function redactSecret(secret: JsonObject, other?: JsonObject, side?: string): JsonObject {
+  const hide = (value: unknown, counterpart: unknown) =>
+    counterpart === undefined || counterpart === value ? HIDDEN : `(hidden, ${side})`;
   const redacted = { ...secret };
-  for (const field of VALUE_FIELDS.filter((name) => isObject(secret[name]))) {
-    redacted[field] = mapValues(asObject(secret[field]), (value, key) => {
-      const counterpart = getOwn(asObject(other?.[field]), key);
-      return counterpart === undefined || counterpart === value ? HIDDEN : `(hidden, ${side})`;
-    });
-  }
+  for (const field of VALUE_FIELDS.filter((name) => isObject(secret[name])))
+    redacted[field] = mapValues(asObject(secret[field]), (value, key) => hide(value, dig(other, field, key)));
   const annotations = dig(secret, 'metadata', 'annotations');
   if (!isObject(annotations)) return redacted;
   // Other tools keep a copy of the object in an annotation, as kubectl does.
@@ -25,7 +23,9 @@ export function redactSecret(secret: JsonObject, other?: JsonObject, side?: stri
     ...redacted,
     metadata: {
       ...asObject(secret.metadata),
-      annotations: mapValues(annotations, (text, key) => (holdsValues(text, key) ? HIDDEN : text)),
+      annotations: mapValues(annotations, (text, key) =>
+        holdsValues(text, key) ? hide(text, dig(other, 'metadata', 'annotations', key)) : text,
+      ),
     },
   };
 }
