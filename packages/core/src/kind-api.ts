@@ -1,3 +1,4 @@
+import { warnOfDroppedStatus } from './api/dropped-status.ts';
 import { pagesOf } from './api/list.ts';
 import { defaultPatchTypes, patchAs } from './api/patch.ts';
 import { prepare, toWireCopy } from './api/prepare.ts';
@@ -7,11 +8,12 @@ import { createToken, evict, logLines, toScale } from './api/subresources.ts';
 import { observe } from './api/watch.ts';
 import { write } from './api/write.ts';
 import { ConfigError } from './errors.ts';
-import { isList, type JsonObject } from './json.ts';
+import { dig, isList, type JsonObject } from './json.ts';
 import { checkOptions, CONDITION_OPTION, FLAG, type OptionTable } from './options.ts';
 import { deadlineIn, exists, gone, reached, waitUntil } from './readiness/wait.ts';
 import { checkEnsureOptions, ensure, ENSURE_OPTIONS } from './reconcile/ensure.ts';
 import { remove, REMOVE_OPTIONS } from './reconcile/remove.ts';
+import { update } from './reconcile/update.ts';
 import { inCasingOf } from './schema/casing.ts';
 import type { CallOptions, Methods, Ref, Result, SetResult, Stored, Wait, WriteOptions } from './types.ts';
 
@@ -40,10 +42,14 @@ export function methodsOf(resource: Resource): Methods<JsonObject> {
     const body = prepare(resource, input, call);
     const { name, namespace } = how === 'create' ? body.metadata : resource.address(body.metadata, call);
     const repeatable = how === 'update' && !body.metadata.resourceVersion;
-    return show(
-      (await write(resource, { name, namespace }, { how, body, subresource, repeatable, check: options.check }, call))
-        .object,
+    const { object } = await write(
+      resource,
+      { name, namespace },
+      { how, body, subresource, repeatable, check: options.check },
+      call,
     );
+    if (!subresource) warnOfDroppedStatus(resource.target(object.metadata), body.status, object, call);
+    return show(object);
   }
 
   const verbsOn = (subresource?: string): Methods<JsonObject>['status'] => ({
@@ -57,7 +63,9 @@ export function methodsOf(resource: Resource): Methods<JsonObject> {
       const body = isList(patch) ? patch : toWireCopy(resource, patch);
       // A JSON patch can add to a list, and so must not be sent twice.
       const request = { body, subresource, check: options.check, repeatable: !isList(patch) };
-      return show((await patchAs(types, resource, resource.address(ref, call), request, call)).object);
+      const { object } = await patchAs(types, resource, resource.address(ref, call), request, call);
+      if (!subresource) warnOfDroppedStatus(resource.target(object.metadata), dig(body, 'status'), object, call);
+      return show(object);
     },
   });
 
@@ -91,6 +99,12 @@ export function methodsOf(resource: Resource): Methods<JsonObject> {
       checkOptions('ensure', options, ENSURE_OPTIONS);
       checkEnsureOptions(options);
       return (await ensure(resource, object, options)) as Result<Shown>;
+    },
+    async update(ref, change, options = {}) {
+      const address = resource.address(ref, begin('update', options, WRITE));
+      if (typeof change !== 'function')
+        throw new ConfigError('update takes a reference, and a function that gives the new object');
+      return (await update(resource, address, (object) => change(object as Shown), options)) as Result<Shown>;
     },
     async remove(ref, options = {}) {
       checkOptions('remove', options, REMOVE_OPTIONS);

@@ -78,6 +78,8 @@ export interface EnsureOptions<Shape = KubernetesObject> extends WriteOptions {
   /** Check the object offline first. Problems are an error unless `onProblem` is `warn`. */
   validate?: boolean | { strict?: boolean; onProblem?: 'fail' | 'warn' };
   wait?: boolean | Wait<Stored<Shape>>;
+  /** Throw `ConflictError` unless the object's `uid` and `resourceVersion` are still those of the stored one. */
+  ifUnchanged?: boolean;
 }
 
 export interface RemoveOptions extends WriteOptions {
@@ -89,6 +91,8 @@ export interface RemoveOptions extends WriteOptions {
   appendHash?: boolean;
   /** Wait until the object is gone. */
   wait?: boolean | { timeout?: number };
+  /** Throw `ConflictError` unless the object's `uid` and `resourceVersion` are still those of the stored one. */
+  ifUnchanged?: boolean;
 }
 
 export interface Selection extends CallOptions {
@@ -114,7 +118,8 @@ export interface WatchOptions extends Selection {
   onRetry?: (error: Error) => void;
 }
 
-export interface RemoveMatchingOptions extends Selection, Omit<RemoveOptions, 'appendHash' | 'preconditions'> {
+export interface RemoveMatchingOptions
+  extends Selection, Omit<RemoveOptions, 'appendHash' | 'preconditions' | 'ifUnchanged'> {
   /** Needed to remove with no selector. */
   all?: boolean;
 }
@@ -173,6 +178,12 @@ export interface Token {
 export interface Methods<Shape, Place = Ref, Hidden extends string = never> {
   /** Makes the object so, and says whether that changed anything. */
   ensure(object: Shape, options?: EnsureOptions<Shape>): Promise<Result<Stored<Shape>>>;
+  /** Reads the object, and writes what `change` makes of it. If another writer came in between, it starts again. */
+  update(
+    ref: Place,
+    change: (object: Stored<Shape>) => Shape | Promise<Shape>,
+    options?: WriteOptions,
+  ): Promise<Result<Stored<Shape>>>;
   /** Makes the object absent. One that is absent already is no change. */
   remove(ref: Place | Shape, options?: RemoveOptions): Promise<Result<Stored<Shape> | undefined>>;
   /** Removes each object that the selectors match. */
@@ -208,6 +219,7 @@ export interface Methods<Shape, Place = Ref, Hidden extends string = never> {
 /** What each method needs of a kind. */
 interface Needs {
   ensure: 'get' | 'create' | 'patch';
+  update: 'get' | 'update';
   remove: 'delete';
   removeMatching: 'list' | 'delete';
   get: 'get';

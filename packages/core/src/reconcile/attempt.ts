@@ -38,8 +38,11 @@ export type Strategy = (attempt: Attempt, live: WireObject | undefined) => Promi
 export const onlyIfStill = (live: WireObject, body: WireObject): WireObject =>
   withMetadata(body, { resourceVersion: live.metadata.resourceVersion });
 
+/** Sent twice, a write fails its own precondition. Under `ifUnchanged` that would pass for another's change. */
+export const mayRepeat = ({ name }: Address, { ifUnchanged }: Plan): boolean => name !== undefined && !ifUnchanged;
+
 export const send = ({ resource, address, plan, call }: Attempt, request: Write): Promise<Written> =>
-  write(resource, address, { check: plan.check, repeatable: address.name !== undefined, ...request }, call);
+  write(resource, address, { check: plan.check, repeatable: mayRepeat(address, plan), ...request }, call);
 
 /** The same attempt as a trial, which writes nothing and warns of nothing. */
 export const dryRun = (attempt: Attempt): Attempt => ({

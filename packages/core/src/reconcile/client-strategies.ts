@@ -3,7 +3,7 @@ import type { Written } from '../api/write.ts';
 import { ForbiddenError } from '../errors.ts';
 import { omit, sortKeys, stringifyJson, type JsonObject } from '../json.ts';
 import { LAST_APPLIED, withMetadata, type WireObject } from '../object.ts';
-import { create, onlyIfStill, send, type Attempt, type Strategy } from './attempt.ts';
+import { create, mayRepeat, onlyIfStill, send, type Attempt, type Strategy } from './attempt.ts';
 import { isRefusedByValidation } from './blockers.ts';
 import { SERVER_METADATA } from './content.ts';
 import { isAggregatedRole } from './desired.ts';
@@ -36,9 +36,12 @@ function annotated({ desired }: Attempt): WireObject {
   return withMetadata(desired, { annotations: { ...desired.metadata.annotations, [LAST_APPLIED]: record } });
 }
 
+export const firstClientApply = async (attempt: Attempt): Promise<WireObject> =>
+  (await overlay(attempt, {}, annotated(attempt))).merged;
+
 /** Three-way, with the annotation that kubectl uses. It is merged here, as the server's strategic merge loses ports. */
 export const clientApply: Strategy = async (attempt, live) => {
-  if (!live) return create(attempt, (await overlay(attempt, {}, annotated(attempt))).merged);
+  if (!live) return create(attempt, await firstClientApply(attempt));
   const { schema } = await attempt.resource.described(attempt.call.signal);
   const ours = lastAppliedFields(attempt, schema, live);
   return writeMerged(attempt, live, (await overlay(attempt, live, annotated(attempt), { ours })).merged);
@@ -59,7 +62,7 @@ export const patch: Strategy = async (attempt, live) => {
   // Only the server knows what a directive such as `$patch` does.
   if (ambiguous || (statusIsBusy && !/"\$(patch|retainKeys|\w+\/)/.test(stringifyJson(desired))))
     return writeMerged(attempt, live, merged);
-  const request = { body: onlyIfStill(live, desired), check: plan.check, repeatable: true };
+  const request = { body: onlyIfStill(live, desired), check: plan.check, repeatable: mayRepeat(address, plan) };
   return patchAs(plan.patchTypes ?? defaultPatchTypes(resource), resource, address, request, call);
 };
 

@@ -1,7 +1,7 @@
 import { prepare } from '../api/prepare.ts';
 import type { Call, Resource } from '../api/resource.ts';
 import { ValidationError } from '../errors.ts';
-import { asList, asObject, dig, isObject, omit } from '../json.ts';
+import { asList, asObject, dig, isObject, mapValues, omit } from '../json.ts';
 import { LAST_APPLIED, type WireObject } from '../object.ts';
 import { groupKindOf, type Kind } from '../schema/kind.ts';
 import { toProblem } from '../schema/unknown-fields.ts';
@@ -10,34 +10,48 @@ import type { EnsureOptions } from '../types.ts';
 import { describeTarget } from '../wording.ts';
 import { SERVER_METADATA, withoutStatus } from './content.ts';
 import { withHashedName } from './hash.ts';
-
-const saysSomething = (value: unknown): boolean =>
-  typeof value === 'object' && value !== null ? Object.values(value).some(saysSomething) : Boolean(value);
+import { readFrom } from './staleness.ts';
 
 /** A controller writes the rules of such a role, and would undo ours on every run. */
 export const isAggregatedRole = (kind: Kind, object: WireObject): boolean =>
   groupKindOf(kind) === 'ClusterRole.rbac.authorization.k8s.io' && isObject(object.aggregationRule);
 
-/** What the caller declares. What the server owns is left out, so that an object read from it can be passed back. */
+/** The caller's object in wire names, with its address checked and its final name. */
 export function desiredOf(
   resource: Resource,
   input: unknown,
-  { appendHash }: { appendHash?: boolean | undefined },
+  { appendHash, ifUnchanged }: { appendHash?: boolean | undefined; ifUnchanged?: boolean | undefined },
   call: Call,
 ): WireObject {
-  const { kind } = resource;
   const given = prepare(resource, input, call);
+  const target = resource.target(given.metadata);
+  const cameFromServer = readFrom(target, given.metadata, ifUnchanged).uid !== undefined;
+  if (!cameFromServer && isAggregatedRole(resource.kind, given) && asList(given.rules).length)
+    call.warn(`${describeTarget(target)}: rules is ignored; an aggregated role gets them from its controller`);
+  return appendHash ? withHashedName(resource.kind, given) : given;
+}
+
+/** An object less what the server owns, so that one that was read from it can be passed back. */
+export function withoutServerFields(kind: Kind, given: WireObject): WireObject {
   const metadata = omit(given.metadata, SERVER_METADATA);
   if (dig(metadata, 'annotations', LAST_APPLIED) !== undefined)
     metadata.annotations = omit(asObject(metadata.annotations), [LAST_APPLIED]);
   const desired = { ...withoutStatus(kind, given), metadata } as WireObject;
   if (isAggregatedRole(kind, desired)) delete desired.rules;
+  return desired;
+}
 
-  const ignore = (field: string, why: string) =>
-    given.metadata.uid ?? call.warn(`${describeTarget(resource.target(given.metadata))}: ${field} is ignored; ${why}`);
-  if (!desired.status && saysSomething(given.status)) ignore('status', 'it is written through the status subresource');
-  if (!desired.rules && asList(given.rules).length) ignore('rules', 'an aggregated role gets them from its controller');
-  return appendHash ? withHashedName(kind, desired) : desired;
+/** A copy that can be created again: less the labels that hold the old object's uid, as those of a Job do. */
+export function withoutUidLabels(object: WireObject, uid: string | undefined): WireObject {
+  function visit(value: unknown, key: string): unknown {
+    if (!isObject(value)) return value;
+    if (key !== 'labels' && key !== 'matchLabels') return mapValues(value, visit);
+    return omit(
+      value,
+      Object.keys(value).filter((label) => value[label] === uid),
+    );
+  }
+  return uid ? (visit(object, '') as WireObject) : object;
 }
 
 /** The `validate` option of `ensure`. */

@@ -1,27 +1,20 @@
+import { warnOfDroppedStatus } from '../api/dropped-status.ts';
 import { absentIfNotFound, type Address, type Call, type Resource } from '../api/resource.ts';
 import { write } from '../api/write.ts';
 import { ConfigError, ForbiddenError } from '../errors.ts';
 import type { WireObject } from '../object.ts';
 import { CONDITION_OPTION, FLAG, type OptionTable } from '../options.ts';
 import { deadlineIn } from '../readiness/wait.ts';
-import type { EnsureOptions } from '../types.ts';
+import type { Action, EnsureOptions } from '../types.ts';
 import { describeTarget } from '../wording.ts';
-import type { Plan, Strategy } from './attempt.ts';
+import type { Attempt, Plan } from './attempt.ts';
 import { awaitReady } from './await-ready.ts';
-import { clientApply, patch, replace } from './client-strategies.ts';
-import { desiredOf, validateDesired } from './desired.ts';
+import { desiredOf, validateDesired, withoutServerFields, withoutUidLabels } from './desired.ts';
 import { resultOf, type Outcome } from './diff.ts';
 import { isProject, requestProject } from './project.ts';
-import { retryOnConflict } from './races.ts';
-import { involvesImmutableField, recreate } from './recreate.ts';
-import { serverApply } from './server-apply.ts';
-
-const STRATEGIES: Record<NonNullable<Plan['strategy']>, Strategy> = {
-  apply: serverApply,
-  'client-apply': clientApply,
-  patch,
-  replace,
-};
+import { retryOnConflict, withSameStatus } from './races.ts';
+import { checkStaleness, readFrom } from './staleness.ts';
+import { STRATEGIES, strategyFor } from './strategies.ts';
 
 export const ENSURE_OPTIONS: OptionTable<EnsureOptions<never>> = {
   strategy: Object.keys(STRATEGIES),
@@ -33,6 +26,7 @@ export const ENSURE_OPTIONS: OptionTable<EnsureOptions<never>> = {
   recreate: FLAG,
   allowDataLoss: FLAG,
   appendHash: FLAG,
+  ifUnchanged: FLAG,
 };
 
 /** What a table of names cannot check. */
@@ -62,54 +56,70 @@ export interface Known {
   live: WireObject | undefined;
 }
 
-/** Makes a prepared object so, without waiting. */
+/** Writes by the plan's strategy, and takes the other ways that some refusals leave open. */
+async function writeOrRecreate(
+  attempt: Attempt,
+  live: WireObject | undefined,
+): Promise<{ object: WireObject; action?: Action }> {
+  try {
+    const { object, created } = await strategyFor(attempt.plan).write(attempt, live);
+    return { object, ...(created && { action: 'created' }) };
+  } catch (error) {
+    if (live && attempt.plan.recreate)
+      return { object: await (await import('./recreate.ts')).recreate(attempt, live, error), action: 'recreated' };
+    if (!live && error instanceof ForbiddenError && isProject(attempt.resource.kind))
+      return { object: await requestProject(attempt, error), action: 'created' };
+    throw error;
+  }
+}
+
+/** Creates or updates a prepared object, without waiting. */
 export async function converge(
   resource: Resource,
-  desired: WireObject,
+  given: WireObject,
   plan: Plan,
   earlierWarnings: string[],
   known?: Known,
 ): Promise<Outcome> {
-  const { name, namespace } = desired.metadata;
-  const address = { name, namespace };
-  const strategy = STRATEGIES[plan.strategy ?? 'apply'];
+  const { kind } = resource;
+  const address = { name: given.metadata.name, namespace: given.metadata.namespace };
+  const target = resource.target(address);
+  const from = readFrom(target, given.metadata, plan.ifUnchanged);
+  const declared = withoutServerFields(kind, given);
   // Once a write may have landed unseen, later reads no longer show the state before us.
   let baseline: Known | undefined;
   let warnings: string[] = [];
   const call: Call = { signal: plan.signal, warn: (message) => warnings.push(message) };
-  const label = describeTarget(resource.target(address));
+
+  async function read(round: number): Promise<WireObject | undefined> {
+    warnings = [...earlierWarnings];
+    const live = round === 0 && known ? known.live : await readLive(resource, address, call);
+    checkStaleness(target, from, (baseline ?? { live }).live, { ifUnchanged: plan.ifUnchanged, verb: 'written' }, call);
+    return live;
+  }
 
   async function writeOver(live: WireObject | undefined, statusIsBusy: boolean): Promise<Outcome> {
     if (!live && plan.onlyIfExists) {
-      call.warn(`${label} does not exist, and is not created`);
-      return resultOf(resource.kind, undefined, undefined, warnings, 'skipped');
+      call.warn(`${describeTarget(target)} does not exist, and is not created`);
+      return resultOf(kind, undefined, undefined, warnings, 'skipped');
     }
     if (live?.metadata.deletionTimestamp)
-      call.warn(`${label} is being deleted, and will be gone once its finalizers are done`);
+      call.warn(`${describeTarget(target)} is being deleted, and will be gone once its finalizers are done`);
 
+    const desired = live ? declared : withoutUidLabels(declared, from.uid);
     const onUncertain = () => void (baseline ??= { live });
     const attempt = { resource, address, desired, plan, call: { ...call, onUncertain }, statusIsBusy };
-    try {
-      const { object, created } = await strategy(attempt, live);
-      const previous = created ? undefined : (baseline ?? { live }).live;
-      // Without its own endpoint a status is content, but another's write of it is no change of ours.
-      const isOthers = statusIsBusy && previous && 'status' in object && !('status' in desired);
-      return resultOf(resource.kind, isOthers ? { ...previous, status: object.status } : previous, object, warnings);
-    } catch (error) {
-      if (live && plan.recreate && involvesImmutableField(error)) {
-        return resultOf(resource.kind, live, await recreate(attempt, live, strategy, error), warnings, 'recreated');
-      }
-      if (!live && error instanceof ForbiddenError && isProject(resource.kind))
-        return resultOf(resource.kind, undefined, await requestProject(attempt, error), warnings);
-      throw error;
-    }
+    const { object, action } = await writeOrRecreate(attempt, live);
+    // The status in a copy from the server is news only if the caller has edited it.
+    if (!from.uid) warnOfDroppedStatus(target, given.status, object, call);
+    else if (live && from.resourceVersion === live.metadata.resourceVersion && !('status' in declared))
+      warnOfDroppedStatus(target, given.status, live, call);
+    const previous = action === 'created' ? undefined : (baseline ?? { live }).live;
+    const isOthersStatus = previous && statusIsBusy && !('status' in declared);
+    return resultOf(kind, isOthersStatus ? withSameStatus(previous, object) : previous, object, warnings, action);
   }
 
-  function read(round: number) {
-    warnings = [...earlierWarnings];
-    return round === 0 && known ? Promise.resolve(known.live) : readLive(resource, address, call);
-  }
-  return retryOnConflict(resource.kind, { read, write: writeOver }, plan.signal);
+  return retryOnConflict(kind, { read, write: writeOver }, plan.signal);
 }
 
 export async function ensure(resource: Resource, input: unknown, plan: Plan): Promise<Outcome> {

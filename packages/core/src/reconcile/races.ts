@@ -21,6 +21,10 @@ function onlyStatusMoved(kind: Kind, before: WireObject | undefined, after: Wire
   return before.metadata.resourceVersion !== after.metadata.resourceVersion && sameJson(from, to);
 }
 
+/** Without its own endpoint a status is content, but another's write of it is no change of ours. */
+export const withSameStatus = (previous: WireObject, object: WireObject): WireObject =>
+  'status' in object ? { ...previous, status: object.status } : previous;
+
 export interface Steps<Value> {
   /** Any error of it is final. */
   read(round: number): Promise<WireObject | undefined>;

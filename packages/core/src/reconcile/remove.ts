@@ -1,6 +1,6 @@
 import { absentIfNotFound, type Address, type Call, type Resource } from '../api/resource.ts';
 import { ConfigError, ConflictError, ForbiddenError, ValidationError } from '../errors.ts';
-import { asObject, asText, dig, isObject, type JsonObject } from '../json.ts';
+import { asObject, asText, dig, isObject, withoutUndefined, type JsonObject } from '../json.ts';
 import type { WireObject } from '../object.ts';
 import { FLAG, type OptionTable } from '../options.ts';
 import { deadlineOf, gone, waitUntil, type Deadline } from '../readiness/wait.ts';
@@ -9,6 +9,7 @@ import { didYouMean } from '../wording.ts';
 import { desiredOf } from './desired.ts';
 import { resultOf } from './diff.ts';
 import { isHashable } from './hash.ts';
+import { checkStaleness, readFrom, type ReadFrom } from './staleness.ts';
 
 export const DELETE_OPTIONS = {
   check: FLAG,
@@ -20,6 +21,7 @@ export const DELETE_OPTIONS = {
 export const REMOVE_OPTIONS: OptionTable<RemoveOptions> = {
   ...DELETE_OPTIONS,
   preconditions: { options: { uid: 'text', resourceVersion: 'text' } },
+  ifUnchanged: FLAG,
   appendHash: FLAG,
 };
 
@@ -87,13 +89,24 @@ async function removeUnseen(
   };
 }
 
-/** Deletes an object, without waiting. `listed` is the object if the caller has read it; then no other of its name is touched. */
+/** The uid and resourceVersion in a whole object, or in its metadata given as a reference. */
+export const readFromGiven = (resource: Resource, address: Address, given: unknown, { ifUnchanged }: RemoveOptions) =>
+  readFrom(resource.target(address), dig(given, 'metadata') ?? given, ifUnchanged);
+
+/** Of several callers only one passes a precondition on the resourceVersion. It is given up where others keep writing. */
+const GUARDED_TRIES = 2;
+
+/**
+ * Deletes an object, without waiting. `listed` is the object if the caller has read it; then no other of its name is
+ * touched. `from` is the state that the caller's own copy shows.
+ */
 export async function removeAt(
   resource: Resource,
   address: Address,
   options: RemoveOptions,
   warnings: string[],
   listed?: WireObject,
+  from: ReadFrom = {},
 ): Promise<Removal> {
   let mayHaveDeleted = false;
   const call: Call = {
@@ -102,30 +115,41 @@ export async function removeAt(
     onUncertain: () => (mayHaveDeleted = true),
   };
   const removed = (object: WireObject | undefined) => resultOf(resource.kind, object, undefined, warnings);
+  const { ifUnchanged } = options;
+  const asked = withoutUndefined({ ...(ifUnchanged && from), ...withoutUndefined(options.preconditions ?? {}) });
 
-  let live: WireObject | undefined;
+  let first: WireObject | undefined;
   try {
-    live = listed ?? (await resource.find(address, call));
+    first = listed ?? (await resource.find(address, call));
   } catch (error) {
-    if (error instanceof ForbiddenError) return removed(await removeUnseen(resource, address, options, call));
-    throw error;
+    if (!(error instanceof ForbiddenError)) throw error;
+    return removed(await removeUnseen(resource, address, { ...options, preconditions: asked }, call));
   }
-  if (!live) return removed(undefined);
-  const { uid, deletionTimestamp, deletionGracePeriodSeconds } = live.metadata;
-  const hastens = (options.gracePeriodSeconds ?? Infinity) < Number(deletionGracePeriodSeconds);
-  if (deletionTimestamp && !hastens) return resultOf(resource.kind, live, live, warnings);
+  if (first) checkStaleness(resource.target(address), from, first, { ifUnchanged, verb: 'removed' }, call);
 
-  const answer = await sendDelete(
-    resource,
-    address,
-    { ...options, preconditions: { ...options.preconditions, uid: options.preconditions?.uid ?? uid } },
-    call,
-  ).catch((error: unknown) => {
-    // Our own precondition failed: the object that we saw is gone, and another has its name.
-    if (error instanceof ConflictError && !options.preconditions && /UID/.test(error.message)) return undefined;
-    throw error;
-  });
-  return removed(answer || mayHaveDeleted ? live : undefined);
+  for (let live = first, tries = 0; live && live.metadata.uid === first?.metadata.uid; tries++) {
+    const { uid, resourceVersion, deletionTimestamp, deletionGracePeriodSeconds } = live.metadata;
+    const hastens = (options.gracePeriodSeconds ?? Infinity) < Number(deletionGracePeriodSeconds);
+    if (deletionTimestamp && !hastens)
+      return mayHaveDeleted ? removed(first) : resultOf(resource.kind, live, live, warnings);
+    const isGuarded = tries < GUARDED_TRIES && !asked.resourceVersion;
+    try {
+      const preconditions = { uid, ...(isGuarded && { resourceVersion }), ...asked };
+      if (await sendDelete(resource, address, { ...options, preconditions }, call)) return removed(live);
+      break;
+    } catch (error) {
+      const failed = error instanceof ConflictError ? /UID|ResourceVersion/.exec(error.message)?.[0] : undefined;
+      if (!failed || (!mayHaveDeleted && (failed === 'UID' ? asked.uid : asked.resourceVersion))) throw error;
+      // The object that we saw is gone, and another has its name.
+      if (failed === 'UID') break;
+      if (tries > GUARDED_TRIES) throw error;
+    }
+    // A user who may list but not get goes on with what the list showed.
+    live = await resource
+      .find(address, call)
+      .catch((error: unknown) => (error instanceof ForbiddenError ? first : Promise.reject(error as Error)));
+  }
+  return removed(mayHaveDeleted ? first : undefined);
 }
 
 export async function awaitGone(
@@ -144,5 +168,6 @@ export async function awaitGone(
 export async function remove(resource: Resource, given: unknown, options: RemoveOptions): Promise<Removal> {
   const warnings: string[] = [];
   const address = addressToRemove(resource, given, options, { warn: (message) => warnings.push(message) });
-  return awaitGone(resource, await removeAt(resource, address, options, warnings), options);
+  const from = readFromGiven(resource, address, given, options);
+  return awaitGone(resource, await removeAt(resource, address, options, warnings, undefined, from), options);
 }
