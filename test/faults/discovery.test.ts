@@ -47,6 +47,18 @@ test.each([
   expect(error.results).toMatchObject([{ action: 'skipped' }]);
 });
 
+test("a set's timeout ends its discovery", async () => {
+  proxy.on(/^GET \/api\/v1$/, () => {}, Infinity);
+  const cluster = await proxy.connect();
+  const errors = await Promise.all(
+    [cluster.ensureAll, cluster.removeAll].map((call) =>
+      rejectionOf(call([configMap('never')], { wait: { timeout: 100 } })),
+    ),
+  );
+  for (const { message } of errors)
+    expect(message).toContain('ConfigMap never: the server did not say within the timeout');
+});
+
 test('a call stops while a 404 is being explained', async () => {
   const kind = { ...(await t.cluster.discover({ kind: 'ConfigMap' })), plural: 'misplaced' };
   const error = await abortedAt(/^GET \/apis$/, (cluster, signal) => cluster.api(kind).get({ name: 'x' }, { signal }));

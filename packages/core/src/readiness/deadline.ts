@@ -27,3 +27,15 @@ export function deadlineIn(timeout = DEFAULT_TIMEOUT, pollInterval = POLL_INTERV
 /** The deadline of a `wait` option. */
 export const deadlineOf = (wait: boolean | { timeout?: number } | undefined, pollInterval?: number): Deadline =>
   deadlineIn(typeof wait === 'object' ? wait.timeout : undefined, pollInterval);
+
+/** The timeout that a set's caller names, checked. */
+export function givenTimeout({
+  wait,
+  timeout,
+}: {
+  wait?: boolean | { timeout?: number };
+  timeout?: number;
+}): number | undefined {
+  const given = (typeof wait === 'object' ? wait.timeout : undefined) ?? timeout;
+  return given === undefined ? undefined : deadlineIn(given).timeout;
+}

@@ -1,7 +1,7 @@
 import type { Session } from '../api/session.ts';
 import type { WireObject } from '../object.ts';
 import { checkOptions } from '../options.ts';
-import { deadlineIn } from '../readiness/deadline.ts';
+import { deadlineIn, givenTimeout } from '../readiness/deadline.ts';
 import { absentIfForbidden } from '../readiness/states.ts';
 import type { Plan } from '../reconcile/attempt.ts';
 import { awaitReady } from '../reconcile/await-ready.ts';
@@ -31,8 +31,8 @@ export async function ensureAll(
 ): Promise<SetResult> {
   checkOptions('ensureAll', options, { ...ENSURE_OPTIONS, ...SET_OPTIONS, timeout: true });
   checkEnsureOptions(options);
-  deadlineIn(options.timeout);
-  return ensureMembers(await resolveMembers(session, objects, options.casing, false, options.signal), options);
+  const bounds = { signal: options.signal, timeout: givenTimeout(options) };
+  return ensureMembers(await resolveMembers(session, objects, options.casing, false, bounds), options);
 }
 
 async function checkMembers(members: Member[], plan: Plan, scheduler: Scheduler): Promise<Map<Resolved, WireObject>> {
@@ -64,7 +64,7 @@ export async function ensureMembers({ members, definers }: ResolvedSet, options:
   const definer = (member: Resolved) => firsts.get(definers.get(member.resource));
   const set = { members, plan, scheduler, definer, desired: (member: Resolved) => desiredBy.get(member) as WireObject };
 
-  const given = (typeof plan.wait === 'object' ? plan.wait.timeout : undefined) ?? options.timeout;
+  const given = givenTimeout(options);
   const timeout = given ?? (plan.wait ? undefined : ESTABLISH_TIMEOUT);
   const definitions = new Definitions(scheduler, timeout ?? ESTABLISH_TIMEOUT);
   const deferred: Resolved[] = [];

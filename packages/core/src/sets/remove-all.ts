@@ -6,7 +6,7 @@ import type { Session } from '../api/session.ts';
 import { ConfigError, KindNotServedError } from '../errors.ts';
 import type { WireObject } from '../object.ts';
 import { checkOptions, FLAG } from '../options.ts';
-import { deadlineOf } from '../readiness/wait.ts';
+import { deadlineOf, givenTimeout } from '../readiness/deadline.ts';
 import { resultOf, type Outcome } from '../reconcile/diff.ts';
 import { addressToRemove, awaitGone, DELETE_OPTIONS, REMOVE_OPTIONS, removeAt } from '../reconcile/remove.ts';
 import type { RemoveMatchingOptions, RemoveOptions, SetOptions, SetResult } from '../types.ts';
@@ -48,7 +48,8 @@ export async function removeAll(
   options: RemoveOptions & SetOptions,
 ): Promise<SetResult> {
   checkOptions('removeAll', options, { ...REMOVE_OPTIONS, ...SET_OPTIONS });
-  return removeMembers(await resolveMembers(session, objects, options.casing, false, options.signal), options);
+  const bounds = { signal: options.signal, timeout: givenTimeout(options) };
+  return removeMembers(await resolveMembers(session, objects, options.casing, false, bounds), options);
 }
 
 export async function removeMembers({ members, definers }: ResolvedSet, options: Removing): Promise<SetResult> {

@@ -1,12 +1,16 @@
 import { remember, withoutSchema } from '../api/discovery.ts';
 import { Resource } from '../api/resource.ts';
 import type { Session } from '../api/session.ts';
-import { ValidationError } from '../errors.ts';
+import { anyOf, LONGEST_TIMER } from '../connection/backoff.ts';
+import { ConnectionError, ValidationError } from '../errors.ts';
 import { asText, dig } from '../json.ts';
 import type { Casing } from '../schema/kind.ts';
 import type { Target } from '../wording.ts';
 import { findDefinedKind, isDefinition } from './defined-kinds.ts';
 import type { Member } from './member.ts';
+
+/** A timeout that is meant to cut a wait short still leaves time to find the kinds. */
+const LEAST_TIMEOUT = 5000;
 
 /** What an object in either casing says that it is. */
 export function targetOf(object: unknown): Target {
@@ -31,26 +35,29 @@ export async function resolveMembers(
   objects: Iterable<object>,
   casing: Casing = 'wire',
   byOtherNames = false,
-  signal?: AbortSignal,
+  { signal, timeout = Infinity }: { signal?: AbortSignal | undefined; timeout?: number | undefined } = {},
 ): Promise<ResolvedSet> {
   const members: Member[] = Array.from(objects, (input) => ({ input, target: targetOf(input), warnings: [] }));
   const crds = members.filter(({ target }) => isDefinition(target, byOtherNames));
   const { discovery } = session;
+  const allowed = Math.ceil(Math.min(Math.max(timeout, LEAST_TIMEOUT), LONGEST_TIMER));
+  const expiry = AbortSignal.timeout(allowed);
+  const bounded = anyOf(signal, expiry);
   const resources = new Map<string, Promise<Resource>>();
   const definers = new Map<Resource, Member>();
 
   async function resourceFor({ apiVersion, kind }: Target): Promise<Resource> {
     const target = { apiVersion, kind };
-    const defined = await findDefinedKind(target, crds, { discovery, casing, byOtherNames, signal });
+    const defined = await findDefinedKind(target, crds, { discovery, casing, byOtherNames, signal: bounded });
     if (defined) {
       const resource = new Resource(session, defined.kind, signal);
       definers.set(resource, defined.crd);
       return resource;
     }
-    const facts = await discovery.find(target, byOtherNames, signal);
+    const facts = await discovery.find(target, byOtherNames, bounded);
     // In wire casing, the schema is left until it is needed.
     const described =
-      casing === 'wire' ? withoutSchema(facts) : { ...(await discovery.describe(facts, signal)), casing };
+      casing === 'wire' ? withoutSchema(facts) : { ...(await discovery.describe(facts, bounded)), casing };
     return new Resource(session, described, signal);
   }
 
@@ -64,7 +71,10 @@ export async function resolveMembers(
         );
       } catch (error) {
         // After an abort the member was not tried, and has not failed.
-        if (!signal?.aborted) member.error = error as Error;
+        if (signal?.aborted) return;
+        const late = `the server did not say within the timeout (${allowed / 1000} s) whether it serves this kind`;
+        member.error =
+          error === expiry.reason ? new ConnectionError(late, { mayHaveWritten: false }) : (error as Error);
       }
     }),
   );
