@@ -5,6 +5,7 @@ import { getOwn, isList, isObject, mapValues, sameJson, type JsonObject } from '
 import type { WireObject } from '../object.ts';
 import type { Plan } from '../reconcile/attempt.ts';
 import { resultOf, type Outcome } from '../reconcile/diff.ts';
+import { declaredFields, union, type FieldSet } from '../reconcile/field-set.ts';
 import { mergePatch } from '../reconcile/guarded-write.ts';
 import { threeWayMerge } from '../reconcile/merge.ts';
 import { inWireNames } from './repeats.ts';
@@ -25,7 +26,9 @@ async function combinePatches({ resource }: Resolved, patches: WireObject[], pla
   const { schema } = mergesLists ? kind : withoutSchema(kind);
   const combined = patches
     .map((patch) => swap(patch, null, NULL) as JsonObject)
-    .reduce((earlier, patch) => threeWayMerge(schema, earlier, patch, {}).merged);
+    .reduce(
+      (earlier, patch) => threeWayMerge(schema, earlier, patch, { removes: ({ why }) => why === 'alternative' }).merged,
+    );
   return swap(combined, NULL, null) as WireObject;
 }
 
@@ -57,10 +60,10 @@ export async function predictAfter(
   if (!stored || !predicted || alone.action === 'recreated') return alone;
   // An apply also removes what an earlier mention made ours, and this one does not declare.
   const { schema } = await resource.described();
-  const without = (object: JsonObject, fields: JsonObject) => threeWayMerge(schema, object, desired, fields).merged;
-  const ours = earlier.map((fields) => (plan.strategy === 'client-apply' ? fields : differingFields(fields, stored)));
-  const remaining = ours.reduce(without, predicted);
-  if (sameJson(remaining, without(predicted, {}))) return alone;
+  const taken = earlier.map((fields) => (plan.strategy === 'client-apply' ? fields : differingFields(fields, stored)));
+  const without = (ours?: FieldSet) => threeWayMerge(schema, predicted, desired, { ours }).merged;
+  const remaining = without(union(taken.map((fields) => declaredFields(schema, fields))));
+  if (sameJson(remaining, without())) return alone;
   // The server fills in the defaults of what was removed.
   const request = { how: 'merge', body: mergePatch(stored, remaining), check: true } as const;
   const { object } = await write(resource, target, request, { warn() {} });
