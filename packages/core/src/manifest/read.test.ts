@@ -40,6 +40,7 @@ test.each([
 test.each([
   [' a: [\n  1,\n 2\n ]\n b: |\n  x\n c: {\n"k": 1,\n}\n d: 1', { a: [1, 2], b: 'x\n', c: { k: 1 }, d: 1 }],
   [' a: "x\nw\n\n z"\n b: \'p\nq\'\n c: |\n  t', { a: 'x w\nz', b: 'p q', c: 't\n' }],
+  [' a:\t[ 1,\t\t"x\ty"\t]\n b: {\tk:\t1 }', { a: [1, 'x\ty'], b: { k: 1 } }],
   [' - a: {\n\t"k": 1\n }#note\n   b: "x"#note', [{ a: { k: 1 }, b: 'x' }]],
 ])('brackets, quotes and comments need no more white space than for kubectl (%#)', async (yaml, expected) =>
   expect(await valueOf(`\n${yaml}`)).toEqual(expected),
