@@ -62,6 +62,13 @@ describe('a null', () => {
     expect(stored('client-apply')).toEqual({ size: 's', steps: [{ name: 'a' }], mode: 'd', free: {} });
   });
 
+  test('leaves a default, and so needs no write', async () => {
+    const object = deployment('defaulted', { revisionHistoryLimit: null });
+    const { object: created } = await t.api(Deployment).ensure(object);
+    const api = (await t.userWho(['get'], ['deployments'])).api(Deployment);
+    expect([created.spec.revisionHistoryLimit, (await api.ensure(object)).changed]).toEqual([10, false]);
+  });
+
   test("for a whole map leaves others' keys, and is no empty string in it", async () => {
     await settle(ConfigMap, configMap('nulls', { a: '1', b: null }, { labels: { ours: '1' } }));
     t.kubectl(['label', 'configmap', 'nulls', 'theirs=1']);

@@ -63,9 +63,11 @@ export function threeWayMerge(
     // `{app:web}` is a key with no value, and the server is left to refuse it.
     if (!place.node?.nullable && /[:=\s]/.test(key) && place.storesNull) return 'value';
     if (!place.storesNull) return 'remove';
-    if (!place.node) return parent.properties && !parent.open ? 'remove' : 'value';
     const node = resolve(schema, place.node);
-    if (place.node.nullable || node.nullable || (!node.type && !node.union)) return 'value';
+    const isFreeForm = place.node ? !node.type && !node.union : !parent.properties || parent.open;
+    if (isFreeForm || place.node?.nullable || node.nullable) return 'value';
+    // What nobody owns is a default, and would only be filled in again.
+    if (options.recorded && !place.recorded) return 'nothing';
     // Templates leave `labels:` and `env:` empty, and do not mean to wipe what others put there.
     return node.values || node.listKeys || key === 'metadata' ? 'nothing' : 'remove';
   }

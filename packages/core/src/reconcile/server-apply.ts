@@ -6,6 +6,7 @@ import { withMetadata, type WireObject } from '../object.ts';
 import { describeTarget } from '../wording.ts';
 import { isApplyLimit, mayBeBlocked, serverWouldMisapply } from './apply-limits.ts';
 import { create, onlyIfStill, send, type Attempt, type Strategy } from './attempt.ts';
+import { sortEntries, toOwners } from './managed-fields.ts';
 import { createAsApplied, mergeApply } from './merge-apply.ts';
 import { threeWayMerge } from './merge.ts';
 import { canSkipApply } from './skip-apply.ts';
@@ -40,8 +41,9 @@ function warnOfDuplicates({ resource, address, call }: Attempt, { status: { mess
 export async function withoutAbsentFields({ resource, desired, call }: Attempt, live?: WireObject) {
   if (!hasNull(desired)) return { body: desired, removesFields: false };
   const { schema } = await resource.described(call.signal);
+  const { recorded } = live ? toOwners(sortEntries(live, resource.session.fieldManager)) : {};
   const over = (base: WireObject | undefined, top: WireObject) =>
-    threeWayMerge(schema, base ?? {}, top, { storesNull: true }).merged as WireObject;
+    threeWayMerge(schema, base ?? {}, top, { storesNull: true, recorded }).merged as WireObject;
   const body = over(undefined, desired);
   return { body, removesFields: !sameJson(over(live, desired), over(live, body)) };
 }
