@@ -7,7 +7,8 @@ import { toPlain } from '../schema/plain.ts';
 import { toProblem, unknownFields, type Finding } from '../schema/unknown-fields.ts';
 import { padMicroTimes } from './micro-time.ts';
 import type { Call, Resource } from './resource.ts';
-import { foldStringData, isSecret } from './secrets.ts';
+import { foldStringData } from './secrets.ts';
+import { isSecret } from '../schema/secret-keys.ts';
 
 function refuse(resource: Resource, input: unknown, findings: Finding[]): void {
   if (!findings.length) return;

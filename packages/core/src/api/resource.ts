@@ -1,6 +1,6 @@
 import { SharedLookups } from '../connection/shared-lookups.ts';
 import type { Reply, Request } from '../connection/transport.ts';
-import { InvalidError, NotFoundError, ValidationError } from '../errors.ts';
+import { ForbiddenError, InvalidError, NotFoundError, ValidationError } from '../errors.ts';
 import { isObject } from '../json.ts';
 import type { WireObject } from '../object.ts';
 import { apiRootOf, apiVersionOf, type Kind } from '../schema/kind.ts';
@@ -8,7 +8,8 @@ import { toProblem } from '../schema/unknown-fields.ts';
 import { findingsOf } from '../schema/validate.ts';
 import { describeTarget, type Target } from '../wording.ts';
 import { errorFor, namesUnknownField, namesWrongType, statusOf } from './refusals.ts';
-import { isSecret, scrub, secretValuesOf } from './secrets.ts';
+import { scrub, secretValuesOf } from './secrets.ts';
+import { isSecret } from '../schema/secret-keys.ts';
 import type { Session } from './session.ts';
 
 /** A checked place: an object, or with no name a collection. */
@@ -22,6 +23,8 @@ export interface Call {
   signal?: AbortSignal | undefined;
   warn: (message: string) => void;
   onUncertain?: () => void;
+  /** The object that is being written, if the caller has read it. */
+  known?: { live: WireObject | undefined };
 }
 
 export interface ResourceRequest extends Omit<Request, 'path' | 'signal' | 'onUncertain'> {
@@ -97,6 +100,10 @@ export class Resource {
       subresource,
     ];
     const path = [apiRootOf(this.kind), ...steps.flatMap((step) => (step ? encodeURIComponent(step) : []))].join('/');
+    const hide =
+      isSecret(this.kind) && request.method !== 'GET'
+        ? await this.#secretHider(address, request, call)
+        : <Value>(value: Value) => value;
     const reply = await this.session.transport.send({
       ...request,
       path,
@@ -104,7 +111,6 @@ export class Resource {
       onUncertain: call.onUncertain,
     });
 
-    const hide = <Value>(value: Value) => (isSecret(this.kind) ? scrub(value, secretValuesOf(body)) : value);
     for (const warning of reply.warnings) call.warn(hide(warning));
     if (reply.status < 300) return reply;
 
@@ -125,6 +131,18 @@ export class Resource {
       if (problems.length) throw new InvalidError(target, status, problems);
     }
     throw errorFor(namesUnknownField(status) ? await this.described(call.signal) : this.kind, target, status, body);
+  }
+
+  /** Admission sees the stored Secret as well as the new one, and may quote either. */
+  async #secretHider(address: Address, { method, body }: ResourceRequest, call: Call) {
+    const read = () =>
+      this.find(address, call).then(
+        (live) => ({ live }),
+        (error: unknown) => (error instanceof ForbiddenError ? undefined : Promise.reject(error as Error)),
+      );
+    const known = call.known ?? (method === 'POST' ? { live: undefined } : await read());
+    const values = [body, known?.live].flatMap(secretValuesOf);
+    return <Value>(value: Value) => scrub(value, values, known === undefined);
   }
 
   async request(address: Address, request: ResourceRequest, call: Call): Promise<WireObject> {

@@ -1,12 +1,8 @@
 import { ValidationError } from '../errors.ts';
 import { asList, asObject, asText, dig, isList, isObject, mapValues, type JsonObject } from '../json.ts';
-import type { KindFacts } from '../schema/kind.ts';
+import { LAST_APPLIED } from '../object.ts';
+import { HIDDEN, hideMistypedKey, isMistypedKey, mistypedDataKeys } from '../schema/secret-keys.ts';
 import { formatPath, type Target } from '../wording.ts';
-
-export const HIDDEN = '(hidden)';
-
-export const isSecret = ({ group, kind }: Pick<KindFacts, 'group' | 'kind'>): boolean =>
-  kind === 'Secret' && group === '';
 
 /**
  * Moves `stringData` into `data`. The server does the same on write, and so would never remove a key that is dropped
@@ -16,13 +12,19 @@ export function foldStringData<Secret extends JsonObject>(secret: Secret, target
   const problems = ['data', 'stringData'].flatMap((field) => {
     const values = secret[field] ?? {};
     if (!isObject(values)) return [{ path: field, message: 'must be a map of strings' }];
-    const wrong = Object.keys(values).filter((key) => typeof values[key] !== 'string' && values[key] !== null);
+    const wrong = Object.keys(values).filter(
+      (key) => !isMistypedKey(key) && typeof values[key] !== 'string' && values[key] !== null,
+    );
     return wrong.map((key) => ({ path: formatPath([field, key]), message: 'must be a string; put it in quotes' }));
   });
+  for (const { path, message } of mistypedDataKeys(secret))
+    problems.push({ path: formatPath(path.map(String).map(hideMistypedKey)), message });
   if (problems.length) throw new ValidationError(target, problems);
   const { stringData, ...rest } = secret;
   if (!isObject(stringData)) return rest as Secret;
-  const encoded = mapValues(stringData, (value) => Buffer.from(asText(value) ?? '').toString('base64'));
+  const encoded = mapValues(stringData, (value) =>
+    typeof value === 'string' ? Buffer.from(value).toString('base64') : null,
+  );
   return { ...(rest as Secret), data: { ...asObject(secret.data), ...encoded } };
 }
 
@@ -37,12 +39,19 @@ export function secretValuesOf(body: unknown): string[] {
   const values = fields
     .flatMap((field) => (isObject(field) ? Object.values(field) : [field]))
     .filter((value) => typeof value === 'string');
-  return values.flatMap((value) => [
+  const forms = values.flatMap((value) => [
     value,
     Buffer.from(value, 'base64').toString(),
     Buffer.from(value).toString('base64'),
+    // As Go prints bytes.
+    `[${Buffer.from(value, 'base64').join(' ')}]`,
   ]);
+  const applied = asText(dig(body, 'metadata', 'annotations', LAST_APPLIED));
+  return [...forms, ...mistypedKeysIn({ ...asObject(body), metadata: undefined }), ...(applied ? [applied] : [])];
 }
+
+const mistypedKeysIn = (value: unknown): string[] =>
+  Object.entries(asObject(value)).flatMap(([key, inner]) => (isMistypedKey(key) ? key : mistypedKeysIn(inner)));
 
 const escapeRegExp = (text: string) => text.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
@@ -59,14 +68,21 @@ function scrubText(text: string, values: string[]): string {
   );
 }
 
-/** A copy of a message or Status with these values hidden. */
-export function scrub<Value>(value: Value, secrets: string[]): Value {
+const ADMISSION_TEXT = /(?<=denied (the )?request:? )[^]*/;
+
+/** A copy of a warning or Status with these values hidden. With `hasOthers`, all that admission says is hidden too. */
+export function scrub<Value>(value: Value, secrets: string[], hasOthers = false): Value {
+  if (hasOthers && typeof value === 'string')
+    return `A warning about a Secret that you may not read is ${HIDDEN}` as Value;
   const values = secrets
     .flatMap((secret) => [secret.trim(), JSON.stringify(secret).slice(1, -1)])
     .filter(Boolean)
     .sort((a, b) => b.length - a.length);
   function visit(inner: unknown, key = 'message'): unknown {
-    if (typeof inner === 'string') return key === 'message' ? scrubText(inner, values) : inner;
+    if (typeof inner === 'string')
+      return key === 'message' || (key === 'field' && /[^\w./[\]-]/.test(inner))
+        ? scrubText(hasOthers ? inner.replace(ADMISSION_TEXT, HIDDEN) : inner, values)
+        : inner;
     return isList(inner) ? inner.map((item) => visit(item)) : isObject(inner) ? mapValues(inner, visit) : inner;
   }
   return visit(value) as Value;

@@ -50,7 +50,7 @@ async function refuseDroppedFields(
   const stored = await resource.request(
     address,
     { ...request, query: { ...request.query, dryRun: 'All' } },
-    { signal: call.signal, warn() {} },
+    { ...call, warn() {} },
   );
   const storedKeys = new Set(unknownFields(kind, stored).map(({ path }) => path.at(-1)));
   const dropped = unknown.filter(({ path }) => !storedKeys.has(path.at(-1)));

@@ -1,4 +1,4 @@
-import { isSecret } from '../api/secrets.ts';
+import { isSecret } from '../schema/secret-keys.ts';
 import { asObject, dig, getOwn, isList, isObject, sameJson, withoutUndefined, type JsonObject } from '../json.ts';
 import { inCasingOf } from '../schema/casing.ts';
 import type { Kind } from '../schema/kind.ts';

@@ -108,7 +108,7 @@ export async function converge(
 
     const desired = live ? declared : withoutUidLabels(declared, from.uid);
     const onUncertain = () => void (baseline ??= { live });
-    const attempt = { resource, address, desired, plan, call: { ...call, onUncertain }, statusIsBusy };
+    const attempt = { resource, address, desired, plan, call: { ...call, onUncertain, known: { live } }, statusIsBusy };
     const { object, action } = await writeOrRecreate(attempt, live);
     // The status in a copy from the server is news only if the caller has edited it.
     if (!from.uid) warnOfDroppedStatus(target, given.status, object, call);

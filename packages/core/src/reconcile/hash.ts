@@ -1,4 +1,4 @@
-import { isSecret } from '../api/secrets.ts';
+import { isSecret } from '../schema/secret-keys.ts';
 import { asObject, escapeCharacters, isObject, mapValues } from '../json.ts';
 import { withMetadata, type WireObject } from '../object.ts';
 import { groupKindOf, type Kind } from '../schema/kind.ts';

@@ -1,4 +1,5 @@
-import { foldStringData, isSecret } from '../api/secrets.ts';
+import { foldStringData } from '../api/secrets.ts';
+import { isSecret } from '../schema/secret-keys.ts';
 import { asObject, hasNull, omit, parseJson, withoutUndefined, type JsonObject } from '../json.ts';
 import { LAST_APPLIED, withMetadata, type WireObject } from '../object.ts';
 import type { Schema } from '../schema/node.ts';

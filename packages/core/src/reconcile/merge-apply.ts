@@ -39,7 +39,7 @@ async function recordAsApplied(
   gone: ManagedFieldsEntry[],
 ) {
   const { resource, plan } = attempt;
-  const finishing = { ...attempt, statusIsBusy: true, call: { warn() {} } };
+  const finishing = { ...attempt, statusIsBusy: true, call: { warn() {}, known: attempt.call.known } };
   let { object } = written;
   for (const unifiesVersions of plan.check ? [] : [false, true]) {
     const { ours, clientApply, theirs } = sortEntries(object, resource.session.fieldManager);

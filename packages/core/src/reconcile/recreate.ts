@@ -128,5 +128,5 @@ export async function recreate(given: Attempt, live: WireObject, refusal: unknow
     return predictCreated(attempt, live, body);
   }
   call.signal?.throwIfAborted();
-  return deleteAndCreate({ ...attempt, call: { warn: call.warn } }, live, old);
+  return deleteAndCreate({ ...attempt, call: { warn: call.warn, known: call.known } }, live, old);
 }

@@ -1,4 +1,5 @@
-import { HIDDEN, secretValuesOf } from '../api/secrets.ts';
+import { secretValuesOf } from '../api/secrets.ts';
+import { HIDDEN } from '../schema/secret-keys.ts';
 import { asObject, dig, isObject, mapValues, type JsonObject } from '../json.ts';
 import { LAST_APPLIED } from '../object.ts';
 

@@ -135,7 +135,15 @@ export async function removeAt(
     const isGuarded = tries < GUARDED_TRIES && !asked.resourceVersion;
     try {
       const preconditions = { uid, ...(isGuarded && { resourceVersion }), ...asked };
-      if (await sendDelete(resource, address, { ...options, preconditions }, call)) return removed(live);
+      if (
+        await sendDelete(
+          resource,
+          address,
+          { ...options, preconditions },
+          { ...call, known: listed ? undefined : { live } },
+        )
+      )
+        return removed(live);
       break;
     } catch (error) {
       const failed = error instanceof ConflictError ? /UID|ResourceVersion/.exec(error.message)?.[0] : undefined;

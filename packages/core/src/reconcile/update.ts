@@ -49,7 +49,14 @@ export async function update(
     // A change such as adding 1 must not be made again because its answer was lost.
     const plan = { check, ifUnchanged: true };
     const isOthersStatus = statusIsBusy && (!('status' in desired) || sameJson(desired.status, live.status));
-    const attempt = { resource, address, desired, plan, call, statusIsBusy: isOthersStatus };
+    const attempt = {
+      resource,
+      address,
+      desired,
+      plan,
+      call: { ...call, known: { live } },
+      statusIsBusy: isOthersStatus,
+    };
     const { object } = await put(attempt, live, desired);
     return resultOf(kind, isOthersStatus ? withSameStatus(live, object) : live, object, warnings);
   }

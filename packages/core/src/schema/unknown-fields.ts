@@ -4,6 +4,7 @@ import { didYouMean, formatPath, type FieldPath } from '../wording.ts';
 import { pathInCasingOf } from './casing.ts';
 import type { Kind } from './kind.ts';
 import { childOf, nodeFor, rootOf, snakeNameOf, type SchemaNode } from './node.ts';
+import { hideMistypedKeys } from './secret-keys.ts';
 
 /** A problem whose path is still in wire names. */
 export interface Finding {
@@ -14,7 +15,7 @@ export interface Finding {
 }
 
 export const toProblem = (kind: Kind, { path, message }: Finding): Problem => ({
-  path: formatPath(pathInCasingOf(kind, path)),
+  path: formatPath(hideMistypedKeys(kind, pathInCasingOf(kind, path))),
   message,
 });
 

@@ -5,6 +5,7 @@ import { toWire } from './casing.ts';
 import { identityFindings } from './identity.ts';
 import { assertDescriptor, type Kind } from './kind.ts';
 import { toPlain } from './plain.ts';
+import { isSecret, mistypedDataKeys } from './secret-keys.ts';
 import { toProblem, unknownFields, type Finding } from './unknown-fields.ts';
 
 export interface ValidateOptions {
@@ -20,6 +21,7 @@ export async function findingsOf(kind: Kind, object: JsonObject, strict = true):
   return [
     ...identityFindings(kind, object),
     ...nameFindings(kind, object),
+    ...(isSecret(kind) ? mistypedDataKeys(object) : []),
     ...(strict ? unknownFields(kind, object).filter(({ tolerated }) => !tolerated) : []),
     ...schemaFindings(kind, { ...checked, apiVersion: kind.version, kind: kind.kind }),
   ];

@@ -1,4 +1,4 @@
-import { isSecret } from '../api/secrets.ts';
+import { isSecret } from '../schema/secret-keys.ts';
 import { asText, isList, isObject, mapValues, omit, type JsonObject } from '../json.ts';
 import { redactSecret } from '../reconcile/redact.ts';
 import { splitApiVersion } from '../schema/kind.ts';
