@@ -48,6 +48,12 @@ const LONGEST_RETRY_AFTER = 30_000;
 export const isMalformedApply = (text: string): boolean =>
   /failed to (create typed (patch|live)|convert new) object/.test(text);
 
+/** Also a 500: the server cannot merge the stored object, or convert what a manager owned at another version. */
+export const cannotTrackFields = (text: string): boolean =>
+  /not declared in schema|typed live object|failed to (prune|merge|convert|update ManagedFields|decode managed)|invalid group\/version/.test(
+    text,
+  );
+
 /** Also a 500, from kinds whose apply passes a resourceVersion on to the create. */
 export const refusesVersionOnCreate = (text: string): boolean =>
   text.includes('should not be set on objects to be created');
@@ -165,6 +171,7 @@ export class Transport {
         const isPassing =
           [500, 502, 503, 504].includes(reply.status) &&
           !isMalformedApply(reply.text) &&
+          !cannotTrackFields(reply.text) &&
           !refusesVersionOnCreate(reply.text);
         const shouldRepeat =
           reply.status === 429 || (isPassing && isRepeatable && seen.serverErrors++ < MOST_SERVER_ERRORS);

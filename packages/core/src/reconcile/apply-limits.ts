@@ -1,4 +1,5 @@
 import { namesUnknownField, namesWrongType } from '../api/refusals.ts';
+import { cannotTrackFields } from '../connection/transport.ts';
 import { ApiError, ImmutableFieldError } from '../errors.ts';
 import { asObject, dig, isList, isObject, sameJson } from '../json.ts';
 import type { WireObject } from '../object.ts';
@@ -53,12 +54,7 @@ export function isApplyLimit(error: unknown): boolean {
   if (!(error instanceof ApiError)) return false;
   const { message = '' } = error.status;
   if (/typed patch object/.test(message)) return !namesUnknownField(error.status) && !namesWrongType(error.status);
-  return (
-    error.code === 415 ||
-    /not declared in schema|typed live object|failed to (prune|merge|convert|update|get|decode) |invalid group\/version|ManagedFields/.test(
-      message,
-    )
-  );
+  return error.code === 415 || cannotTrackFields(message);
 }
 
 /** Whether an apply may have been refused over something in the live object that we did not declare. */
