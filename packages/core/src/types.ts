@@ -273,6 +273,11 @@ export interface SetOptions {
   onProgress?: (entry: SetEntry) => void;
 }
 
+export interface EnsureAllOptions extends EnsureOptions, SetOptions {
+  /** Milliseconds for the set's waits, also those for its CRDs and namespaces, where `wait` names none. */
+  timeout?: number;
+}
+
 export interface Cluster extends AsyncDisposable {
   /** The server's URL. */
   readonly server: string;
@@ -284,7 +289,7 @@ export interface Cluster extends AsyncDisposable {
     which: { kind: string; apiVersion?: string; casing?: Casing } & CallOptions,
   ): Promise<Kind<KubernetesObject>>;
   /** Ensures objects of any kinds, in the order of their dependencies. */
-  ensureAll(objects: Iterable<object>, options?: EnsureOptions & SetOptions): Promise<SetResult>;
+  ensureAll(objects: Iterable<object>, options?: EnsureAllOptions): Promise<SetResult>;
   /** Removes objects of any kinds, in the reverse order of their dependencies. */
   removeAll(objects: Iterable<object>, options?: RemoveOptions & SetOptions): Promise<SetResult>;
   /** Ends watches and closes connections. */

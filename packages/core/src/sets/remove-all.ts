@@ -8,7 +8,14 @@ import type { WireObject } from '../object.ts';
 import { checkOptions, FLAG } from '../options.ts';
 import { deadlineOf, givenTimeout } from '../readiness/deadline.ts';
 import { resultOf, type Outcome } from '../reconcile/diff.ts';
-import { addressToRemove, awaitGone, DELETE_OPTIONS, REMOVE_OPTIONS, removeAt } from '../reconcile/remove.ts';
+import {
+  addressToRemove,
+  awaitGone,
+  DELETE_OPTIONS,
+  readFromGiven,
+  REMOVE_OPTIONS,
+  removeAt,
+} from '../reconcile/remove.ts';
 import type { RemoveMatchingOptions, RemoveOptions, SetOptions, SetResult } from '../types.ts';
 import { conclude, type Member } from './member.ts';
 import { warnOfRepeats } from './repeats.ts';
@@ -54,22 +61,26 @@ export async function removeAll(
 
 export async function removeMembers({ members, definers }: ResolvedSet, options: Removing): Promise<SetResult> {
   const scheduler = new Scheduler(members, options);
+  const from = ({ resource, target, input }: Resolved) => readFromGiven(resource, target, input, options);
   await scheduler.check(members, (member) => {
     member.target = member.resource.target(
       addressToRemove(member.resource, member.input, options, { warn: (message) => member.warnings.push(message) }),
     );
   });
-  return removeInStages(members, scheduler, options, ({ resource, target, warnings }) =>
-    removeAt(resource, target, { ...options, signal: undefined }, warnings).catch((error: unknown) => {
-      // The set's own CRD is gone, and its objects went with it.
-      const isGone =
-        error instanceof KindNotServedError &&
-        definers.has(resource) &&
-        !error.servedVersions.some((served) => served.startsWith(`${resource.kind.group}/`));
-      if (isGone) return resultOf(resource.kind, undefined, undefined, warnings);
-      throw error;
-    }),
-  );
+  return removeInStages(members, scheduler, options, (member) => {
+    const { resource, target, warnings } = member;
+    return removeAt(resource, target, { ...options, signal: undefined }, warnings, undefined, from(member)).catch(
+      (error: unknown) => {
+        // The set's own CRD is gone, and its objects went with it.
+        const isGone =
+          error instanceof KindNotServedError &&
+          definers.has(resource) &&
+          !error.servedVersions.some((served) => served.startsWith(`${resource.kind.group}/`));
+        if (isGone) return resultOf(resource.kind, undefined, undefined, warnings);
+        throw error;
+      },
+    );
+  });
 }
 
 /** A member for each object that the selectors match. */
