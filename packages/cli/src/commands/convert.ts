@@ -17,7 +17,8 @@ async function convert(flags: SchemaFlags & { to: 'snake' | 'wire' }): Promise<v
     converted.push((flags.to === 'snake' ? toSnake : toWire)(found, object));
   }
   const whole = converted.length === 1 ? converted[0] : { apiVersion: 'v1', kind: 'List', items: converted };
-  print(flags.output === 'json' ? `${stringifyJson(whole, 2)}\n` : converted.map(toYaml).join('---\n'));
+  if (flags.output === 'json') return print(`${stringifyJson(whole, 2)}\n`);
+  for (const [index, object] of converted.entries()) print([index ? '---\n' : '', toYaml(object)]);
 }
 
 export function addConvert(program: Command): void {

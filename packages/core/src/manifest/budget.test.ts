@@ -37,6 +37,11 @@ test('the files of a folder share the limits', async () => {
   await expect(readManifests(folder)).rejects.toThrow('b.yaml:3: aliases expand past the limit of 16 MiB');
 });
 
+test('one object may have half a million values', async () => {
+  const input = JSON.stringify({ kind: 'A', spec: Array(600_000).fill(0) });
+  await expect(readManifests(Readable.from([input]))).rejects.toThrow('an object has over 500000 values');
+});
+
 test('10,000 objects are well within the limits', async () => {
   const data = Array.from({ length: 20 }, (_, index) => `  key${index}: value\n`).join('');
   const input = `---\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n${data}`.repeat(10_000);

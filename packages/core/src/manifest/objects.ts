@@ -17,6 +17,14 @@ export function locationOf(object: object, path: FieldPath = []): string | undef
   return origin && [origin.file, origin.lineOf(path)].filter((part) => part !== undefined).join(':');
 }
 
+/** About as many as a server can store. Validating or converting an object takes several times the memory of reading it. */
+const MAX_VALUES = 500_000;
+
+function countValues(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 1;
+  return Object.values(value).reduce((count: number, inner) => count + countValues(inner), 1);
+}
+
 /** A list has items and no name. Its kind is no guide: a custom resource may be called AllowList. */
 const isListOfObjects = (object: JsonObject) =>
   (isList(object.items) || object.items === null) &&
@@ -56,6 +64,8 @@ export function objectsOf(
       });
     }
     if (!lenient && !asText(value.kind)) return refuse('this object has no "kind"');
+    if (countValues(value) > MAX_VALUES)
+      throw new ManifestError(file, undefined, `an object has over ${MAX_VALUES} values, which is the limit; split it`);
     origins.set(value, { file, lineOf: (path) => document.lineOf([...at, ...path]) });
     return [value];
   }
