@@ -1,23 +1,7 @@
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { RecreateError, type SetEntry } from '@perkind/core';
-import { asObject, describeTarget, fs, messageOf, omit, toYaml, type JsonObject } from '@perkind/core/internal';
-
-const UID_LABELS = ['controller-uid', 'batch.kubernetes.io/controller-uid'];
-
-function withoutUidLabels(object: JsonObject): JsonObject {
-  const metadata = asObject(object.metadata);
-  return { ...object, metadata: { ...metadata, labels: omit(asObject(metadata.labels), UID_LABELS) } };
-}
-
-/** The server derives a Job's selector from its uid, and refuses a new Job that brings one. The Job is in either casing. */
-function withoutGeneratedSelector(object: JsonObject): JsonObject {
-  const spec = asObject(object.spec);
-  const isJob = object.kind === 'Job' && (object.apiVersion ?? object.api_version) === 'batch/v1';
-  if (!isJob || (spec.manualSelector ?? spec.manual_selector)) return object;
-  const template = withoutUidLabels(asObject(spec.template));
-  return { ...withoutUidLabels(object), spec: { ...omit(spec, ['selector']), template } };
-}
+import { describeTarget, fs, messageOf, toYaml } from '@perkind/core/internal';
 
 /** The object may be a Secret, so only the user can enter the folder or read the file. */
 function writePrivately(parent: string, object: object): string {
@@ -31,7 +15,7 @@ function save({ target, previous }: RecreateError, isSnake: boolean): string {
   let failure: unknown;
   for (const parent of [tmpdir(), '.']) {
     try {
-      const file = writePrivately(parent, withoutGeneratedSelector(previous));
+      const file = writePrivately(parent, previous);
       return `${old} is saved in ${file}. If it is missing, restore it with: perkind apply ${isSnake ? '--snake ' : ''}-f ${file}`;
     } catch (error) {
       failure ??= error;
