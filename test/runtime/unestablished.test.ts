@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { rejectionOf, unique, useOwnCluster } from '../support/cluster.ts';
 import { configMap, crdOf } from '../support/objects.ts';
+import { perkind } from '../support/processes.ts';
 
 const t = useOwnCluster({ controllers: false });
 const actionsOf = ({ results }) => results.map(({ action }) => action);
@@ -57,6 +58,12 @@ test.each([{ timeout: 1000 }, { wait: { timeout: 1000 } }])(
     ]);
   },
 );
+
+test('--timeout bounds the wait for it, also without --wait', async () => {
+  const args = ['apply', '-f', '-', '--timeout=1s', '--kubeconfig', t.access.kubeconfig];
+  const { code, stderr } = await perkind(args, { input: { kind: 'List', items: blocked() } });
+  expect([code, stderr]).toEqual([1, expect.stringContaining('timed out after 1 s')]);
+});
 
 test('a signal ends the wait for it', async () => {
   const stop = new AbortController();

@@ -60,7 +60,7 @@ function ensureAll(flags: EnsureFlags, check: boolean) {
     wait: wait && { timeout },
   };
   return runSet(flags, check ? 'Checking' : 'Applying', (cluster, objects, shared) =>
-    cluster.ensureAll(objects, { ...shared, ...options }),
+    cluster.ensureAll(objects, { ...shared, ...options, timeout }),
   );
 }
 
