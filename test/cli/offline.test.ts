@@ -68,3 +68,11 @@ test('convert never guesses the fields of an unknown kind', async () => {
   expect(await convert()).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('--crd') });
   expect(JSON.parse((await convert('--crd', 'crd.json')).stdout).spec).toEqual({ tail_length: -1 });
 });
+
+test('validate takes a kind with no group for the core one, and never picks between two others', async () => {
+  const crds = ['Service', 'Mouse'].flatMap((kind) => ['a', 'b'].map((group) => crdOf(kind, `${group}.example.com`)));
+  const objects = ['Service', 'Mouse'].map((kind) => ({ kind, metadata: { name: 'x' }, spec: { portz: [] } }));
+  const { stdout } = await perkind(['validate', '-f', '-'], { input: { kind: 'List', items: [...crds, ...objects] } });
+  expect(stdout).toContain('Service x: spec.portz: unknown field');
+  expect(stdout).toContain('Mouse x: kind: its apiVersion must be given in full');
+});

@@ -44,10 +44,12 @@ export async function offlineKinds(flags: SchemaSources, objects: KubernetesObje
     const named = kinds
       .filter((known) => known.kind === kind)
       .sort((a, b) => byPreference(a.version, b.version) || a.group.length - b.group.length);
-    const found =
-      named.find((known) => apiVersionOf(known) === apiVersion) ??
-      named.find((known) => !apiVersion || known.version === apiVersion);
-    if (found) return compile(found);
+    // As in a set: a whole apiVersion decides, then the core group, and a name that several groups have is refused.
+    const exact = named.find((known) => apiVersionOf(known) === (apiVersion ?? 'v1'));
+    const likely = exact ? [exact] : named.filter((known) => !apiVersion || known.version === apiVersion);
+    if (new Set(likely.map(({ group }) => group)).size > 1)
+      return { problem: `its apiVersion must be given in full, as one of ${likely.map(apiVersionOf).join(', ')}` };
+    if (likely[0]) return compile(likely[0]);
     const { group } = splitApiVersion(apiVersion ?? '');
     if (group.includes('.') && !kinds.some((known) => known.group === group && (!known.custom || known.kind === kind)))
       return undefined;
@@ -64,7 +66,7 @@ export async function offlineKinds(flags: SchemaSources, objects: KubernetesObje
 
   for (const object of objects.filter(({ kind }) => kind === 'CustomResourceDefinition')) {
     const crdKind = find(object);
-    if (!crdKind || 'problem' in crdKind) continue;
+    if (!crdKind || 'problem' in crdKind || crdKind.custom) continue;
     try {
       const catalog = catalogOfCrd(toWire(crdKind, object), definitions);
       const replaced = new Set(catalog.kinds.map(gvkKey));
