@@ -7,8 +7,8 @@ import { expect, test } from 'vitest';
 import { write } from '../../packages/core/src/api/write.ts';
 import { Resource } from '../../packages/core/src/api/resource.ts';
 import { sessionOf } from '../../packages/core/src/api/session.ts';
-import { contentOf } from '../../packages/core/src/reconcile/content.ts';
-import { provesApplied } from '../../packages/core/src/reconcile/skip-apply.ts';
+import { contentOf } from '../../packages/core/src/apply/content.ts';
+import { provesApplied } from '../../packages/core/src/apply/skip-apply.ts';
 import { useOwnCluster } from '../support/cluster.ts';
 
 const t = useOwnCluster({ controllers: false });

@@ -1,7 +1,7 @@
-export { connect } from './cluster.ts';
+export { connect } from './client/connect.ts';
 export { readManifests, type ManifestSource, type ReadOptions } from './manifest/read.ts';
-export { unifiedDiff } from './reconcile/unified-diff.ts';
-export { runTask } from './run-task.ts';
+export { unifiedDiff } from './client/unified-diff.ts';
+export { runTask } from './extensions/task/run-task.ts';
 export { toSnake, toWire } from './schema/casing.ts';
 export { validate, type ValidateOptions } from './schema/validate.ts';
 
@@ -23,15 +23,15 @@ export {
   ValidationError,
   type Problem,
   type Status,
-} from './errors.ts';
+} from './util/errors.ts';
 export { WaitError } from './readiness/wait-error.ts';
-export { RecreateError } from './reconcile/recreate-error.ts';
+export { RecreateError } from './apply/recreate-error.ts';
 export { SetError } from './sets/set-error.ts';
 
 export type { ConnectOptions } from './connection/options.ts';
-export type { KubernetesObject } from './object.ts';
+export type { KubernetesObject } from './util/object.ts';
 export type { Kind } from './schema/kind.ts';
-export type { TaskOptions, TaskParameters, TaskResult } from './task/types.ts';
+export type { TaskOptions, TaskParameters, TaskResult } from './extensions/task/types.ts';
 export type {
   Api,
   Change,
@@ -49,4 +49,4 @@ export type {
   WaitOptions,
   WatchEvent,
   WatchOptions,
-} from './types.ts';
+} from './client/types.ts';

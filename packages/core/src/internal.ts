@@ -1,8 +1,8 @@
 // What the generator and the command line share with core. It is bundled into them, and is not published.
 export { remember } from './api/discovery.ts';
 export { sessionOf } from './api/session.ts';
-export { fs } from './builtins.ts';
-export * from './json.ts';
+export { fs } from './util/builtins.ts';
+export * from './util/json.ts';
 export { locationOf, objectsOf } from './manifest/objects.ts';
 export { readDocuments, readSource } from './manifest/read.ts';
 export { toYaml } from './manifest/yaml.ts';
@@ -20,6 +20,6 @@ export { catalogOfCrd, isCrd } from './spec/crd.ts';
 export { OBJECT_META } from './spec/normalise.ts';
 export * from './spec/openapi.ts';
 export { byPreference } from './spec/versions.ts';
-export { flatParametersOf } from './task/flat.ts';
-export { runInfoTask } from './task/info.ts';
-export * from './wording.ts';
+export { flatParametersOf } from './extensions/task/flat.ts';
+export { runInfoTask } from './extensions/task/info.ts';
+export * from './util/text.ts';

@@ -1,8 +1,8 @@
-import { anyOf, sleep } from '../connection/backoff.ts';
-import { SharedLookups } from '../connection/shared-lookups.ts';
+import { anyOf, sleep } from '../util/time.ts';
+import { SharedLookups } from '../util/shared-lookups.ts';
 import type { Transport } from '../connection/transport.ts';
-import { ApiError, KindNotServedError, NotFoundError } from '../errors.ts';
-import { asList, asText, dig, type JsonObject } from '../json.ts';
+import { ApiError, KindNotServedError, NotFoundError } from '../util/errors.ts';
+import { asList, asText, dig, type JsonObject } from '../util/json.ts';
 import {
   apiRootOf,
   apiVersionOf,
@@ -12,8 +12,8 @@ import {
   type KindFacts,
 } from '../schema/kind.ts';
 import type { Catalog } from '../spec/openapi.ts';
-import type { Target } from '../wording.ts';
-import { plainError, statusOf } from './refusals.ts';
+import type { Target } from '../util/text.ts';
+import { plainError, statusOf } from './status-errors.ts';
 import { mayBe, notServed, onlyKind, parseResourceList, type ServedKinds } from './served-kinds.ts';
 
 /** A descriptor that knows no fields: enough to address and apply a kind, without fetching megabytes of schema. */

@@ -1,5 +1,5 @@
-import { asList, dig, isList, isObject, sameJson, type JsonObject } from '../json.ts';
-import { describeTarget, type Target } from '../wording.ts';
+import { asList, dig, isList, isObject, sameJson, type JsonObject } from '../util/json.ts';
+import { describeTarget, type Target } from '../util/text.ts';
 import type { Call } from './resource.ts';
 
 /** Tools print empty texts, lists and maps for a status that says nothing. */

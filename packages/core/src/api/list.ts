@@ -1,9 +1,9 @@
-import { anyOf } from '../connection/backoff.ts';
+import { anyOf } from '../util/time.ts';
 import { AnswerTooLarge } from '../connection/exchange.ts';
-import { ExpiredError } from '../errors.ts';
-import type { JsonObject } from '../json.ts';
-import type { WireObject } from '../object.ts';
-import { describeTarget } from '../wording.ts';
+import { ExpiredError } from '../util/errors.ts';
+import type { JsonObject } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
+import { describeTarget } from '../util/text.ts';
 import type { Call, Resource } from './resource.ts';
 import type { Scope } from './selection.ts';
 

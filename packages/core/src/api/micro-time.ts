@@ -1,4 +1,4 @@
-import { dig, isObject, type JsonObject } from '../json.ts';
+import { dig, isObject, type JsonObject } from '../util/json.ts';
 import { groupKindOf, type KindFacts } from '../schema/kind.ts';
 
 const EVENT_TIMES = [['eventTime'], ['series', 'lastObservedTime']];

@@ -1,5 +1,5 @@
-import { isList, isObject, omit } from '../json.ts';
-import type { WireObject } from '../object.ts';
+import { isList, isObject, omit } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
 
 const MIB = 2 ** 20;
 const LARGE_OBJECT = MIB / 16;

@@ -1,4 +1,4 @@
-import { ApiError } from '../errors.ts';
+import { ApiError } from '../util/errors.ts';
 import type { Address, Call, Resource } from './resource.ts';
 import { write, type Write, type Written } from './write.ts';
 

@@ -1,6 +1,6 @@
-import { ValidationError } from '../errors.ts';
-import { asObject, asText, dig, isObject, type JsonObject } from '../json.ts';
-import type { WireObject } from '../object.ts';
+import { ValidationError } from '../util/errors.ts';
+import { asObject, asText, dig, isObject, type JsonObject } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
 import { toWire } from '../schema/casing.ts';
 import { identityFindings } from '../schema/identity.ts';
 import { toPlain } from '../schema/plain.ts';

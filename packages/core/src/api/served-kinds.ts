@@ -1,7 +1,7 @@
-import { KindNotServedError, ValidationError } from '../errors.ts';
-import { asList, type JsonObject } from '../json.ts';
+import { KindNotServedError, ValidationError } from '../util/errors.ts';
+import { asList, type JsonObject } from '../util/json.ts';
 import { apiVersionOf, splitApiVersion, type KindFacts } from '../schema/kind.ts';
-import { didYouMean, type Target } from '../wording.ts';
+import { didYouMean, type Target } from '../util/text.ts';
 
 interface ApiResource {
   name: string;

@@ -1,8 +1,8 @@
 import { CONNECT_OPTIONS, type ConnectOptions } from '../connection/options.ts';
 import { resolveSettings, type Settings } from '../connection/settings.ts';
 import { Transport } from '../connection/transport.ts';
-import { ConfigError } from '../errors.ts';
-import { checkOptions } from '../options.ts';
+import { ConfigError } from '../util/errors.ts';
+import { checkOptions } from '../util/check-options.ts';
 import { Discovery } from './discovery.ts';
 
 /** What all calls on one connection share. */

@@ -1,9 +1,9 @@
 import { linesOf } from '../connection/exchange.ts';
-import { ConnectionError } from '../errors.ts';
-import { asText, dig } from '../json.ts';
-import type { WireObject } from '../object.ts';
-import type { EvictOptions, LogOptions, Scale, Token, TokenOptions } from '../types.ts';
-import { describeTarget, messageOf } from '../wording.ts';
+import { ConnectionError } from '../util/errors.ts';
+import { asText, dig } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
+import type { EvictOptions, LogOptions, Scale, Token, TokenOptions } from '../client/types.ts';
+import { describeTarget, messageOf } from '../util/text.ts';
 import type { Address, Call, Resource } from './resource.ts';
 
 export const toScale = (scale: WireObject): Scale => ({

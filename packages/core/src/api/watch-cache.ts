@@ -1,4 +1,4 @@
-import type { WireObject } from '../object.ts';
+import type { WireObject } from '../util/object.ts';
 import { ObjectBudget } from './object-budget.ts';
 
 /** Loaded when first used, as most programs never watch. */

@@ -1,9 +1,9 @@
 import type { Query } from '../connection/transport.ts';
-import { UnknownFieldError } from '../errors.ts';
-import { asList, dig, isObject } from '../json.ts';
-import type { WireObject } from '../object.ts';
+import { UnknownFieldError } from '../util/errors.ts';
+import { asList, dig, isObject } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
 import { toProblem, unknownFields } from '../schema/unknown-fields.ts';
-import { describeTarget, type FieldPath } from '../wording.ts';
+import { describeTarget, type FieldPath } from '../util/text.ts';
 import type { Address, Call, Resource, ResourceRequest } from './resource.ts';
 
 const CONTENT_TYPES = {

@@ -1,9 +1,9 @@
 import { FileAuth } from '@kubernetes/client-node/dist/file_auth.js';
-import { ConfigError } from '../errors.ts';
+import { ConfigError } from '../util/errors.ts';
 import { readConfigFile, type Identity } from './kubeconfig.ts';
 import type { Impersonation } from './options.ts';
 import type { Settings } from './settings.ts';
-import { SharedLookups } from './shared-lookups.ts';
+import { SharedLookups } from '../util/shared-lookups.ts';
 
 /** What a request needs to say who it is from. client-node's authenticators fill in this shape. */
 export interface Credential {

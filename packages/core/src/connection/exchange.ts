@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import type { Readable } from 'node:stream';
-import { http, https } from '../builtins.ts';
+import { http, https } from '../util/builtins.ts';
 import { hostOf } from './proxy.ts';
 
 export interface Answer {

@@ -1,8 +1,8 @@
 import { ExecAuth } from '@kubernetes/client-node/dist/exec_auth.js';
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
-import { ConfigError } from '../errors.ts';
-import { dig } from '../json.ts';
-import { messageOf } from '../wording.ts';
+import { ConfigError } from '../util/errors.ts';
+import { dig } from '../util/json.ts';
+import { messageOf } from '../util/text.ts';
 import { pem, type Authenticator } from './credentials.ts';
 import type { Endpoint, ExecConfig } from './kubeconfig.ts';
 

@@ -6,11 +6,11 @@ import {
   type User,
 } from '@kubernetes/client-node/dist/config_types.js';
 import { dirname, resolve } from 'node:path';
-import { ConfigError } from '../errors.ts';
-import { asList, asObject, asText, dig, isObject, type JsonObject } from '../json.ts';
+import { ConfigError } from '../util/errors.ts';
+import { asList, asObject, asText, dig, isObject, type JsonObject } from '../util/json.ts';
 import { decode, parseDocuments } from '../manifest/documents.ts';
-import { didYouMean, messageOf } from '../wording.ts';
-import { fs } from '../builtins.ts';
+import { didYouMean, messageOf } from '../util/text.ts';
+import { fs } from '../util/builtins.ts';
 import type { ConnectOptions, Impersonation } from './options.ts';
 
 export interface Endpoint extends Cluster {

@@ -1,7 +1,7 @@
-import { ConfigError } from '../errors.ts';
-import { asText, dig } from '../json.ts';
-import { messageOf } from '../wording.ts';
-import { fs } from '../builtins.ts';
+import { ConfigError } from '../util/errors.ts';
+import { asText, dig } from '../util/json.ts';
+import { messageOf } from '../util/text.ts';
+import { fs } from '../util/builtins.ts';
 import { pem, type Authenticator } from './credentials.ts';
 import { exchange } from './exchange.ts';
 import type { Identity } from './kubeconfig.ts';

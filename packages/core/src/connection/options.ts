@@ -1,4 +1,4 @@
-import { FLAG, type OptionTable } from '../options.ts';
+import { FLAG, type OptionTable } from '../util/check-options.ts';
 
 /** The parts of @kubernetes/client-node's `KubeConfig` that are used, so that its types need not be loaded. */
 export interface KubeConfigLike {

@@ -1,6 +1,6 @@
 import type { Agent } from 'node:http';
-import { ConfigError } from '../errors.ts';
-import { http, https, net } from '../builtins.ts';
+import { ConfigError } from '../util/errors.ts';
+import { http, https, net } from '../util/builtins.ts';
 
 export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
 

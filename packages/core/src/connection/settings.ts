@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { ConfigError } from '../errors.ts';
-import { isObject, withoutUndefined } from '../json.ts';
-import { fs } from '../builtins.ts';
+import { ConfigError } from '../util/errors.ts';
+import { isObject, withoutUndefined } from '../util/json.ts';
+import { fs } from '../util/builtins.ts';
 import { readKubeconfig, selectContext, type Endpoint, type Identity, type KubeconfigSource } from './kubeconfig.ts';
 import type { ConnectOptions, KubeConfigLike } from './options.ts';
 

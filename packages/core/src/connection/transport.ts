@@ -1,9 +1,9 @@
 import type { Agent, IncomingMessage } from 'node:http';
 import type { RequestOptions } from 'node:https';
-import { ConfigError, ConnectionError } from '../errors.ts';
-import { asText, dig, escapeCharacters, isObject, parseJson, stringifyJson, type JsonObject } from '../json.ts';
-import { messageOf } from '../wording.ts';
-import { anyOf, backoff, LONGEST_TIMER, sleep } from './backoff.ts';
+import { ConfigError, ConnectionError } from '../util/errors.ts';
+import { asText, dig, escapeCharacters, isObject, parseJson, stringifyJson, type JsonObject } from '../util/json.ts';
+import { messageOf } from '../util/text.ts';
+import { anyOf, backoff, LONGEST_TIMER, sleep } from '../util/time.ts';
 import { Credentials, pem, type Credential } from './credentials.ts';
 import { AnswerTooLarge, DeadlineExceeded, exchange, type Answer } from './exchange.ts';
 import type { ConnectOptions } from './options.ts';

@@ -1,4 +1,4 @@
-import { ManifestError } from '../errors.ts';
+import { ManifestError } from '../util/errors.ts';
 
 const MIB = 2 ** 20;
 export const MAX_BYTES = 128 * MIB;

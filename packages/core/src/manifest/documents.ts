@@ -1,5 +1,5 @@
-import { ManifestError } from '../errors.ts';
-import type { FieldPath } from '../wording.ts';
+import { ManifestError } from '../util/errors.ts';
+import type { FieldPath } from '../util/text.ts';
 import { Budget, bytesPerCharacter } from './budget.ts';
 import { parse } from './events.ts';
 import { parseJsonStream } from './json-stream.ts';

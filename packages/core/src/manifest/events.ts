@@ -1,5 +1,5 @@
 import type { Event } from 'js-yaml';
-import { ManifestError } from '../errors.ts';
+import { ManifestError } from '../util/errors.ts';
 import { MAX_DEPTH } from '../schema/plain.ts';
 import type { Budget } from './budget.ts';
 import { mend } from './leniency.ts';

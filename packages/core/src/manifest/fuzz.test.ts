@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect } from 'vitest';
 import { fuzz, unlessRefused } from '../../../../test/support/fuzz.ts';
-import { stringifyJson } from '../json.ts';
+import { stringifyJson } from '../util/json.ts';
 import { parseDocuments } from './documents.ts';
 import { toYaml } from './yaml.ts';
 

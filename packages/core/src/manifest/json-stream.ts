@@ -1,5 +1,5 @@
-import { ManifestError } from '../errors.ts';
-import { parseJson } from '../json.ts';
+import { ManifestError } from '../util/errors.ts';
+import { parseJson } from '../util/json.ts';
 import { MAX_DEPTH } from '../schema/plain.ts';
 import { bytesPerCharacter, COST, type Budget } from './budget.ts';
 import { LONGEST_NUMBER } from './scalars.ts';

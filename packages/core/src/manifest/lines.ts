@@ -1,6 +1,6 @@
 import { EVENT_ID } from 'js-yaml';
-import { ManifestError } from '../errors.ts';
-import type { FieldPath } from '../wording.ts';
+import { ManifestError } from '../util/errors.ts';
+import type { FieldPath } from '../util/text.ts';
 import type { Budget } from './budget.ts';
 import { parse, type Parsed } from './events.ts';
 import { parsingCost } from './parser.ts';

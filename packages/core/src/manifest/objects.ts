@@ -1,6 +1,6 @@
-import { ManifestError } from '../errors.ts';
-import { asList, asText, dig, isList, isObject, type JsonObject } from '../json.ts';
-import type { FieldPath } from '../wording.ts';
+import { ManifestError } from '../util/errors.ts';
+import { asList, asText, dig, isList, isObject, type JsonObject } from '../util/json.ts';
+import type { FieldPath } from '../util/text.ts';
 import { Budget, COST } from './budget.ts';
 import type { Document } from './documents.ts';
 

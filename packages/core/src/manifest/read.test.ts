@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { useFolders } from '../../../../test/support/files.ts';
-import { ManifestError } from '../errors.ts';
+import { ManifestError } from '../util/errors.ts';
 import { locationOf } from './objects.ts';
 import { readManifests } from './read.ts';
 import { toYaml } from './yaml.ts';

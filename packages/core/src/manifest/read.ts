@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { fs } from '../builtins.ts';
-import { ManifestError } from '../errors.ts';
-import { dig } from '../json.ts';
-import type { KubernetesObject } from '../object.ts';
-import { checkOptions, FLAG } from '../options.ts';
-import { messageOf } from '../wording.ts';
+import { fs } from '../util/builtins.ts';
+import { ManifestError } from '../util/errors.ts';
+import { dig } from '../util/json.ts';
+import type { KubernetesObject } from '../util/object.ts';
+import { checkOptions, FLAG } from '../util/check-options.ts';
+import { messageOf } from '../util/text.ts';
 import { Budget, COST, MAX_BYTES } from './budget.ts';
 import { decode, parseDocuments, type Document } from './documents.ts';
 import { objectsOf } from './objects.ts';

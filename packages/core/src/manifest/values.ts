@@ -1,6 +1,6 @@
 import { EVENT_ID, type AliasEvent, type MappingEvent, type ScalarEvent, type SequenceEvent } from 'js-yaml';
-import { ManifestError } from '../errors.ts';
-import { isList, isObject, setOwn, type JsonObject } from '../json.ts';
+import { ManifestError } from '../util/errors.ts';
+import { isList, isObject, setOwn, type JsonObject } from '../util/json.ts';
 import { MAX_DEPTH } from '../schema/plain.ts';
 import { bytesPerCharacter, COST, indexCost, type Budget } from './budget.ts';
 import type { Parsed } from './events.ts';

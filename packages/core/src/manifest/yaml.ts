@@ -6,7 +6,7 @@ import {
   SCALAR_STYLE,
   type ScalarStyleRule,
 } from 'js-yaml';
-import { escapeCharacters } from '../json.ts';
+import { escapeCharacters } from '../util/json.ts';
 import { resolvePlain } from './scalars.ts';
 
 /** Text that other YAML readers would take for a merge key, a date or `=`. */

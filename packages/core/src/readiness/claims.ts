@@ -1,8 +1,8 @@
 import { withoutSchema } from '../api/discovery.ts';
 import { PAGE_SIZE, readPage } from '../api/list.ts';
 import { Resource, type Call } from '../api/resource.ts';
-import { asText, dig } from '../json.ts';
-import type { WireObject } from '../object.ts';
+import { asText, dig } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
 import { groupKindOf, type Kind } from '../schema/kind.ts';
 import { absentIfForbidden } from './states.ts';
 import { pending, READY, type Verdict } from './verdict.ts';

@@ -1,4 +1,4 @@
-import { ConfigError } from '../errors.ts';
+import { ConfigError } from '../util/errors.ts';
 
 const DEFAULT_TIMEOUT = 300_000;
 const POLL_INTERVAL = 1000;

@@ -1,8 +1,8 @@
-import { dig } from '../json.ts';
-import type { WireObject } from '../object.ts';
+import { dig } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
 import { groupKindOf, type Kind } from '../schema/kind.ts';
 import { resolve, rootOf, type SchemaNode } from '../schema/node.ts';
-import type { WantedCondition } from '../types.ts';
+import type { WantedCondition } from '../client/types.ts';
 import { PARENT_LISTS, requireOfParents } from './parents.ts';
 import { readinessOf } from './rules.ts';
 import { conditionOf, listConditions, pending, requireCondition, staleness, type Verdict } from './verdict.ts';

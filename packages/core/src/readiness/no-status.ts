@@ -1,9 +1,9 @@
 import { MOST_PAGE_BYTES, readPage } from '../api/list.ts';
 import { absentIfNotFound, type Call, type Resource } from '../api/resource.ts';
 import { AnswerTooLarge } from '../connection/exchange.ts';
-import { ApiError } from '../errors.ts';
-import { asList, asObject, dig, stringifyJson } from '../json.ts';
-import type { WireObject } from '../object.ts';
+import { ApiError } from '../util/errors.ts';
+import { asList, asObject, dig, stringifyJson } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
 import { apiVersionOf, type Kind } from '../schema/kind.ts';
 import { declaresConditions, declaresConditionsIn } from './named-condition.ts';
 import { hasOwnRule } from './rules.ts';

@@ -1,5 +1,5 @@
-import { asList, asObject, asText, dig } from '../json.ts';
-import type { WireObject } from '../object.ts';
+import { asList, asObject, asText, dig } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
 import { conditionOf, listConditions, pending, READY, requireCondition, staleness, type Verdict } from './verdict.ts';
 
 /** Where each parent of a route or policy writes its own conditions: in the Gateway API, and in OpenShift's Route. */

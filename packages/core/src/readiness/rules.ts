@@ -1,5 +1,5 @@
-import { asList, asText, dig } from '../json.ts';
-import type { WireObject } from '../object.ts';
+import { asList, asText, dig } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
 import { groupKindOf, type Kind } from '../schema/kind.ts';
 import { acceptedByParents } from './parents.ts';
 import {

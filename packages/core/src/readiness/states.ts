@@ -1,9 +1,9 @@
 import type { Address, Call, Resource } from '../api/resource.ts';
 import { scopeOf } from '../api/selection.ts';
 import { observe } from '../api/watch.ts';
-import { sleep } from '../connection/backoff.ts';
-import { ForbiddenError } from '../errors.ts';
-import type { WireObject } from '../object.ts';
+import { sleep } from '../util/time.ts';
+import { ForbiddenError } from '../util/errors.ts';
+import type { WireObject } from '../util/object.ts';
 
 function watchOne(resource: Resource, { name = '', namespace }: Address, call: Call, since?: string) {
   const scope = scopeOf(resource, { namespace, fieldSelector: { 'metadata.name': name } }, call);

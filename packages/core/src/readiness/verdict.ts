@@ -1,5 +1,5 @@
-import { asList, asObject, asText, type JsonObject } from '../json.ts';
-import type { WireObject } from '../object.ts';
+import { asList, asObject, asText, type JsonObject } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
 
 /** Why a wait that ends well proves less than it seems to. */
 export interface Caveat {

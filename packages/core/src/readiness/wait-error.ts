@@ -1,6 +1,6 @@
-import { PerkindError } from '../errors.ts';
-import type { Result } from '../types.ts';
-import { describeTarget, type Target } from '../wording.ts';
+import { PerkindError } from '../util/errors.ts';
+import type { Result } from '../client/types.ts';
+import { describeTarget, type Target } from '../util/text.ts';
 
 /** An object did not become what was waited for. */
 export class WaitError extends PerkindError {

@@ -1,9 +1,9 @@
 import type { Address, Call, Resource } from '../api/resource.ts';
-import { abortable, anyOf, LONGEST_TIMER, sleep } from '../connection/backoff.ts';
-import type { WireObject } from '../object.ts';
+import { abortable, anyOf, LONGEST_TIMER, sleep } from '../util/time.ts';
+import type { WireObject } from '../util/object.ts';
 import { inCasingOf } from '../schema/casing.ts';
-import type { Result } from '../types.ts';
-import { describeTarget } from '../wording.ts';
+import type { Result } from '../client/types.ts';
+import { describeTarget } from '../util/text.ts';
 import type { Deadline } from './deadline.ts';
 import type { Goal } from './goals.ts';
 import { statesOf, withRepeats } from './states.ts';

@@ -1,5 +1,5 @@
-import { asList, asText, dig } from '../json.ts';
-import type { WireObject } from '../object.ts';
+import { asList, asText, dig } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
 import {
   conditionOf,
   failed,

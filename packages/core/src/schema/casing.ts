@@ -1,6 +1,6 @@
-import { ValidationError } from '../errors.ts';
-import { asText, dig, isList, isObject, setOwn, type JsonObject } from '../json.ts';
-import { formatPath, type FieldPath } from '../wording.ts';
+import { ValidationError } from '../util/errors.ts';
+import { asText, dig, isList, isObject, setOwn, type JsonObject } from '../util/json.ts';
+import { formatPath, type FieldPath } from '../util/text.ts';
 import { assertDescriptor, type Casing, type Kind } from './kind.ts';
 import { childOf, nodeFor, resolve, rootOf, snakeNameOf, type Schema, type SchemaNode } from './node.ts';
 

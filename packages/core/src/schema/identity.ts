@@ -1,5 +1,5 @@
-import type { JsonObject } from '../json.ts';
-import { didYouMean } from '../wording.ts';
+import type { JsonObject } from '../util/json.ts';
+import { didYouMean } from '../util/text.ts';
 import { apiVersionOf, type Kind } from './kind.ts';
 import type { Finding } from './unknown-fields.ts';
 

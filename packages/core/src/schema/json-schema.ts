@@ -10,8 +10,8 @@ import {
   stringifyJson,
   withoutUndefined,
   type JsonObject,
-} from '../json.ts';
-import { didYouMean } from '../wording.ts';
+} from '../util/json.ts';
+import { didYouMean } from '../util/text.ts';
 import type { Kind } from './kind.ts';
 import { childOf, nodeFor, rootOf, type Schema, type SchemaNode } from './node.ts';
 import type { Finding } from './unknown-fields.ts';

@@ -1,5 +1,5 @@
-import { ConfigError } from '../errors.ts';
-import { isObject } from '../json.ts';
+import { ConfigError } from '../util/errors.ts';
+import { isObject } from '../util/json.ts';
 import type { Schema } from './node.ts';
 
 export const DESCRIPTOR_FORMAT = 1;

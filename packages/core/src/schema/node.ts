@@ -1,4 +1,4 @@
-import { getOwn, isList, isObject } from '../json.ts';
+import { getOwn, isList, isObject } from '../util/json.ts';
 
 /** One place in an object: the OpenAPI schema less its prose, plus snake names. A node with no type takes anything. */
 export interface SchemaNode {

@@ -1,4 +1,4 @@
-import { isList, isObject, narrowInteger, setOwn, type JsonObject } from '../json.ts';
+import { isList, isObject, narrowInteger, setOwn, type JsonObject } from '../util/json.ts';
 import type { Finding } from './unknown-fields.ts';
 
 export const MAX_DEPTH = 200;

@@ -1,5 +1,5 @@
-import { asObject, type JsonObject } from '../json.ts';
-import type { FieldPath } from '../wording.ts';
+import { asObject, type JsonObject } from '../util/json.ts';
+import type { FieldPath } from '../util/text.ts';
 import type { KindFacts } from './kind.ts';
 
 export const HIDDEN = '(hidden)';

@@ -1,6 +1,6 @@
-import type { Problem } from '../errors.ts';
-import { isList, isObject, type JsonObject } from '../json.ts';
-import { didYouMean, formatPath, type FieldPath } from '../wording.ts';
+import type { Problem } from '../util/errors.ts';
+import { isList, isObject, type JsonObject } from '../util/json.ts';
+import { didYouMean, formatPath, type FieldPath } from '../util/text.ts';
 import { pathInCasingOf } from './casing.ts';
 import type { Kind } from './kind.ts';
 import { childOf, nodeFor, rootOf, snakeNameOf, type SchemaNode } from './node.ts';

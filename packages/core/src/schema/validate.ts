@@ -1,6 +1,6 @@
-import { ValidationError, type Problem } from '../errors.ts';
-import { asText, dig, isObject, omit, type JsonObject } from '../json.ts';
-import { checkOptions, FLAG } from '../options.ts';
+import { ValidationError, type Problem } from '../util/errors.ts';
+import { asText, dig, isObject, omit, type JsonObject } from '../util/json.ts';
+import { checkOptions, FLAG } from '../util/check-options.ts';
 import { toWire } from './casing.ts';
 import { identityFindings } from './identity.ts';
 import { assertDescriptor, type Kind } from './kind.ts';

@@ -1,8 +1,8 @@
 import { withNewGrace, type Deadline } from '../readiness/deadline.ts';
 import type { Caveat } from '../readiness/verdict.ts';
-import type { Plan } from '../reconcile/attempt.ts';
-import { awaitReady } from '../reconcile/await-ready.ts';
-import type { Outcome } from '../reconcile/diff.ts';
+import type { Plan } from '../apply/attempt.ts';
+import { awaitReady } from '../apply/await-ready.ts';
+import type { Outcome } from '../apply/diff.ts';
 import type { Resolved, Scheduler } from './schedule.ts';
 
 /** Waits for the readiness of a whole set, within one deadline. */

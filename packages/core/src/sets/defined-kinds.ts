@@ -1,10 +1,10 @@
 import type { Discovery } from '../api/discovery.ts';
 import { mayBe, onlyKind } from '../api/served-kinds.ts';
-import { ValidationError } from '../errors.ts';
-import { asText, dig } from '../json.ts';
+import { ValidationError } from '../util/errors.ts';
+import { asText, dig } from '../util/json.ts';
 import { toWire } from '../schema/casing.ts';
 import { splitApiVersion, type Casing, type Kind, type KindFacts } from '../schema/kind.ts';
-import type { Target } from '../wording.ts';
+import type { Target } from '../util/text.ts';
 import type { Member } from './member.ts';
 
 const CRD_GROUP = 'apiextensions.k8s.io';

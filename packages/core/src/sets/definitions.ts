@@ -1,4 +1,4 @@
-import type { WireObject } from '../object.ts';
+import type { WireObject } from '../util/object.ts';
 import { deadlineIn, type Deadline } from '../readiness/deadline.ts';
 import { readinessOf } from '../readiness/rules.ts';
 import { absentIfForbidden } from '../readiness/states.ts';
@@ -6,7 +6,7 @@ import { conditionOf, failed, READY, trueCondition, type Verdict } from '../read
 import { WaitError } from '../readiness/wait-error.ts';
 import { waitUntil } from '../readiness/wait.ts';
 import { toWire } from '../schema/casing.ts';
-import { describeTarget } from '../wording.ts';
+import { describeTarget } from '../util/text.ts';
 import type { Resolved, Scheduler } from './schedule.ts';
 
 /** A CRD is established at once, or in a cluster of several API servers after five seconds. */

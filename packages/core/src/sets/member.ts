@@ -1,8 +1,8 @@
 import type { Resource } from '../api/resource.ts';
-import { asText, dig, type JsonObject } from '../json.ts';
+import { asText, dig, type JsonObject } from '../util/json.ts';
 import { locationOf } from '../manifest/objects.ts';
-import type { Result, SetEntry, SetResult } from '../types.ts';
-import { describeTarget, type Target } from '../wording.ts';
+import type { Result, SetEntry, SetResult } from '../client/types.ts';
+import { describeTarget, type Target } from '../util/text.ts';
 import { SetError } from './set-error.ts';
 
 /** One object of a set, and what has happened to it so far. */

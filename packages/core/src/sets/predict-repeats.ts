@@ -1,13 +1,13 @@
 import { defaultPatchTypes } from '../api/patch.ts';
 import { withoutSchema } from '../api/discovery.ts';
 import { write } from '../api/write.ts';
-import { getOwn, isList, isObject, mapValues, sameJson, type JsonObject } from '../json.ts';
-import type { WireObject } from '../object.ts';
-import type { Plan } from '../reconcile/attempt.ts';
-import { resultOf, type Outcome } from '../reconcile/diff.ts';
-import { declaredFields, union, type FieldSet } from '../reconcile/field-set.ts';
-import { mergePatch } from '../reconcile/guarded-write.ts';
-import { threeWayMerge } from '../reconcile/merge.ts';
+import { getOwn, isList, isObject, mapValues, sameJson, type JsonObject } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
+import type { Plan } from '../apply/attempt.ts';
+import { resultOf, type Outcome } from '../apply/diff.ts';
+import { declaredFields, union, type FieldSet } from '../apply/field-set.ts';
+import { mergePatch } from '../apply/guarded-write.ts';
+import { threeWayMerge } from '../apply/merge.ts';
 import { inWireNames } from './repeats.ts';
 import type { Resolved } from './schedule.ts';
 

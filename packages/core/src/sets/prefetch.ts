@@ -1,7 +1,7 @@
 import { MOST_PAGE_BYTES, PAGE_SIZE, readPage } from '../api/list.ts';
 import { jsonSize } from '../api/object-budget.ts';
-import type { WireObject } from '../object.ts';
-import type { Known } from '../reconcile/ensure.ts';
+import type { WireObject } from '../util/object.ts';
+import type { Known } from '../apply/ensure.ts';
 import { byObject, type Resolved, type Scheduler } from './schedule.ts';
 
 /** Below this many objects of one kind and namespace, a GET each is as quick as a list. */

@@ -3,11 +3,11 @@ import { ObjectBudget } from '../api/object-budget.ts';
 import type { Resource } from '../api/resource.ts';
 import { scopeOf, SELECTION_OPTIONS } from '../api/selection.ts';
 import type { Session } from '../api/session.ts';
-import { ConfigError, KindNotServedError } from '../errors.ts';
-import type { WireObject } from '../object.ts';
-import { checkOptions, FLAG } from '../options.ts';
+import { ConfigError, KindNotServedError } from '../util/errors.ts';
+import type { WireObject } from '../util/object.ts';
+import { checkOptions, FLAG } from '../util/check-options.ts';
 import { deadlineOf, givenTimeout } from '../readiness/deadline.ts';
-import { resultOf, type Outcome } from '../reconcile/diff.ts';
+import { resultOf, type Outcome } from '../apply/diff.ts';
 import {
   addressToRemove,
   awaitGone,
@@ -15,8 +15,8 @@ import {
   readFromGiven,
   REMOVE_OPTIONS,
   removeAt,
-} from '../reconcile/remove.ts';
-import type { RemoveMatchingOptions, RemoveOptions, SetOptions, SetResult } from '../types.ts';
+} from '../apply/remove.ts';
+import type { RemoveMatchingOptions, RemoveOptions, SetOptions, SetResult } from '../client/types.ts';
 import { conclude, type Member } from './member.ts';
 import { warnOfRepeats } from './repeats.ts';
 import { resolveMembers, type ResolvedSet } from './resolve.ts';

@@ -1,8 +1,8 @@
 import { locationOf } from '../manifest/objects.ts';
-import type { JsonObject } from '../json.ts';
-import { resultOf, type Outcome } from '../reconcile/diff.ts';
+import type { JsonObject } from '../util/json.ts';
+import { resultOf, type Outcome } from '../apply/diff.ts';
 import { toWire } from '../schema/casing.ts';
-import { describeTarget } from '../wording.ts';
+import { describeTarget } from '../util/text.ts';
 import type { Resolved } from './schedule.ts';
 
 export const inWireNames = ({ resource: { kind } }: Resolved, object: JsonObject | undefined): JsonObject | undefined =>

@@ -1,11 +1,11 @@
 import { remember, withoutSchema } from '../api/discovery.ts';
 import { Resource } from '../api/resource.ts';
 import type { Session } from '../api/session.ts';
-import { anyOf, LONGEST_TIMER } from '../connection/backoff.ts';
-import { ConnectionError, ValidationError } from '../errors.ts';
-import { asText, dig } from '../json.ts';
+import { anyOf, LONGEST_TIMER } from '../util/time.ts';
+import { ConnectionError, ValidationError } from '../util/errors.ts';
+import { asText, dig } from '../util/json.ts';
 import type { Casing } from '../schema/kind.ts';
-import type { Target } from '../wording.ts';
+import type { Target } from '../util/text.ts';
 import { findDefinedKind, isDefinition } from './defined-kinds.ts';
 import type { Member } from './member.ts';
 

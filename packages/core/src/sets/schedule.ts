@@ -1,10 +1,10 @@
 import type { Resource } from '../api/resource.ts';
-import { abortable, anyOf } from '../connection/backoff.ts';
-import { ConfigError } from '../errors.ts';
-import { FLAG, type OptionTable } from '../options.ts';
+import { abortable, anyOf } from '../util/time.ts';
+import { ConfigError } from '../util/errors.ts';
+import { FLAG, type OptionTable } from '../util/check-options.ts';
 import { WaitError } from '../readiness/wait-error.ts';
 import { groupKindOf } from '../schema/kind.ts';
-import type { CallOptions, SetOptions } from '../types.ts';
+import type { CallOptions, SetOptions } from '../client/types.ts';
 import { entryOf, type Member } from './member.ts';
 import { stageOf } from './order.ts';
 

@@ -1,4 +1,4 @@
-import { asList, isObject, mapValues } from '../json.ts';
+import { asList, isObject, mapValues } from '../util/json.ts';
 import { apiVersionOf, type KindFacts, type Verb } from '../schema/kind.ts';
 import { applyFixups } from './fixups.ts';
 import { asResource, inlineSimpleDefinitions, normalise, OBJECT_META } from './normalise.ts';

@@ -1,4 +1,4 @@
-import { getOwn, mapValues, sameJson, withoutUndefined } from '../json.ts';
+import { getOwn, mapValues, sameJson, withoutUndefined } from '../util/json.ts';
 import { DESCRIPTOR_FORMAT, type Kind } from '../schema/kind.ts';
 import { snakeNames } from '../schema/names.ts';
 import type { SchemaNode } from '../schema/node.ts';

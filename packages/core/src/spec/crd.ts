@@ -1,5 +1,5 @@
-import { ValidationError } from '../errors.ts';
-import { asList, asObject, asText, dig, type JsonObject } from '../json.ts';
+import { ValidationError } from '../util/errors.ts';
+import { asList, asObject, asText, dig, type JsonObject } from '../util/json.ts';
 import { ALL_VERBS, customDefinitionName, customRoot, saysDeprecated } from './catalog.ts';
 import { inlineSimpleDefinitions, normalise, OBJECT_META } from './normalise.ts';
 import { reachableFrom, type Catalog, type Definitions } from './openapi.ts';

@@ -1,4 +1,4 @@
-import { mapValues } from '../json.ts';
+import { mapValues } from '../util/json.ts';
 import { simpleNameOf, type OpenApiSchema } from './openapi.ts';
 
 interface Origin {

@@ -1,4 +1,4 @@
-import { asList, getOwn, stringifyJson } from '../json.ts';
+import { asList, getOwn, stringifyJson } from '../util/json.ts';
 import { OBJECT_META } from './normalise.ts';
 import type { Definitions, GroupVersionKind, OpenApiDocument } from './openapi.ts';
 

@@ -1,4 +1,4 @@
-import { byName, getOwn, isList, isObject, mapValues, sameJson } from '../json.ts';
+import { byName, getOwn, isList, isObject, mapValues, sameJson } from '../util/json.ts';
 import { mapChildren, type Definitions, type OpenApiSchema } from './openapi.ts';
 import { withoutStrayKeywords } from './stray-keywords.ts';
 

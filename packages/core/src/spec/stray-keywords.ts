@@ -1,4 +1,4 @@
-import { isList, isObject, omit } from '../json.ts';
+import { isList, isObject, omit } from '../util/json.ts';
 import type { OpenApiSchema } from './openapi.ts';
 
 const OF_OBJECTS = ['properties', 'additionalProperties', 'required', 'x-kubernetes-embedded-resource'];

@@ -1,0 +1,55 @@
+import type { PatchType } from '../api/patch.ts';
+import type { Address, Call, Resource } from '../api/resource.ts';
+import { write, type Write, type Written } from '../api/write.ts';
+import { withMetadata, type WireObject } from '../util/object.ts';
+import type { Kind } from '../schema/kind.ts';
+import type { EnsureOptions } from '../client/types.ts';
+
+/** `ensure`'s options, and what tasks add to them. */
+export interface Plan extends EnsureOptions<never> {
+  patchTypes?: PatchType[] | undefined;
+  /** Skip an object that does not exist. */
+  onlyIfExists?: boolean;
+  /** In check mode, take a missing namespace for one that an earlier task would have made. */
+  assumeNamespaces?: boolean;
+  /** Milliseconds between looks, where a wait cannot watch. */
+  pollInterval?: number;
+  /** The schema to validate against, if not the kind's own. */
+  schemaFor?: ((kind: Kind, call: Call) => Promise<Kind | undefined>) | undefined;
+}
+
+/** One try at making an object so. */
+export interface Attempt {
+  resource: Resource;
+  address: Address;
+  desired: WireObject;
+  plan: Plan;
+  call: Call;
+  /** The last try lost a race to a write of the status alone. */
+  statusIsBusy?: boolean;
+}
+
+/**
+ * Every write is on condition that `live` is still what is stored. So the two states that are compared differ by
+ * our write alone, and sending it twice does no harm.
+ */
+export type Strategy = (attempt: Attempt, live: WireObject | undefined) => Promise<Written>;
+
+export const onlyIfStill = (live: WireObject, body: WireObject): WireObject =>
+  withMetadata(body, { resourceVersion: live.metadata.resourceVersion });
+
+/** Sent twice, a write fails its own precondition. Under `ifUnchanged` that would pass for another's change. */
+export const mayRepeat = ({ name }: Address, { ifUnchanged }: Plan): boolean => name !== undefined && !ifUnchanged;
+
+export const send = ({ resource, address, plan, call }: Attempt, request: Write): Promise<Written> =>
+  write(resource, address, { check: plan.check, repeatable: mayRepeat(address, plan), ...request }, call);
+
+/** The same attempt as a trial, which writes nothing and warns of nothing. */
+export const dryRun = (attempt: Attempt): Attempt => ({
+  ...attempt,
+  plan: { ...attempt.plan, check: true },
+  call: { ...attempt.call, warn() {} },
+});
+
+export const create = (attempt: Attempt, body = attempt.desired): Promise<Written> =>
+  send(attempt, { how: 'create', body });

@@ -1,0 +1,38 @@
+import type { Resource } from '../api/resource.ts';
+import type { WireObject } from '../util/object.ts';
+import { deadlineIn, reached, waitUntil, type Deadline, type WaitCall } from '../readiness/wait.ts';
+import { inCasingOf, toWire } from '../schema/casing.ts';
+import type { Plan } from './attempt.ts';
+import type { Outcome } from './diff.ts';
+
+/** Waits as the plan says, and gives the object as it then is. `changed` and `diff` stay as they were decided. */
+export async function awaitReady(
+  resource: Resource,
+  outcome: Outcome,
+  plan: Plan,
+  deadline?: Deadline,
+  onCaveat?: WaitCall['onCaveat'],
+): Promise<Outcome> {
+  if (!plan.wait || plan.check || !outcome.object) return outcome;
+  const wait = plan.wait === true ? {} : plan.wait;
+  const { kind } = resource;
+  const written = (kind.casing === 'snake' ? toWire(kind, outcome.object) : outcome.object) as WireObject;
+  const { name, namespace } = written.metadata;
+  const warnings = [...outcome.warnings];
+  // The server's own warnings would only repeat those of the write.
+  const call: WaitCall = {
+    signal: plan.signal,
+    warn() {},
+    onCaveat: onCaveat ?? (({ message }) => warnings.push(message)),
+  };
+  const goal = reached(resource, wait, true, written);
+  const object = await waitUntil(
+    resource,
+    { name, namespace },
+    goal,
+    deadline ?? deadlineIn(wait.timeout),
+    call,
+    outcome,
+  );
+  return { ...outcome, object: object && inCasingOf(kind, object), warnings };
+}

@@ -1,0 +1,79 @@
+import { InvalidError, UnknownFieldError, type Status } from '../util/errors.ts';
+import { formatPath } from '../util/text.ts';
+import type { Leftover } from './merge.ts';
+
+/** Each trial is a dry run, so only this many leftovers are tried one by one. */
+const MOST_TRIALS = 12;
+
+/** How the server says that two fields exclude each other. */
+const EXCLUSIVE =
+  /may not (be (specified|set|used)|specify|have) (when|if|more than)|(only|exactly|at most) one|only (be )?(allowed|used|set|specified)|exclusive|\bboth\b|has\(/i;
+
+/** The causes that name a field. A policy's denial names none. */
+export const fieldCauses = ({ details }: Status) => (details?.causes ?? []).filter(({ field }) => field);
+
+/** Whether the server's own validation refused the object, for how its fields go together or what they were before. */
+export const isRefusedByValidation = (error: unknown): error is InvalidError =>
+  error instanceof InvalidError &&
+  !(error instanceof UnknownFieldError) &&
+  error.code === 422 &&
+  fieldCauses(error.status).some(({ field }) => field !== 'patch');
+
+/** The server counts items after the merge, and a leftover before it. */
+export const withoutIndexes = (path: string): string => path.replaceAll(/\[\d+\]/g, '');
+
+const parentPath = (path: string) => path.replace(/\.?[^.]*$/, '');
+
+/** Whether the server says that this field, or one beside it, is not allowed together with another. */
+function isBlamed({ path }: Leftover, { status }: InvalidError): boolean {
+  const own = withoutIndexes(formatPath(path));
+  return fieldCauses(status).some(({ field = '', message = '' }) => {
+    const blamed = withoutIndexes(field.replace(/^<nil>$/, ''));
+    return EXCLUSIVE.test(message) && [blamed, parentPath(blamed)].includes(parentPath(own));
+  });
+}
+
+/** The leftovers that may be why the server refused a merged object: first those that `kubectl apply` would remove. */
+function suspects(leftovers: Leftover[], refusal: InvalidError, history: History): Leftover[][] {
+  const content = leftovers.filter(({ path }) => path[0] !== 'metadata' && path[0] !== 'status');
+  const likeKubectl = content.filter(({ why }) => why !== 'field' && (why !== 'item' || history.isCustom));
+  // Whoever last changed a field owns it, so one that we declared once may look like another manager's.
+  const blamed = content.filter(
+    (leftover) => leftover.why === 'field' && (!leftover.isTheirs || history.wasApplied) && isBlamed(leftover, refusal),
+  );
+  const all = [...likeKubectl, ...blamed];
+  const singles = all.length > 1 ? all.slice(0, MOST_TRIALS).map((leftover) => [leftover]) : [];
+  return [likeKubectl, blamed.length ? all : [], ...singles].filter((group) => group.length);
+}
+
+interface History {
+  /** kubectl replaces the lists of a custom resource whole. */
+  isCustom: boolean;
+  /** Whether we or `kubectl apply` have declared the object before. */
+  wasApplied: boolean;
+}
+
+/**
+ * The fewest leftovers without which the server takes the object. `tryWithout` is a dry run that gives its refusal, if
+ * any. If none will do, this throws the refusal that comes closest to naming only what is wrong with the object itself.
+ */
+export async function findBlockers(
+  leftovers: Leftover[],
+  refusal: InvalidError,
+  history: History,
+  tryWithout: (removed: Leftover[]) => Promise<InvalidError | undefined>,
+): Promise<Leftover[]> {
+  let closest = refusal;
+  for (const group of suspects(leftovers, refusal, history)) {
+    const again = await tryWithout(group);
+    if (again && again.problems.length < closest.problems.length) closest = again;
+    if (again) continue;
+    let blockers = group;
+    for (const leftover of group.toSorted((a, b) => Number(b.isTheirs) - Number(a.isTheirs))) {
+      const fewer = blockers.filter((other) => other !== leftover);
+      if (fewer.length && !(await tryWithout(fewer))) blockers = fewer;
+    }
+    return blockers;
+  }
+  throw closest;
+}

@@ -1,0 +1,105 @@
+import { defaultPatchTypes, patchAs } from '../api/patch.ts';
+import type { Written } from '../api/write.ts';
+import { ForbiddenError } from '../util/errors.ts';
+import { omit, sortKeys, stringifyJson, type JsonObject } from '../util/json.ts';
+import { LAST_APPLIED, withMetadata, type WireObject } from '../util/object.ts';
+import { create, mayRepeat, onlyIfStill, send, type Attempt, type Strategy } from './attempt.ts';
+import { isRefusedByValidation } from './blockers.ts';
+import { SERVER_METADATA } from './content.ts';
+import { isAggregatedRole } from './desired.ts';
+import { writeMerged } from './guarded-write.ts';
+import { lastAppliedFields } from './last-applied.ts';
+import { fieldsOwnedBy, isKubernetesOwn } from './managed-fields.ts';
+import { threeWayMerge, type MergeOptions } from './merge.ts';
+import { withoutStaleMirrors } from './mirrored-fields.ts';
+
+const NO_SCHEMA = { root: '', definitions: {} };
+
+/** `top` laid over `live`, as a strategic merge patch does it: a null removes, and so does setting an alternative. */
+export async function overlay(
+  { resource, call }: Attempt,
+  live: JsonObject,
+  top: WireObject,
+  options: MergeOptions = {},
+) {
+  const kind = await resource.described(call.signal);
+  const { merged, ambiguous } = threeWayMerge(kind.schema, live, top, {
+    removes: ({ why }) => why === 'alternative',
+    ...options,
+  });
+  return { merged: withoutStaleMirrors(kind, live, top, merged) as WireObject, ambiguous };
+}
+
+/** The desired object with the annotation that kubectl keeps it in. */
+function annotated({ desired }: Attempt): WireObject {
+  const record = `${stringifyJson(sortKeys(desired))}\n`;
+  return withMetadata(desired, { annotations: { ...desired.metadata.annotations, [LAST_APPLIED]: record } });
+}
+
+export const firstClientApply = async (attempt: Attempt): Promise<WireObject> =>
+  (await overlay(attempt, {}, annotated(attempt))).merged;
+
+/** Three-way, with the annotation that kubectl uses. It is merged here, as the server's strategic merge loses ports. */
+export const clientApply: Strategy = async (attempt, live) => {
+  if (!live) return create(attempt, await firstClientApply(attempt));
+  const { schema } = await attempt.resource.described(attempt.call.signal);
+  const ours = lastAppliedFields(attempt, schema, live);
+  return writeMerged(attempt, live, (await overlay(attempt, live, annotated(attempt), { ours })).merged);
+};
+
+/** What a patch of the plan's type would make of the object. */
+export async function predictPatch(attempt: Attempt, live: JsonObject) {
+  const { resource, desired, plan, call } = attempt;
+  const isStrategic = plan.patchTypes?.[0] !== 'merge' && !(await resource.described(call.signal)).custom;
+  if (isStrategic) return overlay(attempt, live, desired, { removes: undefined });
+  return { merged: threeWayMerge(NO_SCHEMA, live, desired, {}).merged as WireObject, ambiguous: false };
+}
+
+export const patch: Strategy = async (attempt, live) => {
+  const { resource, address, desired, plan, call, statusIsBusy } = attempt;
+  const { merged, ambiguous } = await predictPatch(attempt, live ?? {});
+  if (!live) return create(attempt, merged);
+  // Only the server knows what a directive such as `$patch` does.
+  if (ambiguous || (statusIsBusy && !/"\$(patch|retainKeys|\w+\/)/.test(stringifyJson(desired))))
+    return writeMerged(attempt, live, merged);
+  const request = { body: onlyIfStill(live, desired), check: plan.check, repeatable: mayRepeat(address, plan) };
+  return patchAs(plan.patchTypes ?? defaultPatchTypes(resource), resource, address, request, call);
+};
+
+/** Replaces the object, on condition that it is still `live`. */
+export async function put(attempt: Attempt, live: WireObject, body: WireObject): Promise<Written> {
+  const whole = () => send(attempt, { how: 'update', body: onlyIfStill(live, body) });
+  if (!attempt.statusIsBusy) return whole();
+  const serverMetadata = omit(live.metadata, Object.keys(omit(live.metadata, SERVER_METADATA)));
+  const merged = { ...('status' in live && { status: live.status }), ...withMetadata(body, serverMetadata) };
+  return writeMerged(attempt, live, merged).catch((error: unknown) => {
+    // To replace takes the right to update, and not the right to patch.
+    if (error instanceof ForbiddenError) return whole();
+    throw error;
+  });
+}
+
+export const replace: Strategy = async (attempt, live) => {
+  const { resource, desired } = attempt;
+  if (!live) return create(attempt);
+  try {
+    return await put(
+      attempt,
+      live,
+      isAggregatedRole(resource.kind, desired) ? { ...desired, rules: live.rules } : desired,
+    );
+  } catch (error) {
+    if (!isRefusedByValidation(error) || !live.metadata.managedFields) throw error;
+    // What Kubernetes generated, such as a Job's selector or a claim's volume, may be both required and immutable.
+    const { true: theirs = [], false: ours = [] } = Object.groupBy(
+      live.metadata.managedFields,
+      (entry) => `${isKubernetesOwn(entry)}`,
+    );
+    const owners = {
+      ours: fieldsOwnedBy(ours),
+      theirs: fieldsOwnedBy(theirs),
+      recorded: fieldsOwnedBy([...ours, ...theirs]),
+    };
+    return put(attempt, live, (await overlay(attempt, live, desired, { ...owners, storesNull: true })).merged);
+  }
+};

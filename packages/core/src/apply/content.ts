@@ -1,0 +1,35 @@
+import { asObject, omit, type JsonObject } from '../util/json.ts';
+import { LAST_APPLIED } from '../util/object.ts';
+import type { Kind } from '../schema/kind.ts';
+
+/** Metadata that the server sets. */
+export const SERVER_METADATA = [
+  'uid',
+  'resourceVersion',
+  'generation',
+  'managedFields',
+  'creationTimestamp',
+  'deletionTimestamp',
+  'deletionGracePeriodSeconds',
+  'selfLink',
+];
+
+const BOOKKEEPING_ANNOTATIONS = [
+  LAST_APPLIED,
+  'deployment.kubernetes.io/revision',
+  'deprecated.daemonset.template.generation',
+];
+
+/** Without its own endpoint, a status is written like any other field, and is content. */
+export const withoutStatus = (kind: Kind, object: JsonObject): JsonObject =>
+  kind.subresources.includes('status') ? omit(object, ['status']) : object;
+
+/** An object less its bookkeeping: what `changed` and `diff` are about. */
+export function contentOf(kind: Kind, object: JsonObject): JsonObject {
+  const { annotations, ...metadata } = omit(asObject(object.metadata), SERVER_METADATA);
+  const kept = omit(asObject(annotations), BOOKKEEPING_ANNOTATIONS);
+  return {
+    ...withoutStatus(kind, object),
+    metadata: Object.keys(kept).length ? { ...metadata, annotations: kept } : metadata,
+  };
+}

@@ -1,0 +1,72 @@
+import { prepare } from '../api/prepare.ts';
+import type { Call, Resource } from '../api/resource.ts';
+import { ValidationError } from '../util/errors.ts';
+import { asList, asObject, dig, isObject, mapValues, omit } from '../util/json.ts';
+import { LAST_APPLIED, type WireObject } from '../util/object.ts';
+import { groupKindOf, type Kind } from '../schema/kind.ts';
+import { toProblem } from '../schema/unknown-fields.ts';
+import { findingsOf } from '../schema/validate.ts';
+import type { EnsureOptions } from '../client/types.ts';
+import { describeTarget } from '../util/text.ts';
+import { SERVER_METADATA, withoutStatus } from './content.ts';
+import { withHashedName } from './hash.ts';
+import { readFrom } from './staleness.ts';
+
+/** A controller writes the rules of such a role, and would undo ours on every run. */
+export const isAggregatedRole = (kind: Kind, object: WireObject): boolean =>
+  groupKindOf(kind) === 'ClusterRole.rbac.authorization.k8s.io' && isObject(object.aggregationRule);
+
+/** The caller's object in wire names, with its address checked and its final name. */
+export function desiredOf(
+  resource: Resource,
+  input: unknown,
+  { appendHash, ifUnchanged }: { appendHash?: boolean | undefined; ifUnchanged?: boolean | undefined },
+  call: Call,
+): WireObject {
+  const given = prepare(resource, input, call);
+  const target = resource.target(given.metadata);
+  const cameFromServer = readFrom(target, given.metadata, ifUnchanged).uid !== undefined;
+  if (!cameFromServer && isAggregatedRole(resource.kind, given) && asList(given.rules).length)
+    call.warn(`${describeTarget(target)}: rules is ignored; an aggregated role gets them from its controller`);
+  return appendHash ? withHashedName(resource.kind, given) : given;
+}
+
+/** An object less what the server owns, so that one that was read from it can be passed back. */
+export function withoutServerFields(kind: Kind, given: WireObject): WireObject {
+  const metadata = omit(given.metadata, SERVER_METADATA);
+  if (dig(metadata, 'annotations', LAST_APPLIED) !== undefined)
+    metadata.annotations = omit(asObject(metadata.annotations), [LAST_APPLIED]);
+  const desired = { ...withoutStatus(kind, given), metadata } as WireObject;
+  if (isAggregatedRole(kind, desired)) delete desired.rules;
+  return desired;
+}
+
+/** A copy that can be created again: less the labels that hold the old object's uid, as those of a Job do. */
+export function withoutUidLabels(object: WireObject, uid: string | undefined): WireObject {
+  function visit(value: unknown, key: string): unknown {
+    if (!isObject(value)) return value;
+    if (key !== 'labels' && key !== 'matchLabels') return mapValues(value, visit);
+    return omit(
+      value,
+      Object.keys(value).filter((label) => value[label] === uid),
+    );
+  }
+  return uid ? (visit(object, '') as WireObject) : object;
+}
+
+/** The `validate` option of `ensure`. */
+export async function validateDesired(
+  resource: Resource,
+  desired: WireObject,
+  option: EnsureOptions['validate'],
+  call: Call,
+  schemaFrom?: Kind,
+): Promise<void> {
+  if (!option) return;
+  const { strict = true, onProblem = 'fail' } = option === true ? {} : option;
+  const kind = { ...(schemaFrom ?? (await resource.described(call.signal))), casing: resource.kind.casing };
+  const problems = (await findingsOf(kind, desired, strict)).map((finding) => toProblem(kind, finding));
+  const target = resource.target(desired.metadata);
+  if (problems.length && onProblem === 'fail') throw new ValidationError(target, problems);
+  for (const { path, message } of problems) call.warn(`${describeTarget(target)}: ${path}: ${message}`);
+}

@@ -1,0 +1,78 @@
+import { isSecret } from '../schema/secret-keys.ts';
+import { asObject, dig, getOwn, isList, isObject, sameJson, withoutUndefined, type JsonObject } from '../util/json.ts';
+import { inCasingOf } from '../schema/casing.ts';
+import type { Kind } from '../schema/kind.ts';
+import type { Action, Change, Result } from '../client/types.ts';
+import { formatPath, type FieldPath } from '../util/text.ts';
+import { contentOf } from './content.ts';
+import { redactSecret } from './redact.ts';
+
+export type Outcome = Result<JsonObject | undefined>;
+
+/** The content before and after, fit to be shown: in the caller's casing, and with no secret values. */
+export interface Sides {
+  before: JsonObject | undefined;
+  after: JsonObject | undefined;
+}
+
+const hasFields = (value: unknown) => isObject(value) && Object.keys(value).length > 0;
+
+function changesBetween(before: unknown, after: unknown, path: FieldPath): Change[] {
+  if (sameJson(before, after)) return [];
+  if (isList(before) && isList(after) && before.length === after.length) {
+    return before.flatMap((item, index) => changesBetween(item, after[index], [...path, index]));
+  }
+  const areMaps = [before, after].every((side) => side === undefined || isObject(side));
+  if (!areMaps || !(hasFields(before) || hasFields(after)))
+    return [withoutUndefined({ path: formatPath(path), before, after })];
+  const [from, to] = [asObject(before), asObject(after)];
+  return Object.keys({ ...from, ...to }).flatMap((key) =>
+    changesBetween(getOwn(from, key), getOwn(to, key), [...path, key]),
+  );
+}
+
+const sidesByDiff = new WeakMap<Change[], Sides>();
+
+export const sidesOf = (result: { diff: Change[] }): Sides | undefined => sidesByDiff.get(result.diff);
+
+function diffOf(kind: Kind, before: JsonObject | undefined, after: JsonObject | undefined): Change[] {
+  const show = (object: JsonObject | undefined, other: JsonObject | undefined, side: string) =>
+    object && inCasingOf(kind, isSecret(kind) ? redactSecret(object, other, side) : object);
+  const sides = { before: show(before, after, 'before'), after: show(after, before, 'after') };
+  const diff = changesBetween(sides.before, sides.after, []);
+  sidesByDiff.set(diff, sides);
+  return diff;
+}
+
+/** Of an object that was recreated with the same content, the uid is what changed. */
+function uidChange(content: JsonObject | undefined, previous: unknown, object: unknown) {
+  const withUid = (side: unknown) => ({
+    ...content,
+    metadata: withoutUndefined({ ...asObject(content?.metadata), uid: dig(side, 'metadata', 'uid') }),
+  });
+  return [withUid(previous), withUid(object)] as const;
+}
+
+/** The result of going from one stored state to another. Unless it is given, the action follows from the two. */
+export function resultOf(
+  kind: Kind,
+  previous: JsonObject | undefined,
+  object: JsonObject | undefined,
+  warnings: string[],
+  given?: Action,
+): Result<JsonObject | undefined> {
+  const [before, after] = [previous, object].map((side) => side && contentOf(kind, side));
+  const action =
+    given ?? (sameJson(before, after) ? 'unchanged' : !before ? 'created' : !after ? 'deleted' : 'updated');
+  const changed = action !== 'unchanged' && action !== 'skipped';
+  const [from, to] = changed && sameJson(before, after) ? uidChange(before, previous, object) : [before, after];
+  const shown = object ?? previous;
+  return {
+    changed,
+    action,
+    object: shown && inCasingOf(kind, shown),
+    previous: previous && inCasingOf(kind, previous),
+    diff: changed ? diffOf(kind, from, to) : [],
+    warnings: [...new Set(warnings)],
+  };
+}

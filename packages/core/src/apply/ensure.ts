@@ -1,0 +1,132 @@
+import { warnOfDroppedStatus } from '../api/dropped-status.ts';
+import { absentIfNotFound, type Address, type Call, type Resource } from '../api/resource.ts';
+import { write } from '../api/write.ts';
+import { ConfigError, ForbiddenError } from '../util/errors.ts';
+import type { WireObject } from '../util/object.ts';
+import { CONDITION_OPTION, FLAG, type OptionTable } from '../util/check-options.ts';
+import { deadlineIn } from '../readiness/wait.ts';
+import type { Action, EnsureOptions } from '../client/types.ts';
+import { describeTarget } from '../util/text.ts';
+import type { Attempt, Plan } from './attempt.ts';
+import { awaitReady } from './await-ready.ts';
+import { desiredOf, validateDesired, withoutServerFields, withoutUidLabels } from './desired.ts';
+import { resultOf, type Outcome } from './diff.ts';
+import { isProject, requestProject } from './project.ts';
+import { retryOnConflict, withSameStatus } from './races.ts';
+import { checkStaleness, readFrom } from './staleness.ts';
+import { STRATEGIES, strategyFor } from './strategies.ts';
+
+export const ENSURE_OPTIONS: OptionTable<EnsureOptions<never>> = {
+  strategy: Object.keys(STRATEGIES),
+  conflicts: ['force', 'fail'],
+  validate: { options: { strict: FLAG, onProblem: ['fail', 'warn'] }, or: FLAG },
+  wait: { options: { timeout: true, condition: CONDITION_OPTION, predicate: true }, or: FLAG },
+  signal: true,
+  check: FLAG,
+  recreate: FLAG,
+  allowDataLoss: FLAG,
+  appendHash: FLAG,
+  ifUnchanged: FLAG,
+};
+
+/** What a table of names cannot check. */
+export function checkEnsureOptions({ strategy = 'apply', conflicts, wait }: EnsureOptions<never>): void {
+  if (conflicts === 'fail' && strategy !== 'apply')
+    throw new ConfigError("conflicts: 'fail' needs the strategy 'apply': only there does the server track owners");
+  if (typeof wait === 'object') deadlineIn(wait.timeout);
+}
+
+/** A user who may patch but not get still sees the object, in the answer to an empty patch. */
+async function readLive(resource: Resource, address: Address, call: Call): Promise<WireObject | undefined> {
+  if (address.name === undefined) return undefined;
+  try {
+    return await resource.find(address, call);
+  } catch (error) {
+    if (!(error instanceof ForbiddenError)) throw error;
+    const echo = await write(resource, address, { how: 'merge', body: {}, check: true }, call)
+      .catch(absentIfNotFound)
+      // OpenShift forbids a look at a project that does not exist.
+      .catch(() => (isProject(resource.kind) ? undefined : Promise.reject(error)));
+    return echo?.object;
+  }
+}
+
+/** A state that the caller has already read. */
+export interface Known {
+  live: WireObject | undefined;
+}
+
+/** Writes by the plan's strategy, and takes the other ways that some refusals leave open. */
+async function writeOrRecreate(
+  attempt: Attempt,
+  live: WireObject | undefined,
+): Promise<{ object: WireObject; action?: Action }> {
+  try {
+    const { object, created } = await strategyFor(attempt.plan).write(attempt, live);
+    return { object, ...(created && { action: 'created' }) };
+  } catch (error) {
+    if (live && attempt.plan.recreate)
+      return { object: await (await import('./recreate.ts')).recreate(attempt, live, error), action: 'recreated' };
+    if (!live && error instanceof ForbiddenError && isProject(attempt.resource.kind))
+      return { object: await requestProject(attempt, error), action: 'created' };
+    throw error;
+  }
+}
+
+/** Creates or updates a prepared object, without waiting. */
+export async function converge(
+  resource: Resource,
+  given: WireObject,
+  plan: Plan,
+  earlierWarnings: string[],
+  known?: Known,
+): Promise<Outcome> {
+  const { kind } = resource;
+  const address = { name: given.metadata.name, namespace: given.metadata.namespace };
+  const target = resource.target(address);
+  const from = readFrom(target, given.metadata, plan.ifUnchanged);
+  const declared = withoutServerFields(kind, given);
+  // Once a write may have landed unseen, later reads no longer show the state before us.
+  let baseline: Known | undefined;
+  let warnings: string[] = [];
+  const call: Call = { signal: plan.signal, warn: (message) => warnings.push(message) };
+
+  async function read(round: number): Promise<WireObject | undefined> {
+    warnings = [...earlierWarnings];
+    const live = round === 0 && known ? known.live : await readLive(resource, address, call);
+    checkStaleness(target, from, (baseline ?? { live }).live, { ifUnchanged: plan.ifUnchanged, verb: 'written' }, call);
+    return live;
+  }
+
+  async function writeOver(live: WireObject | undefined, statusIsBusy: boolean): Promise<Outcome> {
+    if (!live && plan.onlyIfExists) {
+      call.warn(`${describeTarget(target)} does not exist, and is not created`);
+      return resultOf(kind, undefined, undefined, warnings, 'skipped');
+    }
+    if (live?.metadata.deletionTimestamp)
+      call.warn(`${describeTarget(target)} is being deleted, and will be gone once its finalizers are done`);
+
+    const desired = live ? declared : withoutUidLabels(declared, from.uid);
+    const onUncertain = () => void (baseline ??= { live });
+    const attempt = { resource, address, desired, plan, call: { ...call, onUncertain, known: { live } }, statusIsBusy };
+    const { object, action } = await writeOrRecreate(attempt, live);
+    // The status in a copy from the server is news only if the caller has edited it.
+    if (!from.uid) warnOfDroppedStatus(target, given.status, object, call);
+    else if (live && from.resourceVersion === live.metadata.resourceVersion && !('status' in declared))
+      warnOfDroppedStatus(target, given.status, live, call);
+    const previous = action === 'created' ? undefined : (baseline ?? { live }).live;
+    const isOthersStatus = previous && statusIsBusy && !('status' in declared);
+    return resultOf(kind, isOthersStatus ? withSameStatus(previous, object) : previous, object, warnings, action);
+  }
+
+  return retryOnConflict(kind, { read, write: writeOver }, plan.signal);
+}
+
+export async function ensure(resource: Resource, input: unknown, plan: Plan): Promise<Outcome> {
+  const warnings: string[] = [];
+  const call: Call = { signal: plan.signal, warn: (message) => warnings.push(message) };
+  resource.require('get');
+  const desired = desiredOf(resource, input, plan, call);
+  await validateDesired(resource, desired, plan.validate, call);
+  return awaitReady(resource, await converge(resource, desired, plan, warnings), plan);
+}

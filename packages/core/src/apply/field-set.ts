@@ -1,0 +1,90 @@
+import {
+  asList,
+  asObject,
+  dig,
+  getOwn,
+  isList,
+  isObject,
+  parseJson,
+  sameJson,
+  sortKeys,
+  stringifyJson,
+} from '../util/json.ts';
+import type { JsonObject } from '../util/json.ts';
+import { childOf, nodeFor, resolve, rootOf, type Schema, type SchemaNode } from '../schema/node.ts';
+
+/**
+ * Some fields of an object, as `managedFields` lists them: `f:name` for a field, `k:{"name":"x"}` or `v:"x"` for an item
+ * of a list, and `.` for the parent itself.
+ */
+export interface FieldSet {
+  [member: string]: FieldSet;
+}
+
+export const membersIn = (set: FieldSet | undefined): [string, FieldSet][] =>
+  Object.entries(set ?? {}).filter(([member]) => member !== '.');
+
+/** Whether the set has this place, and nothing below it. */
+export const isLeaf = (set: FieldSet | undefined): boolean => set !== undefined && !membersIn(set).length;
+
+/** Whether the set has this place itself, and not only something below it. */
+export const hasSelf = (set: FieldSet | undefined): boolean => isLeaf(set) || set?.['.'] !== undefined;
+
+export function union(sets: (FieldSet | undefined)[]): FieldSet | undefined {
+  const given = sets.filter((set) => set !== undefined);
+  if (given.length < 2) return given[0];
+  const members = Map.groupBy(given.flatMap(membersIn), ([member]) => member);
+  const joined = Array.from(members, ([member, inner]) => [member, union(inner.map(([, set]) => set)) ?? {}] as const);
+  return { ...(joined.length > 0 && given.some(hasSelf) && { '.': {} }), ...Object.fromEntries(joined) };
+}
+
+const itemMember = (prefix: string, key: unknown) => `${prefix}${stringifyJson(sortKeys(key))}`;
+
+/** The server's set, with the keys of items spelt as they are here. */
+export const readFieldSet = (fieldsV1: unknown): FieldSet =>
+  Object.fromEntries(
+    Object.entries(asObject(fieldsV1)).map(([member, inner]) => [
+      /^[kv]:/.test(member) ? itemMember(member.slice(0, 2), parseJson(member.slice(2))) : member,
+      readFieldSet(inner),
+    ]),
+  );
+
+/** The member that stands for an item of a list with keys. */
+export function memberForItem(schema: Schema, { listKeys = [], items }: SchemaNode, item: unknown): string {
+  if (!listKeys.length) return itemMember('v:', item);
+  const fields = resolve(schema, items).properties;
+  // Swagger has no defaults, and a port's protocol is the one list key that needs one.
+  const valueFor = (key: string) =>
+    dig(item, key) ?? getOwn(fields, key)?.default ?? (key === 'protocol' ? 'TCP' : undefined);
+  return itemMember('k:', Object.fromEntries(listKeys.map((key) => [key, valueFor(key)])));
+}
+
+/** What a member stands for in a value. An item that leaves a key to its default matches if no other does. */
+export function valueForMember(value: unknown, member: string): unknown {
+  if (member.startsWith('f:')) return dig(value, member.slice(2));
+  const key = parseJson(member.slice(2));
+  if (!member.startsWith('k:')) return asList(value).find((item) => sameJson(item, key));
+  const fields = Object.entries(asObject(key));
+  return (
+    asList(value).find((item) => fields.every(([field, wanted]) => sameJson(dig(item, field), wanted))) ??
+    asList(value).find((item) => fields.every(([field, wanted]) => sameJson(dig(item, field) ?? wanted, wanted)))
+  );
+}
+
+/** The fields that an object declares. What identifies it is owned by nobody. */
+export function declaredFields(schema: Schema, { apiVersion, kind, metadata, ...content }: JsonObject): FieldSet {
+  function collect(given: SchemaNode | undefined, value: unknown, isEntry = false): FieldSet {
+    const node = nodeFor(schema, given, value);
+    const members = isObject(value)
+      ? Object.entries(value).map(([key, inner]) => ({
+          [`f:${key}`]: collect(childOf(node, key), inner, !getOwn(node.properties, key)),
+        }))
+      : (isList(value) && node.listKeys ? value : []).map((item) => ({
+          [memberForItem(schema, node, item)]: node.listKeys?.length ? collect(node.items, item, true) : {},
+        }));
+    const below = union(members);
+    return below && isEntry ? { '.': {}, ...below } : (below ?? {});
+  }
+  const { name, namespace, ...rest } = asObject(metadata);
+  return collect(rootOf(schema), Object.keys(rest).length ? { ...content, metadata: rest } : content);
+}

@@ -1,0 +1,38 @@
+import { isSecret } from '../schema/secret-keys.ts';
+import { asObject, escapeCharacters, isObject, mapValues } from '../util/json.ts';
+import { withMetadata, type WireObject } from '../util/object.ts';
+import { groupKindOf, type Kind } from '../schema/kind.ts';
+
+/** JSON as Go writes it: keys sorted, and characters special to HTML escaped. */
+function goJson(value: unknown): string {
+  if (isObject(value))
+    return `{${Object.keys(value)
+      .sort()
+      .map((key) => `${goJson(key)}:${goJson(value[key])}`)
+      .join(',')}}`;
+  return escapeCharacters(JSON.stringify(value), /[<>&\u2028\u2029]/g);
+}
+
+const canonicalBase64 = (values: unknown) =>
+  mapValues(asObject(values), (value) =>
+    Buffer.from(typeof value === 'string' ? value : '', 'base64').toString('base64'),
+  );
+
+/** kubectl swaps these, so that no suffix spells a word. */
+const SWAPS: Record<string, string> = { 0: 'g', 1: 'h', 3: 'k', a: 'm', e: 't' };
+
+export const isHashable = (kind: Kind): boolean => isSecret(kind) || groupKindOf(kind) === 'ConfigMap';
+
+/** The object under the name that `kubectl create --append-hash` gives it. Other kinds keep their name. */
+export function withHashedName(kind: Kind, object: WireObject): WireObject {
+  const { name } = object.metadata;
+  if (!isHashable(kind) || !name) return object;
+  const binaryData = canonicalBase64(object.binaryData);
+  const content = isSecret(kind)
+    ? { type: object.type ?? '', data: canonicalBase64(object.data) }
+    : { data: asObject(object.data), ...(Object.keys(binaryData).length && { binaryData }) };
+  const digest = process.getBuiltinModule('node:crypto').hash('sha256', goJson({ kind: kind.kind, name, ...content }));
+  return withMetadata(object, {
+    name: `${name}-${digest.slice(0, 10).replaceAll(/[013ae]/g, (digit) => SWAPS[digit] ?? digit)}`,
+  });
+}

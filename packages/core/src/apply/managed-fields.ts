@@ -1,0 +1,70 @@
+import { dig } from '../util/json.ts';
+import { LAST_APPLIED, type ManagedFieldsEntry, type WireObject } from '../util/object.ts';
+import { readFieldSet, union, type FieldSet } from './field-set.ts';
+
+/** Who owns which fields, at some place in an object. */
+export interface Owners {
+  /** What we have declared before, and so may remove. */
+  ours?: FieldSet | undefined;
+  theirs?: FieldSet | undefined;
+  /** Everybody's, as the server recorded them. A map that is a leaf there is atomic. */
+  recorded?: FieldSet | undefined;
+}
+
+export const ownersBelow = ({ ours, theirs, recorded }: Owners, member: string): Owners => ({
+  ours: ours?.[member],
+  theirs: theirs?.[member],
+  recorded: recorded?.[member],
+});
+
+export const hasLastApplied = (live: WireObject): boolean => live.metadata.annotations?.[LAST_APPLIED] !== undefined;
+
+/** Client-side apply is also known by its annotation, whatever name its manager went by. */
+const isClientApply = (entry: ManagedFieldsEntry) =>
+  entry.operation === 'Update' &&
+  (entry.manager === 'kubectl-client-side-apply' ||
+    dig(entry.fieldsV1, 'f:metadata', 'f:annotations', `f:${LAST_APPLIED}`) !== undefined);
+
+/** Whether Kubernetes itself wrote these fields, as it does when it binds a claim or schedules a pod. */
+export const isKubernetesOwn = ({ manager = '', subresource }: ManagedFieldsEntry): boolean =>
+  subresource === 'status' ||
+  ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kubelet'].includes(manager);
+
+export interface Entries {
+  /** Our apply, and what our other writes have set. */
+  ours: ManagedFieldsEntry[];
+  /** Those of client-side apply, whose successor we are. */
+  clientApply: ManagedFieldsEntry[];
+  theirs: ManagedFieldsEntry[];
+}
+
+export function sortEntries(live: WireObject, manager: string): Entries {
+  const {
+    ours = [],
+    clientApply = [],
+    theirs = [],
+  } = Object.groupBy(live.metadata.managedFields ?? [], (entry) => {
+    if (entry.subresource) return 'theirs';
+    if (entry.manager === manager) return 'ours';
+    return hasLastApplied(live) && isClientApply(entry) ? 'clientApply' : 'theirs';
+  });
+  return { ours, clientApply, theirs };
+}
+
+export const fieldsOwnedBy = (entries: ManagedFieldsEntry[]): FieldSet | undefined =>
+  union(entries.map(({ fieldsV1 }) => readFieldSet(fieldsV1)));
+
+export const toOwners = ({ ours, clientApply, theirs }: Entries): Owners => ({
+  ours: fieldsOwnedBy(ours),
+  theirs: fieldsOwnedBy(theirs),
+  recorded: fieldsOwnedBy([...ours, ...clientApply, ...theirs]),
+});
+
+/** The entries, all said to be written at one version. The server tracks nothing while it cannot convert one of them. */
+export function atVersion(entries: ManagedFieldsEntry[], apiVersion: string): ManagedFieldsEntry[] {
+  const byWriter = Map.groupBy(
+    entries,
+    ({ manager, operation, subresource }) => `${operation} ${subresource} ${manager}`,
+  );
+  return Array.from(byWriter.values(), (same) => ({ ...same.at(-1), apiVersion, fieldsV1: fieldsOwnedBy(same) }));
+}

@@ -1,0 +1,124 @@
+import type { Written } from '../api/write.ts';
+import { InvalidError, PerkindError } from '../util/errors.ts';
+import { sameJson } from '../util/json.ts';
+import { withMetadata, type ManagedFieldsEntry, type WireObject } from '../util/object.ts';
+import { toProblem } from '../schema/unknown-fields.ts';
+import { findingsOf } from '../schema/validate.ts';
+import { formatPath } from '../util/text.ts';
+import { create, dryRun, type Attempt } from './attempt.ts';
+import { findBlockers, isRefusedByValidation } from './blockers.ts';
+import { declaredFields, readFieldSet, union } from './field-set.ts';
+import { writeMerged } from './guarded-write.ts';
+import { lastAppliedFields, withoutLastApplied } from './last-applied.ts';
+import { atVersion, sortEntries, toOwners } from './managed-fields.ts';
+import { threeWayMerge, type Leftover } from './merge.ts';
+import { withoutStaleMirrors } from './mirrored-fields.ts';
+import { refuseTakenFields, takenFields, warnOfTakenFields } from './taken-fields.ts';
+
+// An apply that is merged here, for where the server's own cannot do it. One write changes the content, so that its dry
+// run predicts it exactly. A second records the fields as an apply would have, so that the next can be the server's.
+
+/** The entry that a server-side apply of `body` would leave. */
+async function applyEntry({ resource, call }: Attempt, body: WireObject, ours: ManagedFieldsEntry[]) {
+  const fieldsV1 = declaredFields((await resource.described(call.signal)).schema, body);
+  const entry = { manager: resource.session.fieldManager, operation: 'Apply', apiVersion: resource.apiVersion };
+  const same = ours.find(
+    (old) =>
+      old.operation === 'Apply' &&
+      old.apiVersion === entry.apiVersion &&
+      sameJson(readFieldSet(old.fieldsV1), fieldsV1),
+  );
+  return same ?? { ...entry, time: new Date().toISOString().replace(/\.\d+/, ''), fieldsType: 'FieldsV1', fieldsV1 };
+}
+
+/** The server books a patch as an update, defaults included. This makes `entry` all that we own. */
+async function recordAsApplied(
+  attempt: Attempt,
+  written: Written,
+  entry: ManagedFieldsEntry,
+  gone: ManagedFieldsEntry[],
+) {
+  const { resource, plan } = attempt;
+  const finishing = { ...attempt, statusIsBusy: true, call: { warn() {}, known: attempt.call.known } };
+  let { object } = written;
+  for (const unifiesVersions of plan.check ? [] : [false, true]) {
+    const { ours, clientApply, theirs } = sortEntries(object, resource.session.fieldManager);
+    if (ours.every(({ operation, time }) => operation === 'Apply' && time === entry.time)) {
+      if (ours.length || !Object.keys(entry.fieldsV1 ?? {}).length) break;
+    }
+    const kept = [...clientApply, ...theirs].filter((other) => !gone.some((old) => sameJson(old, other)));
+    const managedFields = [...(unifiesVersions ? atVersion(kept, resource.apiVersion) : kept), entry];
+    try {
+      ({ object } = await writeMerged(finishing, object, withMetadata(object, { managedFields })));
+    } catch (error) {
+      // The content is written, and the next apply finds the record unfinished.
+      if (error instanceof PerkindError) break;
+      throw error;
+    }
+  }
+  return { ...written, object };
+}
+
+const WRONG_TYPE = /cannot unmarshal|unrecognized type|illegal base64|quantities must/;
+
+/** A patch with a value of the wrong type is refused in Go's words, with the whole object quoted. */
+async function nameWrongTypes({ resource, call }: Attempt, body: WireObject, error: unknown): Promise<never> {
+  if (!(error instanceof InvalidError) || !WRONG_TYPE.test(error.status.message ?? '')) throw error;
+  const kind = await resource.described(call.signal);
+  const problems = (await findingsOf(kind, body, false)).map((finding) => toProblem(kind, finding));
+  throw problems.length ? new InvalidError(error.target, { ...error.status, code: error.code }, problems) : error;
+}
+
+export async function createAsApplied(attempt: Attempt, body: WireObject): Promise<Written> {
+  return recordAsApplied(attempt, await create(attempt, body), await applyEntry(attempt, body, []), []);
+}
+
+/** `body` is the desired object less the nulls that mean "absent". */
+export async function mergeApply(attempt: Attempt, live: WireObject, body: WireObject): Promise<Written> {
+  const { resource, desired, plan, call } = attempt;
+  const { fieldManager } = resource.session;
+  const kind = await resource.described(call.signal);
+  const entries = sortEntries(live, fieldManager);
+  const owners = toOwners(entries);
+  const ours = union([owners.ours, lastAppliedFields(attempt, kind.schema, live)]);
+  const entry = await applyEntry(attempt, body, entries.ours);
+  const isRecorded = sameJson([...entries.ours, ...entries.clientApply], [entry]);
+  const managedFields = isRecorded ? live.metadata.managedFields : [...entries.theirs, entry];
+
+  const leftovers: Leftover[] = [];
+  function mergeWithout(blockers: Leftover[]): WireObject {
+    const paths = new Set(blockers.map(({ path }) => formatPath(path)));
+    const removes = (leftover: Leftover) =>
+      paths.size ? paths.has(formatPath(leftover.path)) : !leftovers.push(leftover);
+    const { merged } = threeWayMerge(kind.schema, withoutLastApplied(live), desired, {
+      ...owners,
+      ours,
+      storesNull: true,
+      removes,
+    });
+    return withMetadata(withoutStaleMirrors(kind, live, body, merged) as WireObject, { managedFields });
+  }
+
+  async function write(merged: WireObject): Promise<Written> {
+    if (plan.conflicts === 'fail')
+      refuseTakenFields(
+        attempt,
+        takenFields(live, (await writeMerged(dryRun(attempt), live, merged)).object, fieldManager),
+      );
+    return writeMerged(attempt, live, merged);
+  }
+
+  const tryWithout = (blockers: Leftover[]) =>
+    writeMerged(dryRun(attempt), live, mergeWithout(blockers)).then(
+      () => undefined,
+      (error: unknown) => (isRefusedByValidation(error) ? error : Promise.reject(error as Error)),
+    );
+
+  const written = await write(mergeWithout([])).catch(async (error: unknown) => {
+    if (!isRefusedByValidation(error)) return nameWrongTypes(attempt, body, error);
+    const history = { isCustom: kind.custom === true, wasApplied: ours !== undefined };
+    return write(mergeWithout(await findBlockers(leftovers, error, history, tryWithout)));
+  });
+  warnOfTakenFields(attempt, takenFields(live, written.object, fieldManager));
+  return recordAsApplied(attempt, written, entry, entries.clientApply);
+}

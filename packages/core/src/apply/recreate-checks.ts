@@ -1,0 +1,105 @@
+import { pagesOf } from '../api/list.ts';
+import { ApiError, ConflictError, ForbiddenError, ImmutableFieldError, InvalidError } from '../util/errors.ts';
+import { asList, asObject, dig, isObject, omit, parseJson, stringifyJson } from '../util/json.ts';
+import { withMetadata, type WireObject } from '../util/object.ts';
+import { groupKindOf } from '../schema/kind.ts';
+import { describeTarget } from '../util/text.ts';
+import { create, dryRun, type Attempt } from './attempt.ts';
+import { overlay } from './client-strategies.ts';
+import { refuseLosingOwnRights } from './own-rights.ts';
+import { fitsInPlaceOf, isOverQuota } from './quota.ts';
+
+const HOLDS_DATA = [
+  'Namespace',
+  'Project.project.openshift.io',
+  'CustomResourceDefinition.apiextensions.k8s.io',
+  'PersistentVolume',
+  'PersistentVolumeClaim',
+];
+
+export function refuseDataLoss({ resource, address, plan }: Attempt, live: WireObject, refusal: InvalidError): void {
+  const deletesClaims = dig(live, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted') === 'Delete';
+  if (plan.allowDataLoss || !(HOLDS_DATA.includes(groupKindOf(resource.kind)) || deletesClaims)) return;
+  const remedy =
+    '\nRecreating it destroys the data it holds. To do so all the same, add `allowDataLoss: true` (--allow-data-loss).';
+  throw new ImmutableFieldError(
+    resource.target(address),
+    { ...refusal.status, code: refusal.code },
+    refusal.problems,
+    remedy,
+  );
+}
+
+const isService = ({ resource }: Attempt) => groupKindOf(resource.kind) === 'Service';
+
+/** A Service less the node ports that the one it replaces holds, which a dry run would find taken. */
+function withoutHeldPorts(body: WireObject, live: WireObject): WireObject {
+  const held = [
+    dig(live, 'spec', 'healthCheckNodePort'),
+    ...asList(dig(live, 'spec', 'ports')).map((port) => dig(port, 'nodePort')),
+  ];
+  const release = (holder: unknown, field: string) =>
+    isObject(holder) && held.includes(holder[field]) ? omit(holder, [field]) : holder;
+  const ports = asList(dig(body, 'spec', 'ports')).map((port) => release(port, 'nodePort'));
+  return { ...body, spec: { ...asObject(release(body.spec, 'healthCheckNodePort')), ports } };
+}
+
+const clusterIPsIn = (service: WireObject) =>
+  [dig(service, 'spec', 'clusterIP'), ...asList(dig(service, 'spec', 'clusterIPs'))].filter(
+    (ip) => ip && ip !== 'None',
+  );
+
+/** A dry run does not look at which addresses are taken. */
+async function refuseTakenAddress({ resource, address, call }: Attempt, live: WireObject, body: WireObject) {
+  const wanted = clusterIPsIn(body).filter((ip) => !clusterIPsIn(live).includes(ip));
+  for (const scope of wanted.length ? [{}, { namespace: address.namespace }] : []) {
+    try {
+      for await (const { items } of pagesOf(resource, { address: scope }, {}, call)) {
+        const holder = items.find((service) => clusterIPsIn(service).some((ip) => wanted.includes(ip)));
+        if (!holder) continue;
+        const message = `is already allocated to ${describeTarget(resource.target(holder.metadata))}; choose another, or leave it out`;
+        throw new InvalidError(resource.target(address), { code: 422, reason: 'Invalid' }, [
+          { path: resource.kind.casing === 'snake' ? 'spec.cluster_ip' : 'spec.clusterIP', message },
+        ]);
+      }
+      return;
+    } catch (error) {
+      if (!(error instanceof ForbiddenError)) throw error;
+    }
+  }
+}
+
+/** Throws if it can be known beforehand that `body` could not be created once `live` is gone. */
+export async function refuseDoomedCreate(attempt: Attempt, live: WireObject, body: WireObject): Promise<void> {
+  await create(dryRun(attempt), isService(attempt) ? withoutHeldPorts(body, live) : body).catch((error: unknown) => {
+    // The server checks quota and then the name after all else, so these mean valid and allowed.
+    const isInTheWay = isOverQuota(error)
+      ? fitsInPlaceOf(live, error)
+      : error instanceof ConflictError && error.status.reason === 'AlreadyExists';
+    if (!isInTheWay) throw error;
+  });
+  if (isService(attempt)) await refuseTakenAddress(attempt, live, body);
+  await refuseLosingOwnRights(attempt, live);
+}
+
+/** The object with the server's defaults, from a dry run under another name. Failing that, it is the object as it is. */
+export async function predictCreated(attempt: Attempt, live: WireObject, body: WireObject): Promise<WireObject> {
+  const { name = '' } = body.metadata;
+  // No longer than the real name, and valid wherever that is.
+  const standIn = `${name.slice(0, -5)}${Math.random()
+    .toString(36)
+    .replaceAll(/[^a-z]/g, '')
+    .padEnd(5, 'x')
+    .slice(0, 5)}`;
+  try {
+    const trial = withMetadata(isService(attempt) ? withoutHeldPorts(body, live) : body, { name: standIn });
+    const { object } = await create(dryRun(attempt), trial);
+    const renamed = parseJson(
+      stringifyJson(object).replaceAll(`"${standIn}"`, () => JSON.stringify(name)),
+    ) as WireObject;
+    return isService(attempt) ? (await overlay(attempt, renamed, body)).merged : renamed;
+  } catch (error) {
+    if (error instanceof ApiError) return body;
+    throw error;
+  }
+}

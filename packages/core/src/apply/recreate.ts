@@ -1,0 +1,132 @@
+import { saysImmutable } from '../api/status-errors.ts';
+import { backoff, sleep } from '../util/time.ts';
+import { ApiError, ConflictError, ConnectionError, InvalidError } from '../util/errors.ts';
+import { omit } from '../util/json.ts';
+import { withMetadata, type WireObject } from '../util/object.ts';
+import { deadlineOf, gone, waitUntil } from '../readiness/wait.ts';
+import { inCasingOf } from '../schema/casing.ts';
+import { create, dryRun, type Attempt } from './attempt.ts';
+import { isRefusedByValidation } from './blockers.ts';
+import { overlay, predictPatch, replace } from './client-strategies.ts';
+import { SERVER_METADATA, withoutStatus } from './content.ts';
+import { withoutUidLabels } from './desired.ts';
+import { writeMerged } from './guarded-write.ts';
+import { fieldsOwnedBy, isKubernetesOwn } from './managed-fields.ts';
+import { isOverQuota } from './quota.ts';
+import { predictCreated, refuseDataLoss, refuseDoomedCreate } from './recreate-checks.ts';
+import { RecreateError } from './recreate-error.ts';
+import { sendDelete } from './remove.ts';
+import { strategyFor } from './strategies.ts';
+
+/** About half a minute, for a quota, a port or an address to be given back. */
+const RELEASE_TRIES = 11;
+
+/** Whether the refusal is about the change, and not about the new object or what else is in the old one. */
+async function needsRecreate(attempt: Attempt, live: WireObject, refusal: unknown): Promise<boolean> {
+  if (!(refusal instanceof InvalidError) || refusal.code !== 422) return false;
+  if (refusal.status.details?.causes?.some(saysImmutable)) return true;
+  // A CEL rule can say it in any words. The same content is then refused as a replacement, and accepted as new.
+  const trial = { ...dryRun(attempt), statusIsBusy: true };
+  return isRefusedByValidation(refusal) && replace(trial, live).then(() => false, isRefusedByValidation);
+}
+
+/** A stored object as one that can be created: less what the server and its controllers gave it. */
+async function asNew(attempt: Attempt, live: WireObject): Promise<WireObject> {
+  const { managedFields = [], uid } = live.metadata;
+  const content = { ...withoutStatus(attempt.resource.kind, live), metadata: omit(live.metadata, SERVER_METADATA) };
+  // All of an object that a controller made is the controller's.
+  const generated = live.metadata.ownerReferences
+    ? {}
+    : {
+        ours: fieldsOwnedBy(managedFields.filter(isKubernetesOwn)),
+        theirs: fieldsOwnedBy(managedFields.filter((entry) => !isKubernetesOwn(entry))),
+      };
+  // Declared, so that only fields within them can go.
+  const frame = { metadata: {}, ...(live.spec !== undefined && { spec: {} }) } as WireObject;
+  return withoutUidLabels((await overlay(attempt, content, frame, generated)).merged, uid);
+}
+
+/** A create makes us the owner of every field, and our next apply would remove those of others. */
+async function giveBackFields(attempt: Attempt, created: WireObject, live: WireObject): Promise<WireObject> {
+  const managedFields = live.metadata.managedFields?.filter((entry) => !isKubernetesOwn(entry));
+  if (!managedFields?.length) return created;
+  const given = writeMerged({ ...attempt, statusIsBusy: true }, created, withMetadata(created, { managedFields }));
+  return given.then(
+    ({ object }) => object,
+    () => created,
+  );
+}
+
+/** What the old object held is given back a moment after it has gone. */
+async function onceReleased<Value>(work: () => Promise<Value>): Promise<Value> {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await work();
+    } catch (error) {
+      const isHeld =
+        isOverQuota(error) ||
+        (error instanceof InvalidError && error.message.includes('already allocated') && attempt < 4);
+      if (!isHeld || attempt >= RELEASE_TRIES) throw error;
+      await sleep(backoff(attempt));
+    }
+  }
+}
+
+/** Deletes and creates. It takes no signal: once the delete is sent, stopping would lose the object. */
+async function deleteAndCreate(attempt: Attempt, live: WireObject, old: WireObject): Promise<WireObject> {
+  const { resource, address, plan, call } = attempt;
+  const { uid, resourceVersion } = live.metadata;
+  const { write } = strategyFor(plan);
+  const lost = (cause: unknown, restored = false) =>
+    new RecreateError(resource.target(address), inCasingOf(resource.kind, live), cause, restored);
+
+  await sendDelete(
+    resource,
+    address,
+    { preconditions: { uid, ...(plan.ifUnchanged && { resourceVersion }) } },
+    call,
+  ).catch(async (error: unknown) => {
+    if (error instanceof ApiError ? error.code < 500 : !(error instanceof ConnectionError && error.mayHaveWritten))
+      throw error;
+    const now = await resource.find(address, call).catch(() => Promise.reject(lost(error)));
+    if (now?.metadata.uid === uid && !now?.metadata.deletionTimestamp) throw error;
+  });
+  try {
+    await waitUntil(resource, address, gone(uid), deadlineOf(plan.wait), call);
+    const { object } = await onceReleased(() =>
+      write(attempt, undefined).catch(async (error: unknown) => {
+        // A controller or a second caller may have made one meanwhile.
+        if (error instanceof ConflictError) return write(attempt, await resource.find(address, call));
+        throw error;
+      }),
+    );
+    return plan.strategy === 'patch' ? await giveBackFields(attempt, object, live) : object;
+  } catch (error) {
+    const restored = await create(attempt, old).then(
+      ({ object }) => giveBackFields(attempt, object, live),
+      () => undefined,
+    );
+    throw lost(error, restored !== undefined);
+  }
+}
+
+/** Deletes the live object and creates the desired one, if that is the remedy for `refusal`. Else it throws. */
+export async function recreate(given: Attempt, live: WireObject, refusal: unknown): Promise<WireObject> {
+  if (!(refusal instanceof InvalidError)) throw refusal;
+  const { resource, address, plan, call } = given;
+  const old = await asNew(given, live);
+  // A patch keeps what it does not name, and so does the object that takes its place.
+  const desired = plan.strategy === 'patch' ? (await predictPatch(given, old)).merged : given.desired;
+  if (!(await needsRecreate({ ...given, desired }, live, refusal))) throw refusal;
+
+  const attempt = { ...given, desired: withoutUidLabels(desired, live.metadata.uid), statusIsBusy: false };
+  const body = await strategyFor(plan).toCreate(attempt);
+  await refuseDoomedCreate(attempt, live, body);
+  refuseDataLoss(attempt, live, refusal);
+  if (plan.check) {
+    await sendDelete(resource, address, { check: true, preconditions: { uid: live.metadata.uid } }, call);
+    return predictCreated(attempt, live, body);
+  }
+  call.signal?.throwIfAborted();
+  return deleteAndCreate({ ...attempt, call: { warn: call.warn, known: call.known } }, live, old);
+}

@@ -1,0 +1,181 @@
+import { absentIfNotFound, type Address, type Call, type Resource } from '../api/resource.ts';
+import { ConfigError, ConflictError, ForbiddenError, ValidationError } from '../util/errors.ts';
+import { asObject, asText, dig, isObject, withoutUndefined, type JsonObject } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
+import { FLAG, type OptionTable } from '../util/check-options.ts';
+import { deadlineOf, gone, waitUntil, type Deadline } from '../readiness/wait.ts';
+import type { RemoveOptions, Result } from '../client/types.ts';
+import { didYouMean } from '../util/text.ts';
+import { desiredOf } from './desired.ts';
+import { resultOf } from './diff.ts';
+import { isHashable } from './hash.ts';
+import { checkStaleness, readFrom, type ReadFrom } from './staleness.ts';
+
+export const DELETE_OPTIONS = {
+  check: FLAG,
+  signal: true,
+  wait: { options: { timeout: true }, or: FLAG },
+  gracePeriodSeconds: true,
+  propagationPolicy: ['Background', 'Foreground', 'Orphan'],
+} as const;
+export const REMOVE_OPTIONS: OptionTable<RemoveOptions> = {
+  ...DELETE_OPTIONS,
+  preconditions: { options: { uid: 'text', resourceVersion: 'text' } },
+  ifUnchanged: FLAG,
+  appendHash: FLAG,
+};
+
+type Removal = Result<JsonObject | undefined>;
+
+/** Resolves to the server's answer, or to undefined if there was no such object. */
+export function sendDelete(
+  resource: Resource,
+  address: Address,
+  options: RemoveOptions,
+  call: Call,
+): Promise<WireObject | undefined> {
+  const { check, propagationPolicy = 'Background', gracePeriodSeconds, preconditions } = options;
+  resource.require('delete');
+  // With a body, the server reads dryRun from there and not from the query.
+  const body = { propagationPolicy, gracePeriodSeconds, preconditions, dryRun: check ? ['All'] : undefined };
+  const request = {
+    method: 'DELETE' as const,
+    body,
+    query: { dryRun: check ? 'All' : undefined },
+    repeatable: preconditions?.uid !== undefined,
+  };
+  return resource.request(address, request, call).catch(absentIfNotFound);
+}
+
+/** Without its namespace, a reference would name the default namespace's object. */
+function refuseMisspeltNamespace(resource: Resource, given: unknown): void {
+  const metadata = dig(given, 'metadata');
+  const ref = asObject(metadata ?? given);
+  if (!resource.kind.namespaced || ref.namespace) return;
+  const keys = [
+    ...Object.keys(ref).filter((key) => key !== 'namespace'),
+    ...(metadata && dig(given, 'namespace') && !resource.kind.custom ? ['namespace'] : []),
+  ];
+  const path = keys.find((key) => key === 'ns' || didYouMean(key, ['namespace']));
+  if (path === undefined) return;
+  throw new ValidationError(resource.target({ name: asText(ref.name) }), [
+    { path, message: `unknown field; did you mean "${metadata ? 'metadata.' : ''}namespace"?` },
+  ]);
+}
+
+/** The address of a reference, or of a whole object. */
+export function addressToRemove(resource: Resource, given: unknown, options: RemoveOptions, call: Call): Address {
+  refuseMisspeltNamespace(resource, given);
+  if (isObject(dig(given, 'metadata')))
+    return resource.address(desiredOf(resource, given, options, call).metadata, call);
+  if (options.appendHash && isHashable(resource.kind))
+    throw new ConfigError('remove with appendHash takes the whole object, as its name depends on its content');
+  return resource.address(asObject(given), call);
+}
+
+/** For a user who may delete but not get. */
+async function removeUnseen(
+  resource: Resource,
+  address: Address,
+  options: RemoveOptions,
+  call: Call,
+): Promise<WireObject | undefined> {
+  const answer = await sendDelete(resource, address, options, call);
+  if (answer?.kind !== 'Status') return answer;
+  return {
+    apiVersion: resource.apiVersion,
+    kind: resource.kind.kind,
+    metadata: { ...address, uid: asText(dig(answer, 'details', 'uid')) },
+  };
+}
+
+/** The uid and resourceVersion in a whole object, or in its metadata given as a reference. */
+export const readFromGiven = (resource: Resource, address: Address, given: unknown, { ifUnchanged }: RemoveOptions) =>
+  readFrom(resource.target(address), dig(given, 'metadata') ?? given, ifUnchanged);
+
+/** Of several callers only one passes a precondition on the resourceVersion. It is given up where others keep writing. */
+const GUARDED_TRIES = 2;
+
+/**
+ * Deletes an object, without waiting. `listed` is the object if the caller has read it; then no other of its name is
+ * touched. `from` is the state that the caller's own copy shows.
+ */
+export async function removeAt(
+  resource: Resource,
+  address: Address,
+  options: RemoveOptions,
+  warnings: string[],
+  listed?: WireObject,
+  from: ReadFrom = {},
+): Promise<Removal> {
+  let mayHaveDeleted = false;
+  const call: Call = {
+    signal: options.signal,
+    warn: (message) => warnings.push(message),
+    onUncertain: () => (mayHaveDeleted = true),
+  };
+  const removed = (object: WireObject | undefined) => resultOf(resource.kind, object, undefined, warnings);
+  const { ifUnchanged } = options;
+  const asked = withoutUndefined({ ...(ifUnchanged && from), ...withoutUndefined(options.preconditions ?? {}) });
+
+  let first: WireObject | undefined;
+  try {
+    first = listed ?? (await resource.find(address, call));
+  } catch (error) {
+    if (!(error instanceof ForbiddenError)) throw error;
+    return removed(await removeUnseen(resource, address, { ...options, preconditions: asked }, call));
+  }
+  if (first) checkStaleness(resource.target(address), from, first, { ifUnchanged, verb: 'removed' }, call);
+
+  for (let live = first, tries = 0; live && live.metadata.uid === first?.metadata.uid; tries++) {
+    const { uid, resourceVersion, deletionTimestamp, deletionGracePeriodSeconds } = live.metadata;
+    const hastens = (options.gracePeriodSeconds ?? Infinity) < Number(deletionGracePeriodSeconds);
+    if (deletionTimestamp && !hastens)
+      return mayHaveDeleted ? removed(first) : resultOf(resource.kind, live, live, warnings);
+    const isGuarded = tries < GUARDED_TRIES && !asked.resourceVersion;
+    try {
+      const preconditions = { uid, ...(isGuarded && { resourceVersion }), ...asked };
+      if (
+        await sendDelete(
+          resource,
+          address,
+          { ...options, preconditions },
+          { ...call, known: listed ? undefined : { live } },
+        )
+      )
+        return removed(live);
+      break;
+    } catch (error) {
+      const failed = error instanceof ConflictError ? /UID|ResourceVersion/.exec(error.message)?.[0] : undefined;
+      if (!failed || (!mayHaveDeleted && (failed === 'UID' ? asked.uid : asked.resourceVersion))) throw error;
+      // The object that we saw is gone, and another has its name.
+      if (failed === 'UID') break;
+      if (tries > GUARDED_TRIES) throw error;
+    }
+    // A user who may list but not get goes on with what the list showed.
+    live = await resource
+      .find(address, call)
+      .catch((error: unknown) => (error instanceof ForbiddenError ? first : Promise.reject(error as Error)));
+  }
+  return removed(mayHaveDeleted ? first : undefined);
+}
+
+export async function awaitGone(
+  resource: Resource,
+  removal: Removal,
+  options: RemoveOptions,
+  deadline?: Deadline,
+): Promise<Removal> {
+  if (!options.wait || options.check || !removal.object) return removal;
+  const { name, namespace, uid } = (removal.object as WireObject).metadata;
+  const until = deadline ?? deadlineOf(options.wait);
+  await waitUntil(resource, { name, namespace }, gone(uid), until, { signal: options.signal, warn() {} }, removal);
+  return removal;
+}
+
+export async function remove(resource: Resource, given: unknown, options: RemoveOptions): Promise<Removal> {
+  const warnings: string[] = [];
+  const address = addressToRemove(resource, given, options, { warn: (message) => warnings.push(message) });
+  const from = readFromGiven(resource, address, given, options);
+  return awaitGone(resource, await removeAt(resource, address, options, warnings, undefined, from), options);
+}

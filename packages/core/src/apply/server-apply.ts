@@ -1,0 +1,89 @@
+import type { Written } from '../api/write.ts';
+import { refusesVersionOnCreate } from '../connection/transport.ts';
+import { ApiError, NotFoundError, type ConflictError } from '../util/errors.ts';
+import { hasNull, sameJson } from '../util/json.ts';
+import { withMetadata, type WireObject } from '../util/object.ts';
+import { describeTarget } from '../util/text.ts';
+import { isApplyLimit, mayBeBlocked, serverWouldMisapply } from './apply-limits.ts';
+import { create, onlyIfStill, send, type Attempt, type Strategy } from './attempt.ts';
+import { sortEntries, toOwners } from './managed-fields.ts';
+import { createAsApplied, mergeApply } from './merge-apply.ts';
+import { threeWayMerge } from './merge.ts';
+import { canSkipApply } from './skip-apply.ts';
+import { fieldConflictsIn, refuseTakenFields, takenFields, warnOfTakenFields } from './taken-fields.ts';
+
+/** An apply ignores the resourceVersion when it creates, and no stored object has this one. So it means "only if absent". */
+const ONLY_IF_ABSENT = '1';
+
+/** Applies without force first, to learn whose fields would be taken. */
+async function applyTakingFields(attempt: Attempt, body: WireObject): Promise<Written> {
+  try {
+    return await send(attempt, { how: 'apply', body });
+  } catch (error) {
+    const conflicts = fieldConflictsIn(error);
+    if (!conflicts.length) throw error;
+    const taken = conflicts.filter(({ manager }) => manager !== attempt.resource.session.fieldManager);
+    if (attempt.plan.conflicts === 'fail') refuseTakenFields(attempt, taken, error as ConflictError);
+    const written = await send(attempt, { how: 'apply', body, force: true });
+    warnOfTakenFields(attempt, taken);
+    return written;
+  }
+}
+
+/** Such a list is valid, but seldom meant. */
+function warnOfDuplicates({ resource, address, call }: Attempt, { status: { message = '' } }: ApiError): void {
+  if (!message.includes('typed patch object')) return;
+  for (const [, path, key] of message.matchAll(/ \.(\S+): duplicate entries for key (\[.*?\])(?=\s|$)/g))
+    call.warn(`${describeTarget(resource.target(address))}: ${path} has ${key} more than once`);
+}
+
+/** The object to apply, which has no null that means "absent", and whether such a null removes something. */
+export async function withoutAbsentFields({ resource, desired, call }: Attempt, live?: WireObject) {
+  if (!hasNull(desired)) return { body: desired, removesFields: false };
+  const { schema } = await resource.described(call.signal);
+  const { recorded } = live ? toOwners(sortEntries(live, resource.session.fieldManager)) : {};
+  const over = (base: WireObject | undefined, top: WireObject) =>
+    threeWayMerge(schema, base ?? {}, top, { storesNull: true, recorded }).merged as WireObject;
+  const body = over(undefined, desired);
+  return { body, removesFields: !sameJson(over(live, desired), over(live, body)) };
+}
+
+async function createByApply(attempt: Attempt, body: WireObject): Promise<Written> {
+  if (attempt.address.name === undefined) return create(attempt, body);
+  try {
+    return await applyTakingFields(attempt, withMetadata(body, { resourceVersion: ONLY_IF_ABSENT }));
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    // Services on old servers cannot take the precondition. Their 201 still tells that they were created.
+    if (refusesVersionOnCreate(error.message)) return applyTakingFields(attempt, body);
+    // Some aggregated APIs, such as OpenShift's projects, cannot create by apply.
+    if (error instanceof NotFoundError && error.status.details?.kind === attempt.resource.kind.plural)
+      return create(attempt, body);
+    if (!isApplyLimit(error)) throw error;
+    warnOfDuplicates(attempt, error);
+    return createAsApplied(attempt, body);
+  }
+}
+
+/** Skips the apply if it is provably a no-op, leaves it to the server where that can do it, and else merges here. */
+export const serverApply: Strategy = async (attempt, live) => {
+  const { resource, call, statusIsBusy } = attempt;
+  const { fieldManager } = resource.session;
+  const { body, removesFields } = await withoutAbsentFields(attempt, live);
+  if (!live) return createByApply(attempt, body);
+  if (!removesFields && (await canSkipApply(resource, body, live, call))) return { object: live, created: false };
+  if (removesFields || statusIsBusy || serverWouldMisapply(resource.kind, body, live, fieldManager))
+    return mergeApply(attempt, live, body);
+  try {
+    // With the uid, an object that was deleted meanwhile is not created unseen.
+    const written = await applyTakingFields(attempt, withMetadata(onlyIfStill(live, body), { uid: live.metadata.uid }));
+    // An item that we remove takes along what others have put into it.
+    const removed = takenFields(live, written.object, fieldManager).filter(({ isRemoved }) => isRemoved);
+    warnOfTakenFields(attempt, removed);
+    return written;
+  } catch (error) {
+    if (!isApplyLimit(error) && !mayBeBlocked(error)) throw error;
+    warnOfDuplicates(attempt, error as ApiError);
+    return mergeApply(attempt, live, body);
+  }
+};

@@ -1,0 +1,49 @@
+import type { Call } from '../api/resource.ts';
+import { ConflictError, ValidationError } from '../util/errors.ts';
+import { asText, dig } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
+import { describeTarget, type Target } from '../util/text.ts';
+
+/** Which stored state an object was read from. Empty for one that was written by hand. */
+export interface ReadFrom {
+  uid?: string | undefined;
+  resourceVersion?: string | undefined;
+}
+
+/** From metadata in either casing. */
+export function readFrom(target: Target, metadata: unknown, ifUnchanged: boolean | undefined): ReadFrom {
+  const text = (field: string) => asText(dig(metadata, field)) || undefined;
+  const from = { uid: text('uid'), resourceVersion: text('resourceVersion') ?? text('resource_version') };
+  if (!ifUnchanged || from.uid || from.resourceVersion) return from;
+  throw new ValidationError(target, [
+    {
+      path: 'metadata',
+      message: 'has no uid or resourceVersion; `ifUnchanged` takes an object that was read from the server',
+    },
+  ]);
+}
+
+function whatHappened({ uid, resourceVersion }: ReadFrom, live: WireObject | undefined): string | undefined {
+  if (!uid && !resourceVersion) return undefined;
+  if (!live) return 'has been deleted since this copy was read';
+  if (uid && uid !== live.metadata.uid)
+    return 'has been deleted and created again since this copy was read (its uid is stale)';
+  const isBehind = resourceVersion && resourceVersion !== live.metadata.resourceVersion;
+  return isBehind ? 'has changed since this copy was read (its resourceVersion is stale)' : undefined;
+}
+
+/** Refuses a stale copy under `ifUnchanged`, and else warns of it. */
+export function checkStaleness(
+  target: Target,
+  from: ReadFrom,
+  live: WireObject | undefined,
+  { ifUnchanged, verb }: { ifUnchanged: boolean | undefined; verb: 'written' | 'removed' },
+  call: Call,
+): void {
+  const happened = whatHappened(from, live);
+  if (!happened) return;
+  if (ifUnchanged) throw new ConflictError(target, { code: 409, reason: 'Conflict' }, `it ${happened}; read it again`);
+  const remedy = `${verb === 'written' ? 'use `update`, or ' : ''}pass \`ifUnchanged: true\``;
+  const stale = live ? '' : ' (its uid or resourceVersion is stale)';
+  call.warn(`${describeTarget(target)} ${happened}${stale}, and is ${verb} all the same. To prevent that, ${remedy}`);
+}

@@ -1,0 +1,19 @@
+import type { WireObject } from '../util/object.ts';
+import type { Attempt, Plan, Strategy } from './attempt.ts';
+import { clientApply, firstClientApply, patch, predictPatch, replace } from './client-strategies.ts';
+import { serverApply, withoutAbsentFields } from './server-apply.ts';
+
+interface Ways {
+  write: Strategy;
+  /** The object that `write` sends when there is none yet. */
+  toCreate(attempt: Attempt): Promise<WireObject>;
+}
+
+export const STRATEGIES: Record<NonNullable<Plan['strategy']>, Ways> = {
+  apply: { write: serverApply, toCreate: async (attempt) => (await withoutAbsentFields(attempt)).body },
+  'client-apply': { write: clientApply, toCreate: firstClientApply },
+  patch: { write: patch, toCreate: async (attempt) => (await predictPatch(attempt, {})).merged },
+  replace: { write: replace, toCreate: ({ desired }) => Promise.resolve(desired) },
+};
+
+export const strategyFor = ({ strategy = 'apply' }: Plan): Ways => STRATEGIES[strategy];

@@ -1,0 +1,65 @@
+import { warnOfDroppedStatus } from '../api/dropped-status.ts';
+import { prepare } from '../api/prepare.ts';
+import type { Address, Call, Resource } from '../api/resource.ts';
+import { ValidationError } from '../util/errors.ts';
+import { asObject, isObject, omit, sameJson, type JsonObject } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
+import { inCasingOf } from '../schema/casing.ts';
+import type { WriteOptions } from '../client/types.ts';
+import { put } from './client-strategies.ts';
+import { SERVER_METADATA, withoutStatus } from './content.ts';
+import { resultOf, type Outcome } from './diff.ts';
+import { retryOnConflict, withSameStatus } from './races.ts';
+
+/** Reads an object, and replaces it by what `change` gives, on condition that nobody wrote it in between. */
+export async function update(
+  resource: Resource,
+  address: Address,
+  change: (object: JsonObject) => unknown,
+  { check, signal }: WriteOptions,
+): Promise<Outcome> {
+  const { kind } = resource;
+  const target = resource.target(address);
+  const content = (object: WireObject) =>
+    ({ ...withoutStatus(kind, object), metadata: omit(object.metadata, SERVER_METADATA) }) as WireObject;
+  let warnings: string[] = [];
+  let desired: WireObject;
+  const call: Call = { signal, warn: (message) => warnings.push(message) };
+  resource.require('update');
+
+  async function read(): Promise<WireObject> {
+    warnings = [];
+    const live = await resource.get(address, call);
+    const changed = await change(structuredClone(inCasingOf(kind, live)));
+    if (!isObject(changed))
+      throw new ValidationError(target, [{ path: '', message: "update's function must return the new object" }]);
+    const given = prepare(resource, { ...changed, metadata: { ...address, ...asObject(changed.metadata) } }, call);
+    if (given.metadata.name !== address.name || given.metadata.namespace !== address.namespace)
+      throw new ValidationError(target, [
+        { path: 'metadata', message: 'update cannot change the name or the namespace' },
+      ]);
+    desired = content(given);
+    if (!('status' in desired)) warnOfDroppedStatus(target, given.status, live, call);
+    return live;
+  }
+
+  async function write(found: WireObject | undefined, statusIsBusy: boolean): Promise<Outcome> {
+    const live = found as WireObject;
+    if (sameJson(desired, content(live))) return resultOf(kind, live, live, warnings);
+    // A change such as adding 1 must not be made again because its answer was lost.
+    const plan = { check, ifUnchanged: true };
+    const isOthersStatus = statusIsBusy && (!('status' in desired) || sameJson(desired.status, live.status));
+    const attempt = {
+      resource,
+      address,
+      desired,
+      plan,
+      call: { ...call, known: { live } },
+      statusIsBusy: isOthersStatus,
+    };
+    const { object } = await put(attempt, live, desired);
+    return resultOf(kind, isOthersStatus ? withSameStatus(live, object) : live, object, warnings);
+  }
+
+  return retryOnConflict(kind, { read, write }, signal);
+}

@@ -1,0 +1,60 @@
+import { setImmediate } from 'node:timers/promises';
+import type { StructuredPatchHunk } from 'diff';
+import { ConfigError } from '../util/errors.ts';
+import { asText, dig, sortKeys } from '../util/json.ts';
+import { toYaml } from '../manifest/yaml.ts';
+import type { Change } from './types.ts';
+import { sidesOf } from '../apply/diff.ts';
+
+/** The shortest diff takes quadratic time, which for thousands of reordered lines is many seconds. */
+const SEARCH_TIMEOUT = 300;
+const CONTEXT = 3;
+
+let lastTurn: Promise<void> = Promise.resolve();
+
+/** One diff in each turn of the event loop, so that signals are heard between them. */
+const nextTurn = () => (lastTurn = lastTurn.then(() => setImmediate()));
+
+/** A hunk that is correct but not short: it replaces every line from the first change to the last. */
+function replacingHunk(from: string, to: string): StructuredPatchHunk {
+  const [old = [], now = []] = [from, to].map((text) => text.split('\n').slice(0, -1));
+  const shortest = Math.min(old.length, now.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && old[head] === now[head]) head++;
+  while (head + tail < shortest && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const above = old.slice(Math.max(head - CONTEXT, 0), head);
+  const below = old.slice(old.length - tail).slice(0, CONTEXT);
+  const [removed = [], added = []] = [old, now].map((lines) => lines.slice(head, lines.length - tail));
+  const marked = (mark: string, lines: string[]) => lines.map((line) => mark + line);
+  return {
+    oldStart: head - above.length + 1,
+    newStart: head - above.length + 1,
+    oldLines: above.length + removed.length + below.length,
+    newLines: above.length + added.length + below.length,
+    lines: [marked(' ', above), marked('-', removed), marked('+', added), marked(' ', below)].flat(),
+  };
+}
+
+/** A result of `ensure` or `remove` as a unified diff of YAML. Empty if nothing changed. */
+export async function unifiedDiff(result: { diff: Change[] }): Promise<string> {
+  const sides = sidesOf(result);
+  if (!sides && result.diff.length)
+    throw new ConfigError('unifiedDiff takes a result as it was returned, not a copy of its diff');
+  if (!sides) return '';
+  const { structuredPatch, formatPatch, FILE_HEADERS_ONLY } = await import('diff');
+  await nextTurn();
+  const { before, after } = sides;
+  const known = after ?? before;
+  const name = [known?.kind, dig(known, 'metadata', 'namespace'), dig(known, 'metadata', 'name')]
+    .flatMap((part) => asText(part) ?? [])
+    .join('/');
+  const [from = '', to = ''] = [before, after].map((side) => side && toYaml(sortKeys(side)));
+  const files = {
+    oldFileName: `before/${name}`,
+    newFileName: `after/${name}`,
+    oldHeader: undefined,
+    newHeader: undefined,
+  };
+  const shortest = structuredPatch('', '', from, to, '', '', { context: CONTEXT, timeout: SEARCH_TIMEOUT });
+  return formatPatch({ ...files, hunks: shortest?.hunks ?? [replacingHunk(from, to)] }, FILE_HEADERS_ONLY);
+}

@@ -1,0 +1,100 @@
+import { ConfigError } from '../../util/errors.ts';
+import { getOwn, isObject, setOwn, type JsonObject } from '../../util/json.ts';
+import { didYouMean } from '../../util/text.ts';
+import { OPTION_NAMES, OTHER_NAMES, UNSUPPORTED } from './option-names.ts';
+
+export const BOOLEAN_WORDS: Record<string, boolean> = {
+  true: true,
+  yes: true,
+  on: true,
+  false: false,
+  no: false,
+  off: false,
+};
+
+/** Options as Ansible hands them over: a null is absent, and templating may have made any value a string. */
+export class Options {
+  readonly #values: JsonObject;
+  readonly #prefix: string;
+
+  constructor(values: JsonObject, prefix = '') {
+    this.#values = values;
+    this.#prefix = prefix;
+  }
+
+  raw(name: string): unknown {
+    return getOwn(this.#values, name) ?? undefined;
+  }
+
+  has(name: string): boolean {
+    return this.raw(name) !== undefined;
+  }
+
+  /** Never quotes the value, which may be a credential. */
+  #read<Value>(name: string, wanted: string, convert: (value: unknown) => Value | undefined): Value | undefined {
+    if (!this.has(name)) return undefined;
+    const value = convert(this.raw(name));
+    if (value === undefined) throw new ConfigError(`${this.#prefix}${name} must be ${wanted}`);
+    return value;
+  }
+
+  text(name: string): string | undefined {
+    return this.#read(name, 'text', (value) =>
+      typeof value === 'string' || typeof value === 'number' ? `${value}` : undefined,
+    );
+  }
+
+  flag(name: string): boolean | undefined {
+    const words = { ...BOOLEAN_WORDS, 1: true, 0: false };
+    return this.#read(name, 'true or false', (value) => getOwn<boolean>(words, String(value).toLowerCase()));
+  }
+
+  number(name: string): number | undefined {
+    return this.#read(name, 'a number, 0 or more', (value) =>
+      /^\d+(\.\d+)?$/.test(String(value)) ? Number(value) : undefined,
+    );
+  }
+
+  /** A list, or one text. */
+  texts(name: string): string[] | undefined {
+    return this.#read(name, 'a list of texts', (value) => {
+      const items = [value].flat();
+      return items.every((item) => typeof item === 'string') ? items : undefined;
+    });
+  }
+
+  choice<const Choice extends string>(name: string, choices: readonly Choice[]): Choice | undefined {
+    return this.#read(name, `one of ${choices.join(', ')}`, (value) => choices.find((choice) => choice === value));
+  }
+
+  section(name: string, keys: string[]): Options | undefined {
+    const values = this.#read(name, `a mapping of ${keys.join(', ')}`, (value) =>
+      isObject(value) ? value : undefined,
+    );
+    const unknown = Object.keys(values ?? {}).find((key) => !keys.includes(key));
+    if (unknown !== undefined)
+      throw new ConfigError(
+        `${this.#prefix}${name} has no option "${unknown}"${didYouMean(unknown, keys) || `; it has ${keys.join(', ')}`}`,
+      );
+    return values && new Options(values, `${this.#prefix}${name}.`);
+  }
+
+  exclusive(one: string, other: string, bothGiven = this.has(one) && this.has(other)): void {
+    if (bothGiven) throw new ConfigError(`parameters are mutually exclusive: ${one}|${other}`);
+  }
+}
+
+/** A task's options under their present names, and the other parameters, which are fields. */
+export function splitParameters(parameters: unknown): { options: JsonObject; fields: JsonObject } {
+  if (!isObject(parameters)) throw new ConfigError("A task's parameters must be an object");
+  const split = { options: {} as JsonObject, fields: {} };
+  for (const [given, value] of Object.entries(parameters)) {
+    if (value === null || value === undefined) continue;
+    const instead = getOwn(UNSUPPORTED, given);
+    if (instead) throw new ConfigError(`The option ${given} is not supported: ${instead}`);
+    const name = getOwn(OTHER_NAMES, given) ?? given;
+    if (Object.hasOwn(split.options, name)) throw new ConfigError(`${name} is given twice, under two of its names`);
+    setOwn(OPTION_NAMES.has(name) ? split.options : split.fields, name, value);
+  }
+  return split;
+}

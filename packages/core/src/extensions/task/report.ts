@@ -1,0 +1,74 @@
+import { withoutUndefined, type JsonObject } from '../../util/json.ts';
+import type { Plan } from '../../apply/attempt.ts';
+import { sidesOf } from '../../apply/diff.ts';
+import { toSnake } from '../../schema/casing.ts';
+import type { Kind } from '../../schema/kind.ts';
+import { snakeCase } from '../../schema/names.ts';
+import type { SetEntry } from '../../client/types.ts';
+import { describeTarget } from '../../util/text.ts';
+import type { Options } from './parameters.ts';
+import { presenterOf } from './present.ts';
+import type { TaskEntry, TaskResult } from './types.ts';
+
+interface Task {
+  kind: Kind | undefined;
+  state: string;
+  strategy: Plan['strategy'];
+  diff: boolean | undefined;
+  warnings: string[];
+}
+
+function methodOf({ state, strategy }: Task, { action }: SetEntry): TaskEntry['method'] {
+  if (state === 'absent') return 'delete';
+  if (action === 'skipped' || action === 'failed') return undefined;
+  if (strategy === 'apply' || strategy === 'client-apply') return 'apply';
+  return action === 'created' ? 'create' : strategy === 'replace' ? 'replace' : 'update';
+}
+
+/** Puts results in the form that Ansible's `k8s` returns. */
+export function reporterOf(options: Options, task: Task) {
+  const presenter = presenterOf(options);
+  const isDebugged = options.flag('debug');
+
+  function entryFor(entry: SetEntry): TaskEntry {
+    const sides = task.diff ? sidesOf(entry) : undefined;
+    return withoutUndefined({
+      changed: entry.changed,
+      method: methodOf(task, entry),
+      result: presenter.show(entry.object ?? {}),
+      diff: sides && { before: presenter.hide(sides.before ?? {}), after: presenter.hide(sides.after ?? {}) },
+      changes: isDebugged ? entry.diff.map(({ path }) => path) : undefined,
+      msg:
+        entry.action === 'skipped'
+          ? (entry.warnings.at(-1) ?? `${describeTarget(entry)} is filtered out by label_selectors`)
+          : undefined,
+      error: entry.error && { msg: entry.error.message },
+    });
+  }
+
+  function several(results: TaskEntry[]): TaskEntry {
+    const diff = results.flatMap((each) => each.diff ?? []);
+    return { changed: results.some(({ changed }) => changed), result: { results }, ...(diff.length > 0 && { diff }) };
+  }
+
+  const warningsOf = (entries: SetEntry[]) => [
+    ...new Set([...task.warnings, ...entries.flatMap(({ warnings }) => warnings)]),
+  ];
+
+  return {
+    objects(entries: SetEntry[]): TaskResult {
+      const results = entries.map(entryFor);
+      const [only] = results.length === 1 ? results : [];
+      // A kind called Result or Failed must not pass for part of Ansible's protocol.
+      const name =
+        task.kind && snakeCase(task.kind.kind).replace(/^(failed|skipped|msg|exception|rc|invocation)$/, '$1_object');
+      const own: JsonObject = only && task.kind && name ? { [name]: toSnake(task.kind, only.result) } : {};
+      return { ...own, ...(only ?? several(results)), warnings: warningsOf(entries) };
+    },
+    selection: (entries: SetEntry[]): TaskResult => ({
+      ...several(entries.map(entryFor)),
+      method: 'delete',
+      warnings: warningsOf(entries),
+    }),
+  };
+}

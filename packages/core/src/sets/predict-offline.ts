@@ -1,0 +1,50 @@
+import { ApiError, InvalidError, KindNotServedError, NotFoundError } from '../util/errors.ts';
+import type { WireObject } from '../util/object.ts';
+import type { Plan } from '../apply/attempt.ts';
+import { validateDesired } from '../apply/desired.ts';
+import { resultOf, type Outcome } from '../apply/diff.ts';
+import { threeWayMerge } from '../apply/merge.ts';
+import { describeTarget } from '../util/text.ts';
+import type { Member } from './member.ts';
+import type { Resolved } from './schedule.ts';
+
+/** The member whose absence made a dry run fail, if the real run would have written it by then. */
+function awaitedBy(error: unknown, definer: Member | undefined, members: Member[]): Member | undefined {
+  if (definer?.result?.object && error instanceof KindNotServedError) return definer;
+  if (definer?.result?.changed && error instanceof InvalidError) return definer;
+  if (!(error instanceof ApiError) || (error.code !== 404 && error.code !== 403)) return undefined;
+  const message = error.status.message?.toLowerCase() ?? '';
+  return members.find(
+    ({ result, target: { kind, name } }) =>
+      result?.action === 'created' &&
+      message.includes(kind.toLowerCase()) &&
+      (message.includes(`"${name}" not found`) || message.includes(` ${name} was found`)),
+  );
+}
+
+/** Predicts, from the schema alone, an object that the server cannot try because it depends on another of the set. */
+export async function foresee(
+  member: Resolved,
+  desired: WireObject,
+  error: unknown,
+  definer: Member | undefined,
+  members: Member[],
+  { assumeNamespaces }: Plan,
+): Promise<Outcome> {
+  const { resource, target, warnings } = member;
+  const isAssumed = assumeNamespaces && error instanceof NotFoundError && error.status.details?.kind === 'namespaces';
+  const awaited = isAssumed
+    ? { kind: 'Namespace', name: target.namespace }
+    : awaitedBy(error, definer, members)?.target;
+  if (!awaited) throw error;
+  const call = { warn: (message: string) => warnings.push(message) };
+  await validateDesired(resource, desired, true, call);
+  const live = error instanceof InvalidError ? await resource.find(target, call) : undefined;
+  call.warn(`${describeTarget(target)} was checked offline only, as it depends on ${describeTarget(awaited)}`);
+  return resultOf(
+    resource.kind,
+    live,
+    live ? threeWayMerge(resource.kind.schema, live, desired, {}).merged : desired,
+    warnings,
+  );
+}
