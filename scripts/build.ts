@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
-import { catalogOfDocument } from '../packages/core/src/spec/catalog.ts';
+import { catalogFromDocument } from '../packages/core/src/spec/catalog.ts';
 import { mapChildren, type OpenApiDocument, type OpenApiSchema } from '../packages/core/src/spec/openapi.ts';
 
 process.chdir(join(import.meta.dirname, '..'));
@@ -49,7 +49,7 @@ execFileSync(process.execPath, [tsc, '--project', 'packages/core/tsconfig.build.
 const withoutProse = ({ description, ...schema }: OpenApiSchema): OpenApiSchema => mapChildren(schema, withoutProse);
 for (const version of readdirSync('specs').filter((name) => name.startsWith('v'))) {
   const document = JSON.parse(readFileSync(`specs/${version}/openapi.json`, 'utf8')) as OpenApiDocument;
-  const { kinds, definitions } = catalogOfDocument(document);
+  const { kinds, definitions } = catalogFromDocument(document);
   const bare = Object.fromEntries(Object.entries(definitions).map(([name, schema]) => [name, withoutProse(schema)]));
   for (const folder of [CORE, ANSIBLE])
     writeFileSync(`${folder}/kubernetes-${version.slice(1)}.json`, JSON.stringify({ kinds, definitions: bare }));

@@ -49,7 +49,7 @@ export async function readConfig(file: string): Promise<Config> {
     const unknown = params?.additionalProperty as string | undefined;
     const name = unknown ?? instancePath.split('/')[1];
     const cause = unknown ? `is no option${didYouMean(unknown, Object.keys(properties))}` : message;
-    throw new ManifestError(file, document.lineOf(name ? [name] : []), `${name ?? 'the content'} ${cause}`);
+    throw new ManifestError(file, document.lineAt(name ? [name] : []), `${name ?? 'the content'} ${cause}`);
   }
   const path = (given: string) => resolve(dirname(file), given);
   const each = (given: string[] | undefined, map: (text: string) => string) => given && [given].flat().map(map);

@@ -1,12 +1,12 @@
 import { validate } from '@perkind/core';
-import { catalogOfCrd } from '@perkind/core/internal';
+import { catalogFromCrd } from '@perkind/core/internal';
 import * as fc from 'fast-check';
 import ts from 'typescript';
 import { expect } from 'vitest';
 import { fuzz, mutationsOf, unlessRefused } from '../../test/support/fuzz.ts';
 import { crdOf, objectOf } from '../../test/support/objects.ts';
 import { emitPackages } from './emit/packages.ts';
-import { planOf } from './plan.ts';
+import { planPackages } from './plan.ts';
 import { mergeDocuments } from './sources/document.ts';
 import { checkedCatalog } from './sources/spec.ts';
 
@@ -75,7 +75,7 @@ const VALUES = fc.constantFrom(
 );
 
 async function expectUsable(load) {
-  const plan = await unlessRefused(() => planOf(load()));
+  const plan = await unlessRefused(() => planPackages(load()));
   if (!plan) return;
   for (const [path, text] of emitPackages(plan, { scope: '@fuzz' }, 'workspace')) {
     expect(path).toMatch(/^(models|kinds)(\/[\w-][\w.-]*)+$/);
@@ -89,7 +89,7 @@ async function expectUsable(load) {
 fuzz(
   'a damaged CRD is refused with a reason, or gives packages that parse',
   mutationsOf(crdOf('Thing', 'x.example', SPEC), KEYS, VALUES),
-  (crd) => expectUsable(() => catalogOfCrd(crd, {})),
+  (crd) => expectUsable(() => catalogFromCrd(crd, {})),
   [{ 'x-kubernetes-patch-strategy': true }, { type: 'array', items: 0 }].map((damage) =>
     crdOf('Thing', 'x.example', { ...SPEC, ...damage }),
   ),

@@ -1,16 +1,16 @@
 import { join, resolve } from 'node:path';
 import { ConfigError } from '@perkind/core';
-import { groupKindOf } from '@perkind/core/internal';
+import { formatGroupKind } from '@perkind/core/internal';
 import { comparePackages, type SpecChange } from './diff/compare.ts';
 import { emitAnsible, generatedIn, LIBRARY_DESCRIPTOR } from './emit/ansible.ts';
-import { CASINGS, subpathOf } from './emit/models.ts';
-import { emitPackages, folderOf, type Layout } from './emit/packages.ts';
-import { customKindsIn, moduleOf } from './emit/symbols.ts';
-import { noticesOf } from './notices.ts';
+import { CASINGS, casingSubpath } from './emit/models.ts';
+import { emitPackages, packageFolder, type Layout } from './emit/packages.ts';
+import { customKindsIn, modelsModule } from './emit/symbols.ts';
+import { namingWarnings } from './notices.ts';
 import { carryOut } from './output/commit.ts';
 import { earlierPackages, PACKAGE_DESCRIPTOR } from './output/earlier.ts';
 import { GeneratedFolder, type Update } from './output/folder.ts';
-import { planOf, type KindPackage } from './plan.ts';
+import { planPackages, type KindPackage } from './plan.ts';
 import { loadSources, type SourceOptions, type Sources } from './sources/load.ts';
 
 export interface GenerateOptions extends SourceOptions {
@@ -34,9 +34,9 @@ export interface Generated {
 }
 
 /** The earlier packages of groups that could not be read, and that no other source has. */
-function keptOf(earlier: KindPackage[], { unreadable, kinds }: Sources): KindPackage[] {
-  const supplied = new Set(kinds.map(groupKindOf));
-  return earlier.filter(({ versions: [kind] }) => unreadable.has(kind.group) && !supplied.has(groupKindOf(kind)));
+function keptPackages(earlier: KindPackage[], { unreadable, kinds }: Sources): KindPackage[] {
+  const supplied = new Set(kinds.map(formatGroupKind));
+  return earlier.filter(({ versions: [kind] }) => unreadable.has(kind.group) && !supplied.has(formatGroupKind(kind)));
 }
 
 const definitionsIn = (packages: KindPackage[]) =>
@@ -47,10 +47,10 @@ function isNeededBy(packages: KindPackage[], layout: Layout): (path: string) => 
   const customKinds = customKindsIn(packages.flatMap(({ versions }) => versions));
   const models = new Set(
     definitionsIn(packages).flatMap((definition) =>
-      CASINGS.map((casing) => `models/${subpathOf(moduleOf(definition, customKinds), casing)}.d.ts`),
+      CASINGS.map((casing) => `models/${casingSubpath(modelsModule(definition, customKinds), casing)}.d.ts`),
     ),
   );
-  return (path) => models.has(path) || packages.some(({ name }) => path.startsWith(`${folderOf(name, layout)}/`));
+  return (path) => models.has(path) || packages.some(({ name }) => path.startsWith(`${packageFolder(name, layout)}/`));
 }
 
 export async function generate(options: GenerateOptions): Promise<Generated> {
@@ -67,8 +67,12 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
   const warnings: string[] = [];
   onProgress?.('Reading the spec');
   const sources = await loadSources(options, (warning) => warnings.push(warning));
-  const kept = keptOf(earlier, sources);
-  const plan = planOf(sources, { include, mayMiss: sources.unreadable.size > 0, alsoNeeded: definitionsIn(kept) });
+  const kept = keptPackages(earlier, sources);
+  const plan = planPackages(sources, {
+    include,
+    mayMiss: sources.unreadable.size > 0,
+    alsoNeeded: definitionsIn(kept),
+  });
 
   const planners: (() => Update)[] = [];
   if (folder) {
@@ -76,7 +80,7 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
     planners.push(() => folder.reopen().updateTo(files, isNeededBy(kept, layout)));
   }
   if (library && ansible) {
-    const packages = [...plan.packages, ...keptOf(earlierInLibrary, sources)];
+    const packages = [...plan.packages, ...keptPackages(earlierInLibrary, sources)];
     // A library that was checked out elsewhere is not stale for that.
     const place = (options.check && generatedIn(library.read('k8s'))) || resolve(ansible);
     const files = emitAnsible(packages, place);
@@ -91,7 +95,7 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
     changedFiles: updates.flatMap((update) =>
       [...update.write.keys(), ...update.remove].map((path) => join(update.folder, path)),
     ),
-    changes: before.length ? comparePackages(before, [...plan.packages, ...keptOf(before, sources)]) : undefined,
-    warnings: [...warnings, ...noticesOf(plan.packages), ...updates.flatMap((update) => update.warnings)],
+    changes: before.length ? comparePackages(before, [...plan.packages, ...keptPackages(before, sources)]) : undefined,
+    warnings: [...warnings, ...namingWarnings(plan.packages), ...updates.flatMap((update) => update.warnings)],
   };
 }

@@ -12,7 +12,7 @@ interface Part {
 }
 
 /** A name for each part. Where two want the same, the shallower gets it. */
-function namesOf(whole: string, parts: Part[]): Map<Part | undefined, string> {
+function nameParts(whole: string, parts: Part[]): Map<Part | undefined, string> {
   const names = new Map<Part | undefined, string>();
   const taken = new Set<string>();
   for (const part of parts.toSorted((a, b) => a.path.length - b.path.length))
@@ -43,7 +43,7 @@ export function hoist(name: string, root: OpenApiSchema): Definitions {
   }
   const top = extract(root, []);
 
-  const names = namesOf(name, parts);
+  const names = nameParts(name, parts);
   const link = (schema: OpenApiSchema): OpenApiSchema =>
     schema.$ref?.startsWith(PART)
       ? { ...schema, $ref: names.get(parts[Number(schema.$ref.slice(PART.length))]) }

@@ -1,6 +1,6 @@
-import { wordsOf } from '@perkind/core/internal';
+import { splitWords } from '@perkind/core/internal';
 
-export const kebabCase = (name: string): string => wordsOf(name).join('-');
+export const kebabCase = (name: string): string => splitWords(name).join('-');
 
 export const pascalCase = (name: string): string =>
   name

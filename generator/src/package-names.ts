@@ -1,6 +1,6 @@
 import { matchesGlob } from 'node:path';
 import { ConfigError } from '@perkind/core';
-import { didYouMean, groupKindOf, type CatalogKind } from '@perkind/core/internal';
+import { didYouMean, formatGroupKind, type CatalogKind } from '@perkind/core/internal';
 import { kebabCase } from './naming.ts';
 
 const RESERVED = ['core', 'models'];
@@ -10,15 +10,15 @@ const LONGEST_NAME = 180;
 const isOwn = ({ group, custom }: CatalogKind) => !custom && (!group.includes('.') || group.endsWith('.k8s.io'));
 
 /** Lower wins a tie for the bare name. `extensions` only ever held older copies of other groups' kinds. */
-const rankOf = ({ group, definition }: CatalogKind) =>
+const namePriority = ({ group, definition }: CatalogKind) =>
   group === '' ? 0 : group === 'extensions' ? 3 : definition.startsWith('io.k8s.api.') ? 1 : 2;
 
 /** The package of each kind, by its group and kind. No name depends on which CRDs there are. */
 function packageNames(kinds: CatalogKind[]): Map<string, string> {
-  const distinct = [...new Map(kinds.map((kind) => [groupKindOf(kind), kind])).values()];
+  const distinct = [...new Map(kinds.map((kind) => [formatGroupKind(kind), kind])).values()];
   const names = new Map<string, string>();
   const owners = new Map(RESERVED.map((name) => [name, `perkind's own ${name} package`]));
-  for (const kind of distinct.sort((a, b) => rankOf(a) - rankOf(b) || (a.group < b.group ? -1 : 1))) {
+  for (const kind of distinct.sort((a, b) => namePriority(a) - namePriority(b) || (a.group < b.group ? -1 : 1))) {
     const bare = kebabCase(kind.kind);
     const group = (isOwn(kind) ? kind.group.replace(/\.k8s\.io$/, '') : kind.group) || 'core';
     const name =
@@ -26,13 +26,13 @@ function packageNames(kinds: CatalogKind[]): Map<string, string> {
     const owner = owners.get(name);
     if (owner) {
       throw new ConfigError(
-        `${groupKindOf(kind)} and ${owner} would both be the package "${name}". Generate them apart, with --include and a --scope each`,
+        `${formatGroupKind(kind)} and ${owner} would both be the package "${name}". Generate them apart, with --include and a --scope each`,
       );
     }
     if (name.length > LONGEST_NAME)
-      throw new ConfigError(`${groupKindOf(kind)}: its package name would be over ${LONGEST_NAME} characters`);
-    owners.set(name, groupKindOf(kind));
-    names.set(groupKindOf(kind), name);
+      throw new ConfigError(`${formatGroupKind(kind)}: its package name would be over ${LONGEST_NAME} characters`);
+    owners.set(name, formatGroupKind(kind));
+    names.set(formatGroupKind(kind), name);
   }
   return names;
 }
@@ -45,21 +45,21 @@ export function selectKinds(kinds: CatalogKind[], patterns: string[], mayMiss: b
   // Which of Kubernetes' own kinds gets the bare name must not depend on the selection.
   const own = kinds.filter(isOwn);
   const ownNames = packageNames(own);
-  const labelsOf = (kind: CatalogKind) => [
+  const matchableNames = (kind: CatalogKind) => [
     kind.kind,
-    groupKindOf(kind),
+    formatGroupKind(kind),
     kind.group || 'core',
     `${kind.group || 'core'}/${kind.version}`,
-    ...(isOwn(kind) ? [ownNames.get(groupKindOf(kind)) ?? ''] : packageNames([kind]).values()),
+    ...(isOwn(kind) ? [ownNames.get(formatGroupKind(kind)) ?? ''] : packageNames([kind]).values()),
   ];
   const picked = new Set(patterns.length ? [] : kinds);
   for (const pattern of patterns) {
     const matching = kinds.filter((kind) =>
-      labelsOf(kind).some((label) => matchesGlob(label.toLowerCase(), pattern.toLowerCase())),
+      matchableNames(kind).some((label) => matchesGlob(label.toLowerCase(), pattern.toLowerCase())),
     );
     if (!matching.length && !mayMiss)
       throw new ConfigError(
-        `--include ${pattern} matches no kind or group${didYouMean(pattern, kinds.flatMap(labelsOf))}`,
+        `--include ${pattern} matches no kind or group${didYouMean(pattern, kinds.flatMap(matchableNames))}`,
       );
     for (const kind of matching) picked.add(kind);
   }

@@ -3,7 +3,7 @@ import {
   byName,
   byPreference,
   compileKind,
-  groupKindOf,
+  formatGroupKind,
   reachableFrom,
   type Catalog,
   type Definitions,
@@ -19,13 +19,13 @@ export interface KindPackage {
 }
 
 /** What there is to generate. */
-export interface Plan {
+export interface GenerationPlan {
   packages: KindPackage[];
   /** Every object has a definition of its own here. */
   definitions: Definitions;
 }
 
-export const packageOf = (name: string, versions: Kind[]): KindPackage => ({
+export const toKindPackage = (name: string, versions: Kind[]): KindPackage => ({
   name,
   versions: versions.toSorted((a, b) => byPreference(a.version, b.version)) as KindPackage['versions'],
 });
@@ -38,7 +38,10 @@ export interface Selection {
   alsoNeeded?: string[];
 }
 
-export function planOf(catalog: Catalog, { include = [], mayMiss = false, alsoNeeded = [] }: Selection = {}): Plan {
+export function planPackages(
+  catalog: Catalog,
+  { include = [], mayMiss = false, alsoNeeded = [] }: Selection = {},
+): GenerationPlan {
   const { kinds, names } = selectKinds(catalog.kinds, include, mayMiss);
   const roots = [...kinds.map((kind) => kind.definition), ...alsoNeeded.filter((name) => catalog.definitions[name])];
   const definitions: Definitions = {};
@@ -49,12 +52,12 @@ export function planOf(catalog: Catalog, { include = [], mayMiss = false, alsoNe
   for (const { definition, deprecated } of kinds)
     if (deprecated) definitions[definition] = { ...definitions[definition], deprecated };
 
-  const packages = [...Map.groupBy(kinds, (kind) => names.get(groupKindOf(kind)) ?? '')]
+  const packages = [...Map.groupBy(kinds, (kind) => names.get(formatGroupKind(kind)) ?? '')]
     .sort(byName)
     .map(([name, served]) => {
       const versions = served.map(({ version }) => version).sort(byPreference);
       const descriptors = served.map((kind) => compileKind(kind, definitions, versions));
-      return packageOf(name, descriptors);
+      return toKindPackage(name, descriptors);
     });
   return { packages, definitions };
 }

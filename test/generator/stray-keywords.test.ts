@@ -1,8 +1,8 @@
 import { toSnake, validate } from '@perkind/core';
-import { catalogOfCrd } from '@perkind/core/internal';
+import { catalogFromCrd } from '@perkind/core/internal';
 import { expect, test } from 'vitest';
 import { emitPackages } from '../../generator/src/emit/packages.ts';
-import { planOf } from '../../generator/src/plan.ts';
+import { planPackages } from '../../generator/src/plan.ts';
 import { crdOf, objectOf } from '../support/objects.ts';
 
 const TEXT = { type: 'string' };
@@ -18,7 +18,7 @@ test.each([
   [{ type: 'boolean', ...FIELDS, format: 'quantity' }, 'boolean', true],
   [{ type: 'object', additionalProperties: TEXT, items: TEXT }, '{ [key: string]: string; }', { someKey: 'a' }],
 ])('type decides in %j', async (steps, type, value) => {
-  const plan = planOf(catalogOfCrd(crdOf('Drill', 'x.example', objectOf({ steps })), {}));
+  const plan = planPackages(catalogFromCrd(crdOf('Drill', 'x.example', objectOf({ steps })), {}));
   const [kind] = plan.packages[0].versions;
   const object = { metadata: { name: 'one' }, spec: { steps: value } };
   expect(emitPackages(plan, { scope: '@x' }, 'workspace').get('models/x.example/v1/drill.d.ts')).toContain(

@@ -1,10 +1,10 @@
-import { catalogOfCrd } from '@perkind/core/internal';
+import { catalogFromCrd } from '@perkind/core/internal';
 import * as fc from 'fast-check';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
 import { parseDescriptor } from '../../generator/src/emit/descriptor.ts';
 import { emitPackages } from '../../generator/src/emit/packages.ts';
-import { planOf } from '../../generator/src/plan.ts';
+import { planPackages } from '../../generator/src/plan.ts';
 import { crdOf, objectOf } from '../support/objects.ts';
 
 const PIECES = [...'\\/*"\'`\n\r\u2028{}@ a', '/*', '*/', '//', '${', '$&'];
@@ -29,7 +29,7 @@ test('any text in a schema reaches the generated code as it is', async () => {
   for (const values of [...examples, ...(await fc.sample(texts, { seed: 1, numRuns: 60 }))]) {
     const field = (text) => ({ type: 'string', enum: values, default: text, pattern: text, description: text });
     const spec = objectOf(Object.fromEntries(values.map((text) => [`x${text}`, field(text)])));
-    const plan = planOf(catalogOfCrd(crdOf('Thing', 'x.example', spec), {}));
+    const plan = planPackages(catalogFromCrd(crdOf('Thing', 'x.example', spec), {}));
     const files = emitPackages(plan, { scope: '@x' }, 'workspace');
     for (const [path, text] of files) {
       if (!/\.[jt]s$/.test(path)) continue;

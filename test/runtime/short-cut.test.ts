@@ -6,9 +6,9 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { write } from '../../packages/core/src/api/write.ts';
 import { Resource } from '../../packages/core/src/api/resource.ts';
-import { sessionOf } from '../../packages/core/src/api/session.ts';
-import { contentOf } from '../../packages/core/src/apply/content.ts';
-import { provesApplied } from '../../packages/core/src/apply/skip-apply.ts';
+import { getSession } from '../../packages/core/src/api/session.ts';
+import { comparableContent } from '../../packages/core/src/apply/content.ts';
+import { isAlreadyApplied } from '../../packages/core/src/apply/skip-apply.ts';
 import { useOwnCluster } from '../support/cluster.ts';
 
 const t = useOwnCluster({ controllers: false });
@@ -93,7 +93,7 @@ test.each(SPECS.map(([kind, spec]) => [kind.kind, kind, spec]))(
     const interference = fc.option(fc.tuple(of('apply', 'merge', 'strategic', 'same', 'update'), body, steps), {
       freq: 2,
     });
-    const resourceOf = (fieldManager) => new Resource({ ...sessionOf(t.cluster), fieldManager }, kind);
+    const resourceOf = (fieldManager) => new Resource({ ...getSession(t.cluster), fieldManager }, kind);
     const tally = { taken: 0, declined: 0 };
 
     const cases = fc.tuple(body, interference, fc.array(steps, { minLength: 6, maxLength: 6 }));
@@ -126,12 +126,12 @@ test.each(SPECS.map(([kind, spec]) => [kind.kind, kind, spec]))(
             : send('other', how, how === 'update' ? edited : theirs))) ?? live;
       }
       for (const desired of [first, ...mutation.map((path) => mutated(first, path))]) {
-        const isProved = provesApplied(whole(desired), live, 'perkind');
+        const isProved = isAlreadyApplied(whole(desired), live, 'perkind');
         tally[isProved ? 'taken' : 'declined']++;
         if (!isProved) continue;
         const applied = await send('perkind', 'apply', desired, true);
         expect(
-          applied && isDeepStrictEqual(contentOf(kind, applied), contentOf(kind, live)),
+          applied && isDeepStrictEqual(comparableContent(kind, applied), comparableContent(kind, live)),
           JSON.stringify({ desired, live }),
         ).toBe(true);
       }
@@ -144,7 +144,7 @@ test('an object that declares nothing needs no write, unless we still own a fiel
   const api = t.api(ServiceAccount);
   const bare = { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'bare' } };
   const labelled = await api.ensure({ metadata: { name: 'bare', labels: { a: 'b' } } });
-  expect(provesApplied(bare, labelled.object, 'perkind')).toBe(false);
+  expect(isAlreadyApplied(bare, labelled.object, 'perkind')).toBe(false);
   const { action, object } = await api.ensure(bare);
-  expect([action, provesApplied(bare, object, 'perkind')]).toEqual(['updated', true]);
+  expect([action, isAlreadyApplied(bare, object, 'perkind')]).toEqual(['updated', true]);
 });

@@ -1,5 +1,5 @@
 import type { Kind } from '@perkind/core';
-import { byName, groupKindOf, rootOf } from '@perkind/core/internal';
+import { byName, formatGroupKind, rootNode } from '@perkind/core/internal';
 import type { KindPackage } from '../plan.ts';
 import { compareFields, type FieldChange } from './fields.ts';
 
@@ -16,51 +16,55 @@ export interface SpecChange {
   breaking: boolean;
 }
 
-type Finding = Omit<SpecChange, 'kind' | 'package'>;
+type KindChange = Omit<SpecChange, 'kind' | 'package'>;
 
-const isDeprecated = ({ schema }: Kind) => rootOf(schema).deprecated;
+const isDeprecated = ({ schema }: Kind) => rootNode(schema).deprecated;
 
-function compareVersions(before: Kind, after: Kind): Finding[] {
-  const findings: Finding[] = [];
+function compareVersions(before: Kind, after: Kind): KindChange[] {
+  const changes: KindChange[] = [];
   if (isDeprecated(after) && !isDeprecated(before))
-    findings.push({ subject: 'version', change: 'deprecated', breaking: false });
+    changes.push({ subject: 'version', change: 'deprecated', breaking: false });
   if (before.namespaced !== after.namespaced) {
     const detail = after.namespaced ? 'now namespaced' : 'now cluster-scoped';
-    findings.push({ subject: 'scope', change: 'moved', detail, breaking: true });
+    changes.push({ subject: 'scope', change: 'moved', detail, breaking: true });
   }
   const [had = [], has = []] = [before, after].map(({ verbs, subresources }) => [...verbs, ...subresources]);
   for (const detail of new Set([...had, ...has])) {
     const breaking = !has.includes(detail);
     if (breaking || !had.includes(detail))
-      findings.push({ subject: 'verb', change: breaking ? 'removed' : 'added', detail, breaking });
+      changes.push({ subject: 'verb', change: breaking ? 'removed' : 'added', detail, breaking });
   }
-  const fields = compareFields(before.schema, after.schema).map((change): Finding => ({ subject: 'field', ...change }));
-  return [...findings, ...fields].map((finding) => ({ version: after.version, ...finding }));
+  const fields = compareFields(before.schema, after.schema).map((change): KindChange => ({
+    subject: 'field',
+    ...change,
+  }));
+  return [...changes, ...fields].map((change) => ({ version: after.version, ...change }));
 }
 
-function compareKind(before: KindPackage | undefined, after: KindPackage | undefined): Finding[] {
+function compareKind(before: KindPackage | undefined, after: KindPackage | undefined): KindChange[] {
   if (!before || !after) return [{ subject: 'kind', change: after ? 'added' : 'removed', breaking: !after }];
-  const findings: Finding[] = [];
+  const changes: KindChange[] = [];
   if (before.name !== after.name)
-    findings.push({ subject: 'package', change: 'renamed', detail: `${before.name} to ${after.name}`, breaking: true });
+    changes.push({ subject: 'package', change: 'renamed', detail: `${before.name} to ${after.name}`, breaking: true });
   const [was, is] = [before.versions[0].version, after.versions[0].version];
   if (was !== is)
-    findings.push({ subject: 'preferred version', change: 'moved', detail: `${was} to ${is}`, breaking: true });
+    changes.push({ subject: 'preferred version', change: 'moved', detail: `${was} to ${is}`, breaking: true });
   for (const version of new Set([...after.versions, ...before.versions].map((kind) => kind.version))) {
     const [older, newer] = [before, after].map(({ versions }) => versions.find((kind) => kind.version === version));
-    if (older && newer) findings.push(...compareVersions(older, newer));
-    else findings.push({ version, subject: 'version', change: newer ? 'added' : 'removed', breaking: !newer });
+    if (older && newer) changes.push(...compareVersions(older, newer));
+    else changes.push({ version, subject: 'version', change: newer ? 'added' : 'removed', breaking: !newer });
   }
-  return findings;
+  return changes;
 }
 
 /** What going from one set of packages to another means for their users. */
 export function comparePackages(older: KindPackage[], newer: KindPackage[]): SpecChange[] {
-  const byKind = (packages: KindPackage[]) => new Map(packages.map((each) => [groupKindOf(each.versions[0]), each]));
+  const byKind = (packages: KindPackage[]) =>
+    new Map(packages.map((each) => [formatGroupKind(each.versions[0]), each]));
   const [before, after] = [byKind(older), byKind(newer)];
   return [...new Map([...before, ...after])]
     .sort(byName)
     .flatMap(([kind, { name }]) =>
-      compareKind(before.get(kind), after.get(kind)).map((finding) => ({ kind, package: name, ...finding })),
+      compareKind(before.get(kind), after.get(kind)).map((change) => ({ kind, package: name, ...change })),
     );
 }

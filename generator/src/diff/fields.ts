@@ -3,7 +3,7 @@ import {
   getOwn,
   resolve,
   sameJson,
-  snakeNameOf,
+  snakeFieldName,
   stringifyJson,
   type Schema,
   type SchemaNode,
@@ -17,7 +17,7 @@ export interface FieldChange {
   breaking: boolean;
 }
 
-const typeOf = (node: SchemaNode) => (node.union ? 'union' : (node.type ?? 'any'));
+const nodeType = (node: SchemaNode) => (node.union ? 'union' : (node.type ?? 'any'));
 
 const WIDER: Record<string, string[]> = {
   integer: ['number', 'int-or-string', 'quantity'],
@@ -27,7 +27,7 @@ const WIDER: Record<string, string[]> = {
 const listed = (values: unknown[]) => values.map((value) => stringifyJson(value)).join(', ');
 
 function valueChange(before: SchemaNode, after: SchemaNode): Omit<FieldChange, 'change' | 'path'> | undefined {
-  const [from, to] = [typeOf(before), typeOf(after)];
+  const [from, to] = [nodeType(before), nodeType(after)];
   // Even a wider type can break code that reads the field, but what users write stays valid.
   if (from !== to) return { detail: `${from} to ${to}`, breaking: to !== 'any' && !WIDER[from]?.includes(to) };
   if (before.nullable && !after.nullable) return { detail: 'no longer nullable', breaking: true };
@@ -53,7 +53,7 @@ export function compareFields(older: Schema, newer: Schema): FieldChange[] {
 
     const retyped = valueChange(before, after);
     if (retyped) changes.push({ change: 'retyped', path: at, ...retyped });
-    if (typeOf(before) !== typeOf(after)) continue;
+    if (nodeType(before) !== nodeType(after)) continue;
     if (before.items && after.items) queue.push([before.items, after.items, `${at}[]`]);
     if (before.values && after.values) queue.push([before.values, after.values, `${at}{}`]);
 
@@ -67,7 +67,7 @@ export function compareFields(older: Schema, newer: Schema): FieldChange[] {
       if (after.required?.includes(name) && !before.required?.includes(name)) note('required', true);
       if (!was || !is) continue;
       if (is.deprecated && !was.deprecated) note('deprecated', false);
-      const [oldName, newName] = [snakeNameOf(before, name), snakeNameOf(after, name)];
+      const [oldName, newName] = [snakeFieldName(before, name), snakeFieldName(after, name)];
       if (oldName !== newName) note('renamed', true, `in snake_case, ${oldName} to ${newName}`);
       queue.push([was, is, path]);
     }

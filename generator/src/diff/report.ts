@@ -4,7 +4,10 @@ export type ReportFormat = 'text' | 'markdown' | 'json';
 
 const VERBS: Partial<Record<SpecChange['change'], string>> = { required: 'newly required' };
 
-function sentenceOf({ version, subject, change, path, detail }: SpecChange, quote: (text: string) => string): string {
+function describeSpecChange(
+  { version, subject, change, path, detail }: SpecChange,
+  quote: (text: string) => string,
+): string {
   const what = subject === 'version' ? `version ${version}` : path ? `${subject} ${quote(path)}` : subject;
   const where = version && subject !== 'version' ? `${version}: ` : '';
   return `${where}${what} ${VERBS[change] ?? change}${detail ? ` (${quote(detail)})` : ''}`;
@@ -24,8 +27,8 @@ export function renderChanges(changes: SpecChange[], format: ReportFormat): stri
       .toSorted((a, b) => Number(b.breaking) - Number(a.breaking))
       .map((change) =>
         format === 'markdown'
-          ? `- ${change.breaking ? '**Breaking:** ' : ''}${sentenceOf(change, asCode)}`
-          : `  ${change.breaking ? 'BREAKING' : '        '}  ${sentenceOf(change, String)}`,
+          ? `- ${change.breaking ? '**Breaking:** ' : ''}${describeSpecChange(change, asCode)}`
+          : `  ${change.breaking ? 'BREAKING' : '        '}  ${describeSpecChange(change, String)}`,
       );
     return [format === 'markdown' ? `## ${kind} (${asCode(name)})\n` : `${kind} (${name})`, ...lines].join('\n');
   });

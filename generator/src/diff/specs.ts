@@ -1,5 +1,5 @@
 import { selectKinds } from '../package-names.ts';
-import { planOf } from '../plan.ts';
+import { planPackages } from '../plan.ts';
 import { loadSources, type SourceOptions } from '../sources/load.ts';
 import { comparePackages, type SpecChange } from './compare.ts';
 
@@ -19,7 +19,7 @@ export async function diffSpecs(
       false,
     );
   const [before = [], after = []] = sources.map((source) =>
-    planOf(source, { include, mayMiss: true }).packages.filter(
+    planPackages(source, { include, mayMiss: true }).packages.filter(
       ({ versions: [{ group }] }) => !sources.some(({ unreadable }) => unreadable.has(group)),
     ),
   );

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import type { Kind } from '@perkind/core';
-import { stringifyJson, wordsOf } from '@perkind/core/internal';
+import { stringifyJson, splitWords } from '@perkind/core/internal';
 import { installedPath, readInstalled } from '../installation.ts';
 import type { KindPackage } from '../plan.ts';
 import type { Files } from './source.ts';
@@ -56,7 +56,7 @@ export function emitAnsible(packages: KindPackage[], folder: string): Files {
     for (const kind of versions) {
       const descriptor = `kinds/${name}/${kind.version}.json`;
       const prefix = isOpenShiftApi(kind) ? 'openshift' : 'k8s';
-      const short = underscored(`${prefix}_${kind.version}_${wordsOf(kind.kind).join('_')}`);
+      const short = underscored(`${prefix}_${kind.version}_${splitWords(kind.kind).join('_')}`);
       const module =
         isOpenShiftApi(kind) && !files.has(short) ? short : underscored(`${prefix}_${kind.version}_${name}`);
       files.set(`${SUPPORT}/${descriptor}`, `${stringifyJson(kind)}\n`);

@@ -2,11 +2,11 @@ import type { Kind } from '@perkind/core';
 import { parseJson, stringifyJson } from '@perkind/core/internal';
 
 /** A descriptor as a JavaScript literal that is also JSON, but for `__proto__`. One definition to a line. */
-export function descriptorLiteral({ schema, ...facts }: Kind): string {
+export function descriptorLiteral({ schema, ...info }: Kind): string {
   const member = ([key, value]: [string, unknown]) => `${JSON.stringify(key)}: ${stringifyJson(value)}`;
   const definitions = Object.entries(schema.definitions).map(member).join(',\n');
   const members = [
-    ...Object.entries(facts).map(member),
+    ...Object.entries(info).map(member),
     `"schema": {"root": ${JSON.stringify(schema.root)}, "definitions": {\n${definitions}\n}}`,
   ];
   // In a literal, a plain "__proto__" key would set the prototype.

@@ -1,14 +1,14 @@
 import type { Kind } from '@perkind/core';
-import { groupKindOf } from '@perkind/core/internal';
+import { formatGroupKind } from '@perkind/core/internal';
 import { StructureKind, VariableDeclarationKind, type VariableStatementStructure } from 'ts-morph';
 import { PERKIND_VERSION } from '../installation.ts';
 import type { KindPackage } from '../plan.ts';
-import { declarationsOf, type Context } from './declarations.ts';
+import { emitDeclarations, type Context } from './declarations.ts';
 import { descriptorLiteral } from './descriptor.ts';
-import { packageJson, type Origin } from './package-json.ts';
-import { readmeOf } from './readme.ts';
+import { packageJson, type PackageInfo } from './package-json.ts';
+import { emitReadme } from './readme.ts';
 import { printModule, type Files } from './source.ts';
-import { identifierOf } from './symbols.ts';
+import { toIdentifier } from './symbols.ts';
 
 const exportConstant = (name: string, initializer: string): VariableStatementStructure => ({
   kind: StructureKind.VariableStatement,
@@ -30,16 +30,16 @@ function entryPoints(subpath: string, { version }: Kind) {
 }
 
 /** A kind's package. It imports nothing at run time. */
-export function emitKindPackage(kindPackage: KindPackage, context: Context, origin: Origin): Files {
+export function emitKindPackage(kindPackage: KindPackage, context: Context, origin: PackageInfo): Files {
   const { name, versions } = kindPackage;
   const files: Files = new Map();
   const exports = entryPoints('.', versions[0]);
   for (const kind of versions) {
-    const identifier = identifierOf(kind.kind);
+    const identifier = toIdentifier(kind.kind);
     files.set(`${kind.version}/index.js`, printModule([exportConstant(identifier, descriptorLiteral(kind))]));
     files.set(`${kind.version}/snake.js`, snakeModule(identifier));
-    files.set(`${kind.version}/index.d.ts`, declarationsOf(kind, 'wire', context));
-    files.set(`${kind.version}/snake.d.ts`, declarationsOf(kind, 'snake', context));
+    files.set(`${kind.version}/index.d.ts`, emitDeclarations(kind, 'wire', context));
+    files.set(`${kind.version}/snake.d.ts`, emitDeclarations(kind, 'snake', context));
     Object.assign(exports, entryPoints(`./${kind.version}`, kind));
   }
   const fields = {
@@ -47,8 +47,8 @@ export function emitKindPackage(kindPackage: KindPackage, context: Context, orig
     dependencies: { [`${origin.scope}/models`]: PERKIND_VERSION },
     peerDependencies: { '@perkind/core': `>=${PERKIND_VERSION}` },
   };
-  const description = `Types and descriptor of the Kubernetes kind ${groupKindOf(versions[0])}`;
+  const description = `Types and descriptor of the Kubernetes kind ${formatGroupKind(versions[0])}`;
   return files
     .set('package.json', packageJson(name, description, origin, fields))
-    .set('README.md', readmeOf(kindPackage, origin));
+    .set('README.md', emitReadme(kindPackage, origin));
 }

@@ -8,15 +8,16 @@ import {
   type OpenApiSchema,
 } from '@perkind/core/internal';
 import { StructureKind, type InterfaceDeclarationStructure } from 'ts-morph';
-import type { Plan } from '../plan.ts';
-import { packageJson, type Origin } from './package-json.ts';
-import { docsOf, Imports, printModule, propertyName, type Files } from './source.ts';
+import type { GenerationPlan } from '../plan.ts';
+import { packageJson, type PackageInfo } from './package-json.ts';
+import { toJsDoc, Imports, printModule, propertyName, type Files } from './source.ts';
 import type { Symbols } from './symbols.ts';
-import { typeOf } from './types.ts';
+import { printType } from './types.ts';
 
 export const CASINGS: Casing[] = ['wire', 'snake'];
 
-export const subpathOf = (module: string, casing: Casing): string => (casing === 'snake' ? `${module}/snake` : module);
+export const casingSubpath = (module: string, casing: Casing): string =>
+  casing === 'snake' ? `${module}/snake` : module;
 
 /** Filled in for the caller, or written by the server. */
 const NEVER_REQUIRED_AT_ROOT = ['apiVersion', 'kind', 'status'];
@@ -25,10 +26,15 @@ function fieldDocs(field: OpenApiSchema): string[] {
   const fallback = stringifyJson(field.default ?? '');
   const isWorthSaying = !['""', '{}', '0', 'false'].includes(fallback);
   const description = [field.description, isWorthSaying && `Default: \`${fallback}\``].filter(Boolean).join('\n\n');
-  return docsOf(description, saysDeprecated(field) ? ['@deprecated'] : []);
+  return toJsDoc(description, saysDeprecated(field) ? ['@deprecated'] : []);
 }
 
-function membersOf(schema: OpenApiSchema, isRoot: boolean, casing: Casing, nameOf: (definition: string) => string) {
+function interfaceMembers(
+  schema: OpenApiSchema,
+  isRoot: boolean,
+  casing: Casing,
+  typeNameFor: (definition: string) => string,
+) {
   const fields = Object.entries(schema.properties ?? {});
   const renamed = casing === 'snake' ? snakeNames(fields.map(([name]) => name)).renamed : {};
   const isRequired = (name: string, field: OpenApiSchema) =>
@@ -40,7 +46,7 @@ function membersOf(schema: OpenApiSchema, isRoot: boolean, casing: Casing, nameO
   return {
     properties: fields.map(([name, field]) => ({
       name: propertyName(getOwn(renamed, name) ?? name),
-      type: typeOf(field, nameOf),
+      type: printType(field, typeNameFor),
       hasQuestionToken: !isRequired(name, field),
       docs: fieldDocs(field),
     })),
@@ -49,25 +55,25 @@ function membersOf(schema: OpenApiSchema, isRoot: boolean, casing: Casing, nameO
 }
 
 /** The models package: types only, with a subpath per module and casing. */
-export function emitModels({ packages, definitions }: Plan, symbols: Symbols, origin: Origin): Files {
+export function emitModels({ packages, definitions }: GenerationPlan, symbols: Symbols, origin: PackageInfo): Files {
   const roots = new Set(packages.flatMap(({ versions }) => versions.map((kind) => kind.schema.root)));
   const files: Files = new Map();
   for (const [module, names] of Map.groupBy(Object.keys(definitions).sort(), (name) => symbols(name).module)) {
     for (const casing of CASINGS) {
-      const path = subpathOf(module, casing);
+      const path = casingSubpath(module, casing);
       const imports = new Imports();
-      const nameOf = (definition: string) => {
+      const typeNameFor = (definition: string) => {
         const symbol = symbols(definition);
         if (symbol.module === module) return symbol.name;
-        const relative = posix.relative(posix.dirname(`/${path}`), `/${subpathOf(symbol.module, casing)}.js`);
-        return `${imports.aliasOf(relative.startsWith('../') ? relative : `./${relative}`, symbol.module)}.${symbol.name}`;
+        const relative = posix.relative(posix.dirname(`/${path}`), `/${casingSubpath(symbol.module, casing)}.js`);
+        return `${imports.aliasFor(relative.startsWith('../') ? relative : `./${relative}`, symbol.module)}.${symbol.name}`;
       };
       const interfaces = names.map((name): InterfaceDeclarationStructure => ({
         kind: StructureKind.Interface,
         isExported: true,
         name: symbols(name).name,
-        docs: docsOf(definitions[name]?.description),
-        ...membersOf(definitions[name] ?? {}, roots.has(name), casing, nameOf),
+        docs: toJsDoc(definitions[name]?.description),
+        ...interfaceMembers(definitions[name] ?? {}, roots.has(name), casing, typeNameFor),
       }));
       files.set(`${path}.d.ts`, printModule([...imports.statements(), ...interfaces]));
     }

@@ -1,7 +1,7 @@
 import { PERKIND_VERSION } from '../installation.ts';
 
 /** What the packages of one run have in common. */
-export interface Origin {
+export interface PackageInfo {
   scope: string;
   /** The version of the cluster that the spec came from. */
   kubernetes: string | undefined;
@@ -9,7 +9,7 @@ export interface Origin {
 
 const PACKAGE_FORMAT = 1;
 
-export function packageJson(name: string, description: string, origin: Origin, fields: object): string {
+export function packageJson(name: string, description: string, origin: PackageInfo, fields: object): string {
   const content = {
     name: `${origin.scope}/${name}`,
     version: PERKIND_VERSION,

@@ -1,17 +1,18 @@
 import { readdirSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { installedPath, readInstalled } from '../installation.ts';
-import type { Plan } from '../plan.ts';
+import type { GenerationPlan } from '../plan.ts';
 import { emitKindPackage } from './kind-package.ts';
 import { emitModels } from './models.ts';
-import type { Origin } from './package-json.ts';
+import type { PackageInfo } from './package-json.ts';
 import type { Files } from './source.ts';
-import { symbolsOf } from './symbols.ts';
+import { nameTypes } from './symbols.ts';
 
 /** `flat` has every package side by side, core included. `workspace` has kinds under `kinds/`, and brings its own core. */
 export type Layout = 'flat' | 'workspace';
 
-export const folderOf = (name: string, layout: Layout): string => (layout === 'workspace' ? `kinds/${name}` : name);
+export const packageFolder = (name: string, layout: Layout): string =>
+  layout === 'workspace' ? `kinds/${name}` : name;
 
 /** A copy of the core that came with this perkind, so that the output installs with no registry copy of ours. */
 function copyCore(): Files {
@@ -24,13 +25,22 @@ function copyCore(): Files {
 }
 
 /** Every file of the output folder. */
-export function emitPackages(plan: Plan, origin: Origin, layout: Layout, onProgress?: (text: string) => void): Files {
+export function emitPackages(
+  plan: GenerationPlan,
+  origin: PackageInfo,
+  layout: Layout,
+  onProgress?: (text: string) => void,
+): Files {
   const { packages, definitions } = plan;
-  const symbols = symbolsOf(
+  const symbols = nameTypes(
     Object.keys(definitions),
     packages.flatMap(({ versions }) => versions),
   );
-  const context = { symbols, scope: origin.scope, descriptionOf: (name: string) => definitions[name]?.description };
+  const context = {
+    symbols,
+    scope: origin.scope,
+    describeDefinition: (name: string) => definitions[name]?.description,
+  };
   const files: Files = new Map();
   const add = (folder: string, contents: Files) =>
     contents.forEach((text, path) => files.set(`${folder}/${path}`, text));
@@ -40,7 +50,7 @@ export function emitPackages(plan: Plan, origin: Origin, layout: Layout, onProgr
   add('models', emitModels(plan, symbols, origin));
   for (const [index, kindPackage] of packages.entries()) {
     onProgress?.(`Writing package ${index + 1} of ${packages.length}`);
-    add(folderOf(kindPackage.name, layout), emitKindPackage(kindPackage, context, origin));
+    add(packageFolder(kindPackage.name, layout), emitKindPackage(kindPackage, context, origin));
   }
   return files;
 }

@@ -1,16 +1,16 @@
 import type { Kind } from '@perkind/core';
-import { apiVersionOf } from '@perkind/core/internal';
+import { formatApiVersion } from '@perkind/core/internal';
 import type { KindPackage } from '../plan.ts';
-import type { Origin } from './package-json.ts';
-import { identifierOf } from './symbols.ts';
+import type { PackageInfo } from './package-json.ts';
+import { toIdentifier } from './symbols.ts';
 
 /** Uses only the verbs that the kind has. No field is named, as a schema does not say which values are valid. */
-function exampleOf(kind: Kind): string[] {
-  const name = identifierOf(kind.kind);
+function usageExample(kind: Kind): string[] {
+  const name = toIdentifier(kind.kind);
   const has = (...verbs: string[]) => verbs.every((verb) => kind.verbs.includes(verb));
   const write = has('get', 'create', 'patch')
     ? [
-        `export async function makeSo(desired: ${name}) {`,
+        `export async function apply(desired: ${name}) {`,
         '  const { changed, action } = await api.ensure(desired);',
         '  console.log(changed, action);',
         '}',
@@ -26,12 +26,12 @@ function exampleOf(kind: Kind): string[] {
   ];
 }
 
-export function readmeOf({ name, versions }: KindPackage, { scope, kubernetes }: Origin): string {
+export function emitReadme({ name, versions }: KindPackage, { scope, kubernetes }: PackageInfo): string {
   const [preferred] = versions;
   const specifier = `${scope}/${name}`;
   const rows = versions.map(
     (kind) =>
-      `| \`${apiVersionOf(kind)}\` | \`${specifier}/${kind.version}\` | \`${specifier}/${kind.version}/snake\` |`,
+      `| \`${formatApiVersion(kind)}\` | \`${specifier}/${kind.version}\` | \`${specifier}/${kind.version}/snake\` |`,
   );
   return [
     `# ${specifier}`,
@@ -40,9 +40,9 @@ export function readmeOf({ name, versions }: KindPackage, { scope, kubernetes }:
     '',
     '```ts',
     "import { connect } from '@perkind/core';",
-    `import { ${identifierOf(preferred.kind)} } from '${specifier}';`,
+    `import { ${toIdentifier(preferred.kind)} } from '${specifier}';`,
     '',
-    ...exampleOf(preferred),
+    ...usageExample(preferred),
     '```',
     '',
     `The package itself and its \`/snake\` are \`${preferred.version}\`.`,

@@ -31,7 +31,7 @@ export function printModule(statements: StatementStructures[]): string {
 }
 
 /** A spec's prose as a doc comment. It can neither end the comment nor add a tag to it. */
-export function docsOf(description: string | undefined, tags: string[] = []): string[] {
+export function toJsDoc(description: string | undefined, tags: string[] = []): string[] {
   const prose = (description ?? '')
     .replaceAll(/\r\n?|[\u2028\u2029]/g, '\n')
     .replaceAll(/[^\P{Cc}\n\t]/gu, '')
@@ -47,7 +47,7 @@ export const propertyName = (name: string): string => (/^[a-z_$][\w$]*$/i.test(n
 export class Imports {
   readonly #aliases = new Map<string, string>();
 
-  aliasOf(specifier: string, module: string): string {
+  aliasFor(specifier: string, module: string): string {
     const known = this.#aliases.get(specifier);
     if (known) return known;
     let alias = `$${module.replaceAll(/\W/g, '_')}`;

@@ -1,5 +1,5 @@
 import type { Kind } from '@perkind/core';
-import { simpleNameOf } from '@perkind/core/internal';
+import { shortTypeName } from '@perkind/core/internal';
 import { PART } from '../hoist.ts';
 import { claim, kebabCase, pascalCase } from '../naming.ts';
 
@@ -12,7 +12,7 @@ export interface TypeSymbol {
 export type Symbols = (definition: string) => TypeSymbol;
 
 /** With a capital first, it is never a reserved word. It may shadow a global, as generated code uses none. */
-export const identifierOf = (name: string): string => pascalCase(name).replace(/^(?=\d|$)/, '_');
+export const toIdentifier = (name: string): string => pascalCase(name).replace(/^(?=\d|$)/, '_');
 
 const KUBERNETES_PREFIX = /^io\.k8s\.(?:api|[\w-]+\.pkg\.apis)\./;
 const LONGEST_SEGMENT = 200;
@@ -24,7 +24,7 @@ const segment = (text: string) =>
     .slice(0, LONGEST_SEGMENT) || 'other';
 
 /** `core/v1` for Kubernetes' own types. Each custom kind has a module to itself, as some are very large. */
-export function moduleOf(definition: string, customKinds: ReadonlyMap<string, Kind>): string {
+export function modelsModule(definition: string, customKinds: ReadonlyMap<string, Kind>): string {
   const [whole = ''] = definition.split(PART);
   const custom = customKinds.get(whole);
   if (custom) return [custom.group, custom.version, kebabCase(custom.kind)].map(segment).join('/');
@@ -35,15 +35,15 @@ export function moduleOf(definition: string, customKinds: ReadonlyMap<string, Ki
 export const customKindsIn = (kinds: Kind[]): Map<string, Kind> =>
   new Map(kinds.filter((kind) => kind.custom).map((kind) => [kind.schema.root, kind]));
 
-export function symbolsOf(definitions: string[], kinds: Kind[]): Symbols {
+export function nameTypes(definitions: string[], kinds: Kind[]): Symbols {
   const customKinds = customKindsIn(kinds);
   const symbols = new Map<string, TypeSymbol>();
   const taken = new Set<string>();
   // A spec's own names come before the ones made up for parts.
   const isPart = (definition: string) => Number(definition.includes(PART));
   for (const definition of definitions.toSorted().sort((a, b) => isPart(a) - isPart(b))) {
-    const module = moduleOf(definition, customKinds);
-    const name = claim(`${module} ${identifierOf(simpleNameOf(definition))}`, taken).slice(module.length + 1);
+    const module = modelsModule(definition, customKinds);
+    const name = claim(`${module} ${toIdentifier(shortTypeName(definition))}`, taken).slice(module.length + 1);
     symbols.set(definition, { module, name });
   }
   return (definition) => {

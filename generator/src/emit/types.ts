@@ -15,13 +15,13 @@ const context = {
 type Naming = (definition: string) => string;
 
 /** The schema reduced to what bears on its type. */
-function typeSchemaOf(schema: OpenApiSchema, nameOf: Naming): SchemaObject {
-  const inner = (child: OpenApiSchema = {}) => typeSchemaOf(child, nameOf);
+function toTypeSchema(schema: OpenApiSchema, typeNameFor: Naming): SchemaObject {
+  const inner = (child: OpenApiSchema = {}) => toTypeSchema(child, typeNameFor);
   const either = (...oneOf: SchemaObject[]) => ({ oneOf }) as SchemaObject;
   const { $ref, type, format, additionalProperties: values } = schema;
   const literals = schema.enum?.filter((value) => value !== null);
   if (schema.nullable) return either(inner({ ...schema, nullable: false }), { type: 'null' });
-  if ($ref !== undefined) return named(nameOf($ref));
+  if ($ref !== undefined) return named(typeNameFor($ref));
   if (schema.oneOf) return either(...schema.oneOf.map(inner));
   if (literals?.length && literals.every((value) => !isObject(value) && !isList(value) && typeof value !== 'bigint'))
     return { enum: literals } as SchemaObject;
@@ -35,8 +35,8 @@ function typeSchemaOf(schema: OpenApiSchema, nameOf: Naming): SchemaObject {
 const printed = new Map<string, string>();
 
 /** The TypeScript type of a field. Any object with fields has been given a definition by now. */
-export function typeOf(schema: OpenApiSchema, nameOf: Naming): string {
-  const reduced = typeSchemaOf(schema, nameOf);
+export function printType(schema: OpenApiSchema, typeNameFor: Naming): string {
+  const reduced = toTypeSchema(schema, typeNameFor);
   const key = stringifyJson(reduced);
   const text =
     printed.get(key) ??

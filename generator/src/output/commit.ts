@@ -81,10 +81,10 @@ export function commit(updates: Update[]): void {
 
 /** Plans and commits, in turn with other runs. Output that is up to date is not written to. */
 export async function carryOut(plan: () => Update[]): Promise<Update[]> {
-  const foreseen = plan();
-  const folders = foreseen.map(({ folder }) => folder);
+  const planned = plan();
+  const folders = planned.map(({ folder }) => folder);
   removeAbandonedStages(folders);
-  if (!foreseen.some(changesSomething)) return foreseen;
+  if (!planned.some(changesSomething)) return planned;
   return exclusively(folders, () => {
     const updates = plan();
     commit(updates);

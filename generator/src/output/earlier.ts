@@ -1,5 +1,5 @@
 import { parseDescriptor } from '../emit/descriptor.ts';
-import { packageOf, type KindPackage } from '../plan.ts';
+import { toKindPackage, type KindPackage } from '../plan.ts';
 import type { GeneratedFolder } from './folder.ts';
 
 /** The package and the version of a descriptor's module, in either layout. */
@@ -13,7 +13,7 @@ export function earlierPackages(folder: GeneratedFolder, descriptorPath: RegExp)
     return name && kind ? [{ name, kind }] : [];
   });
   return [...Map.groupBy(found, ({ name }) => name)].map(([name, entries]) =>
-    packageOf(
+    toKindPackage(
       name,
       entries.map(({ kind }) => kind),
     ),

@@ -18,7 +18,7 @@ export interface Update {
   warnings: string[];
 }
 
-const checksumOf = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 16);
+const computeChecksum = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 16);
 
 const recordText = (record: Map<string, unknown>) =>
   `${JSON.stringify({ format: RECORD_FORMAT, files: Object.fromEntries([...record].sort(byName)) }, null, 2)}\n`;
@@ -63,7 +63,7 @@ export class GeneratedFolder {
     for (const [path, text] of files) {
       if (!staysInside(path))
         throw new ConfigError(`The spec asks for the file ${JSON.stringify(path)}, which is no plain path`);
-      record.set(path, checksumOf(text));
+      record.set(path, computeChecksum(text));
       const present = this.read(path);
       if (present === text) continue;
       if (present !== undefined && !this.#record.has(path)) throw this.#inTheWay(path, 'was not written by perkind');
@@ -74,7 +74,7 @@ export class GeneratedFolder {
       const present = this.read(path);
       if (present !== undefined && keep(path)) record.set(path, checksum);
       // One that is gone already may have left its folder behind.
-      else if (present === undefined || [checksum].flat().includes(checksumOf(present))) update.remove.push(path);
+      else if (present === undefined || [checksum].flat().includes(computeChecksum(present))) update.remove.push(path);
       else
         update.warnings.push(`${join(this.#folder, path)} is no longer generated, but was edited and is left in place`);
     }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError, ConnectionError, type Cluster } from '@perkind/core';
-import { apiRootOf, asText, sessionOf, splitApiVersion, type OpenApiDocument } from '@perkind/core/internal';
+import { apiPath, asText, getSession, splitApiVersion, type OpenApiDocument } from '@perkind/core/internal';
 import { mergeDocuments } from './document.ts';
 
 export interface ClusterSpec {
@@ -15,7 +15,7 @@ const UNPUBLISHED = 'the server publishes no OpenAPI for it; is its API service 
 
 /** The spec of everything that a server serves: OpenAPI 3, or Swagger 2.0 where there is none. */
 export async function readClusterSpec(cluster: Cluster): Promise<ClusterSpec> {
-  const { discovery } = sessionOf(cluster);
+  const { discovery } = getSession(cluster);
   const [apiVersions, about, index] = await Promise.all([
     discovery.apiVersions(),
     discovery.read('/version'),
@@ -29,7 +29,7 @@ export async function readClusterSpec(cluster: Cluster): Promise<ClusterSpec> {
       // A new CRD is served a moment before its schema is published.
       for (let attempt = 0; attempt < 4; attempt++) {
         await sleep(attempt * 200);
-        const document = await discovery.read(`/openapi/v3${apiRootOf(groupVersion)}`, 2);
+        const document = await discovery.read(`/openapi/v3${apiPath(groupVersion)}`, 2);
         if (document) return document;
       }
     } catch (error) {
@@ -44,7 +44,7 @@ export async function readClusterSpec(cluster: Cluster): Promise<ClusterSpec> {
   );
   const paths = Object.keys(document.paths ?? {});
   for (const groupVersion of served) {
-    const isPublished = paths.some((path) => path.startsWith(`${apiRootOf(groupVersion)}/`));
+    const isPublished = paths.some((path) => path.startsWith(`${apiPath(groupVersion)}/`));
     if (!isPublished && !unreadable.has(groupVersion.group)) unreadable.set(groupVersion.group, UNPUBLISHED);
   }
   return { version: asText(about?.gitVersion) ?? 'unknown', document, unreadable };

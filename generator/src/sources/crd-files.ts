@@ -1,11 +1,11 @@
 import { ManifestError, ValidationError } from '@perkind/core';
 import {
   asText,
-  catalogOfCrd,
+  catalogFromCrd,
   dig,
   isCrd,
-  locationOf,
-  objectsOf,
+  sourceLocation,
+  extractObjects,
   readSource,
   sameJson,
   type Catalog,
@@ -13,7 +13,7 @@ import {
   type JsonObject,
 } from '@perkind/core/internal';
 
-const placeOf = (crd: JsonObject) => locationOf(crd) ?? 'CRD';
+const crdLocation = (crd: JsonObject) => sourceLocation(crd) ?? 'CRD';
 
 /** A catalog per CRD in files, folders (at any depth) or standard input. Other documents are skipped. */
 export async function readCrds(paths: string[], known: Definitions, warn: (text: string) => void): Promise<Catalog[]> {
@@ -21,11 +21,13 @@ export async function readCrds(paths: string[], known: Definitions, warn: (text:
   for (const path of paths) {
     let count = 0;
     for await (const { file, documents, budget } of readSource(path, true)) {
-      for (const crd of objectsOf(documents, file, { lenient: true, budget }).filter(isCrd)) {
+      for (const crd of extractObjects(documents, file, { lenient: true, budget }).filter(isCrd)) {
         const name = `${asText(dig(crd, 'spec', 'names', 'plural'))}.${asText(dig(crd, 'spec', 'group'))}`;
         const earlier = crds.get(name);
         if (earlier && !sameJson(earlier.spec, crd.spec))
-          warn(`${name} is defined at ${placeOf(earlier)} and differently at ${placeOf(crd)}; the last is used`);
+          warn(
+            `${name} is defined at ${crdLocation(earlier)} and differently at ${crdLocation(crd)}; the last is used`,
+          );
         crds.set(name, crd);
         count++;
       }
@@ -35,11 +37,11 @@ export async function readCrds(paths: string[], known: Definitions, warn: (text:
   }
   return [...crds].map(([name, crd]) => {
     try {
-      const catalog = catalogOfCrd(crd, known);
-      if (!catalog.kinds.length) warn(`${placeOf(crd)}: ${name} serves no version, and is left out`);
+      const catalog = catalogFromCrd(crd, known);
+      if (!catalog.kinds.length) warn(`${crdLocation(crd)}: ${name} serves no version, and is left out`);
       return catalog;
     } catch (error) {
-      throw error instanceof ValidationError ? new ManifestError(placeOf(crd), undefined, error.message) : error;
+      throw error instanceof ValidationError ? new ManifestError(crdLocation(crd), undefined, error.message) : error;
     }
   });
 }

@@ -1,5 +1,5 @@
 import type { Cluster } from '@perkind/core';
-import { catalogOfDocument, groupKindOf, gvkKey, OBJECT_META, type CatalogKind } from '@perkind/core/internal';
+import { catalogFromDocument, formatGroupKind, gvkKey, OBJECT_META, type CatalogKind } from '@perkind/core/internal';
 import { readClusterSpec } from './cluster.ts';
 import { readCrds } from './crd-files.ts';
 import { bundledVersions } from './snapshot.ts';
@@ -30,7 +30,7 @@ export async function loadSources(options: SourceOptions, warn: (text: string) =
       unreadable.add(group);
       warn(`Could not read the group ${group || 'core'}, so its existing packages are kept: ${cause}`);
     }
-    const { kinds, ...rest } = catalogOfDocument(document);
+    const { kinds, ...rest } = catalogFromDocument(document);
     sources.push({ version, ...rest, kinds: kinds.filter(({ group }) => !unreadable.has(group)) });
   }
   for (const path of spec) sources.push(await readSpec(path));
@@ -45,12 +45,12 @@ export async function loadSources(options: SourceOptions, warn: (text: string) =
 
   const custom = await readCrds(crd, definitions, warn);
   const fromFiles = custom.flatMap(({ kinds }) => kinds);
-  const replaced = new Set(fromFiles.map(groupKindOf));
+  const replaced = new Set(fromFiles.map(formatGroupKind));
   for (const catalog of custom) Object.assign(definitions, catalog.definitions);
 
   const kinds = new Map<string, CatalogKind>(fromFiles.map((kind) => [gvkKey(kind), kind]));
   for (const kind of sources.flatMap((source) => source.kinds)) {
-    if (!replaced.has(groupKindOf(kind)) && !kinds.has(gvkKey(kind))) kinds.set(gvkKey(kind), kind);
+    if (!replaced.has(formatGroupKind(kind)) && !kinds.has(gvkKey(kind))) kinds.set(gvkKey(kind), kind);
   }
   const version = sources.find((source) => source.version)?.version;
   return { kinds: [...kinds.values()], definitions, version, unreadable };

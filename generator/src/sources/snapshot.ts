@@ -20,7 +20,7 @@ const ABOUT = 'snapshot.json';
 const DOCUMENT = 'openapi.json';
 
 /** Of the content rather than the bytes, so that line endings and formatting do not count. */
-const checksumOf = (document: OpenApiDocument) =>
+const computeChecksum = (document: OpenApiDocument) =>
   createHash('sha256')
     .update(stringifyJson(sortKeys(document)))
     .digest('hex');
@@ -31,10 +31,10 @@ export const bundledVersions = (): string[] =>
     .flatMap((name) => /^v(\d+\.\d+)$/.exec(name)?.[1] ?? [])
     .sort(new Intl.Collator('en', { numeric: true }).compare);
 
-export const minorOf = (version: string): string | undefined => /^v?(\d+\.\d+)(?:$|[.+-])/.exec(version)?.[1];
+export const minorVersion = (version: string): string | undefined => /^v?(\d+\.\d+)(?:$|[.+-])/.exec(version)?.[1];
 
 export function bundledSnapshot(version: string): string {
-  const minor = minorOf(version) ?? version;
+  const minor = minorVersion(version) ?? version;
   if (bundledVersions().includes(minor)) return installedPath(`specs/v${minor}`);
   throw new ConfigError(
     `No snapshot of Kubernetes ${version} is bundled; there are ${bundledVersions().join(', ')}. Make one with \`perkind spec pull\` and give its path`,
@@ -51,7 +51,7 @@ export async function readSnapshot(folder: string): Promise<{ version: string; d
   if (about.format > SNAPSHOT_FORMAT)
     throw refuse(file, `written by a newer perkind (format ${about.format}); upgrade perkind`);
   const document = await readOpenApi(join(folder, DOCUMENT));
-  if (checksumOf(document) !== about.sha256)
+  if (computeChecksum(document) !== about.sha256)
     throw refuse(
       join(folder, DOCUMENT),
       'does not match its checksum; pull it again, or give the file itself as the spec',
@@ -71,7 +71,7 @@ function inLines(value: unknown, depth: number): string {
 /** Saves a server's spec. The default folder is `specs/v<minor>`. */
 export async function pullSnapshot(cluster: Cluster, out?: string) {
   const { version, document, unreadable } = await readClusterSpec(cluster);
-  const folder = out ?? join('specs', `v${minorOf(version) ?? 'unknown'}`);
+  const folder = out ?? join('specs', `v${minorVersion(version) ?? 'unknown'}`);
   const isOurs =
     isSnapshot(folder) && asObject((await readDocuments(join(folder, ABOUT)))[0]?.value).sha256 !== undefined;
   const inTheWay = [ABOUT, DOCUMENT].map((name) => join(folder, name)).find((path) => !isOurs && existsSync(path));
@@ -82,7 +82,7 @@ export async function pullSnapshot(cluster: Cluster, out?: string) {
     format: SNAPSHOT_FORMAT,
     version,
     attribution: `The OpenAPI of a Kubernetes ${version} API server, less the details of its operations. Kubernetes' own schemas are copyright The Kubernetes Authors, under the Apache License 2.0.`,
-    sha256: checksumOf(document),
+    sha256: computeChecksum(document),
   };
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, ABOUT), `${JSON.stringify(about, null, 2)}\n`);

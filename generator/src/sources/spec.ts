@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ManifestError } from '@perkind/core';
-import { catalogOfDocument, gvkKey, type Catalog, type OpenApiDocument } from '@perkind/core/internal';
+import { catalogFromDocument, gvkKey, type Catalog, type OpenApiDocument } from '@perkind/core/internal';
 import { mergeDocuments, readOpenApi } from './document.ts';
-import { bundledSnapshot, isSnapshot, minorOf, readSnapshot } from './snapshot.ts';
+import { bundledSnapshot, isSnapshot, minorVersion, readSnapshot } from './snapshot.ts';
 
 /** A catalog, and the version of the cluster that it describes, if that is known. */
 export interface Source extends Catalog {
@@ -20,7 +20,7 @@ export function checkedCatalog(document: OpenApiDocument, origin: string): Catal
       "has no paths, and only paths tell a kind's URL, scope and verbs. Use the whole document from /openapi/v2 or /openapi/v3, or --cluster",
     );
   }
-  const catalog = catalogOfDocument(document);
+  const catalog = catalogFromDocument(document);
   if (!catalog.kinds.length) throw refuse('has no Kubernetes kinds: none of its paths serves one of its schemas');
   const odd = catalog.kinds.find(({ group, version, kind, plural }) =>
     [group || 'core', version, kind, plural].some((name) => !NAME.test(name)),
@@ -41,7 +41,7 @@ async function readAt(path: string): Promise<{ version?: string | undefined; doc
   const documents = await Promise.all(files.map(readOpenApi));
   const version = documents[0]?.info?.version;
   return {
-    version: typeof version === 'string' && minorOf(version) ? version : undefined,
+    version: typeof version === 'string' && minorVersion(version) ? version : undefined,
     document: mergeDocuments(documents),
   };
 }

@@ -1,5 +1,5 @@
 import { runTask, SetError, type Kind, type TaskParameters } from '@perkind/core';
-import { asObject, fs, messageOf, parseJson, runInfoTask, stringifyJson } from '@perkind/core/internal';
+import { asObject, fs, errorMessage, parseJson, runInfoTask, stringifyJson } from '@perkind/core/internal';
 
 function readJson(file: string | URL): unknown {
   try {
@@ -24,8 +24,8 @@ async function answer(module: string, descriptor: string | undefined): Promise<o
 }
 
 function failure(error: unknown): object {
-  if (!(error instanceof SetError)) return { failed: true, changed: false, msg: messageOf(error) };
-  const msg = error.results.length === 1 ? messageOf(error.cause) : error.message;
+  if (!(error instanceof SetError)) return { failed: true, changed: false, msg: errorMessage(error) };
+  const msg = error.results.length === 1 ? errorMessage(error.cause) : error.message;
   return { failed: true, changed: error.changed, msg, warnings: error.results.flatMap(({ warnings }) => warnings) };
 }
 

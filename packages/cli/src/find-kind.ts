@@ -1,5 +1,5 @@
 import { KindNotServedError, type Cluster, type KubernetesObject } from '@perkind/core';
-import { remember, targetOf } from '@perkind/core/internal';
+import { remember, readTarget } from '@perkind/core/internal';
 import type { Command } from 'commander';
 import { connectWith, withConnectionFlags, type ConnectionFlags } from './connection.ts';
 import { collect, withFileFlags, type FileFlags } from './flags.ts';
@@ -28,7 +28,7 @@ export async function kindFinder(flags: SchemaFlags, objects: KubernetesObject[]
   let cluster: Cluster | undefined;
 
   return async (object: KubernetesObject): Promise<Found> => {
-    const { apiVersion, kind } = targetOf(object);
+    const { apiVersion, kind } = readTarget(object);
     const found = findOffline(object);
     if (!mayAsk || (found && !('problem' in found))) return found;
     return remember(asked, `${apiVersion} ${kind}`, async () => {

@@ -1,13 +1,13 @@
 import { ConfigError, toWire, ValidationError, type Kind, type KubernetesObject } from '@perkind/core';
 import {
-  apiVersionOf,
+  formatApiVersion,
   byPreference,
-  catalogOfCrd,
+  catalogFromCrd,
   compileKind,
   didYouMean,
   gvkKey,
   splitApiVersion,
-  targetOf,
+  readTarget,
   type CatalogKind,
 } from '@perkind/core/internal';
 import { printWarnings } from './terminal.ts';
@@ -40,21 +40,21 @@ export async function offlineKinds(flags: SchemaSources, objects: KubernetesObje
     compiled.set(kind, compiled.get(kind) ?? compileKind(kind, definitions)).get(kind);
 
   const find = (object: KubernetesObject): Found => {
-    const { apiVersion, kind } = targetOf(object);
+    const { apiVersion, kind } = readTarget(object);
     const named = kinds
       .filter((known) => known.kind === kind)
       .sort((a, b) => byPreference(a.version, b.version) || a.group.length - b.group.length);
     // As in a set: a whole apiVersion decides, then the core group, and a name that several groups have is refused.
-    const exact = named.find((known) => apiVersionOf(known) === (apiVersion ?? 'v1'));
+    const exact = named.find((known) => formatApiVersion(known) === (apiVersion ?? 'v1'));
     const likely = exact ? [exact] : named.filter((known) => !apiVersion || known.version === apiVersion);
     if (new Set(likely.map(({ group }) => group)).size > 1)
-      return { problem: `its apiVersion must be given in full, as one of ${likely.map(apiVersionOf).join(', ')}` };
+      return { problem: `its apiVersion must be given in full, as one of ${likely.map(formatApiVersion).join(', ')}` };
     if (likely[0]) return compile(likely[0]);
     const { group } = splitApiVersion(apiVersion ?? '');
     if (group.includes('.') && !kinds.some((known) => known.group === group && (!known.custom || known.kind === kind)))
       return undefined;
     const remedy = named.length
-      ? `; it has it at ${named.map(apiVersionOf).join(', ')}`
+      ? `; it has it at ${named.map(formatApiVersion).join(', ')}`
       : didYouMean(
           kind,
           kinds.map((known) => known.kind),
@@ -68,7 +68,7 @@ export async function offlineKinds(flags: SchemaSources, objects: KubernetesObje
     const crdKind = find(object);
     if (!crdKind || 'problem' in crdKind || crdKind.custom) continue;
     try {
-      const catalog = catalogOfCrd(toWire(crdKind, object), definitions);
+      const catalog = catalogFromCrd(toWire(crdKind, object), definitions);
       const replaced = new Set(catalog.kinds.map(gvkKey));
       kinds.splice(0, kinds.length, ...kinds.filter((kind) => !replaced.has(gvkKey(kind))), ...catalog.kinds);
       Object.assign(definitions, catalog.definitions);

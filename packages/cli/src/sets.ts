@@ -1,6 +1,6 @@
 import { ConfigError, readManifests, SetError } from '@perkind/core';
 import type { Cluster, KubernetesObject, SetEntry, SetOptions } from '@perkind/core';
-import { describeTarget, failureOf, locationOf, targetOf } from '@perkind/core/internal';
+import { describeTarget, describeFailure, sourceLocation, readTarget } from '@perkind/core/internal';
 import { Option, type Command } from 'commander';
 import { connectWith, withConnectionFlags, type ConnectionFlags } from './connection.ts';
 import { outputOption, wholeNumber, withFileFlags, type FileFlags } from './flags.ts';
@@ -43,14 +43,14 @@ async function refuseOtherNamespaces(
   signal: AbortSignal,
 ) {
   for (const object of wanted ? objects : []) {
-    const { apiVersion, kind, namespace = wanted } = targetOf(object);
+    const { apiVersion, kind, namespace = wanted } = readTarget(object);
     if (namespace === wanted) continue;
     const found = await cluster.discover({ apiVersion, kind, signal }).catch(() => undefined);
     // The set then reports every object as not tried.
     if (signal.aborted) return;
     if (found?.namespaced === false) continue;
     throw new ConfigError(
-      `${locationOf(object)}: ${describeTarget(targetOf(object))} is not in the namespace ${wanted} that -n names; leave out -n, or the object's namespace`,
+      `${sourceLocation(object)}: ${describeTarget(readTarget(object))} is not in the namespace ${wanted} that -n names; leave out -n, or the object's namespace`,
     );
   }
 }
@@ -87,7 +87,7 @@ export async function runSet(flags: SetFlags, doing: string, work: Work): Promis
       }),
     );
     const errors = results.flatMap((target, index) =>
-      target.error ? failureOf({ input: objects[index] ?? {}, target, error: target.error }) : [],
+      target.error ? describeFailure({ input: objects[index] ?? {}, target, error: target.error }) : [],
     );
     errors.push(...savePrevious(results, flags.snake));
     return { results, errors, exitCode: errors.length ? 1 : 0 };

@@ -1,11 +1,11 @@
 import { KubeConfig } from '@kubernetes/client-node';
-import { sessionOf } from './api/session.ts';
+import { getSession } from './api/session.ts';
 import { proxyFromEnvironment } from './connection/proxy.ts';
 import type { Cluster } from './client/types.ts';
 
 /** A `KubeConfig` for client-node's Exec, Cp and PortForward, with this connection's server and credentials. */
 export function toKubeConfig(cluster: Cluster): KubeConfig {
-  const { settings, transport, namespace } = sessionOf(cluster);
+  const { settings, transport, namespace } = getSession(cluster);
   const { endpoint } = settings;
   const config = new KubeConfig();
   config.loadFromOptions({

@@ -67,7 +67,7 @@ function ensureAll(flags: EnsureFlags, check: boolean) {
 export function addApply(program: Command): void {
   const command = program
     .command('apply')
-    .description('make the objects in some manifests so, in the order of their dependencies')
+    .description('create or update the objects in some manifests, in the order of their dependencies')
     .addOption(dryRunOption())
     .addOption(toggle('--wait', 'wait until every object is ready'))
     .option('--timeout <duration>', 'how long to wait for the whole set (default: 5m)', duration);

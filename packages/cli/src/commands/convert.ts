@@ -1,5 +1,5 @@
 import { ManifestError, readManifests, toSnake, toWire } from '@perkind/core';
-import { locationOf, stringifyJson, toYaml } from '@perkind/core/internal';
+import { sourceLocation, stringifyJson, toYaml } from '@perkind/core/internal';
 import { Option, type Command } from 'commander';
 import { kindFinder, withSchemaFlags, type SchemaFlags } from '../find-kind.ts';
 import { outputOption } from '../flags.ts';
@@ -7,13 +7,13 @@ import { print } from '../terminal.ts';
 
 async function convert(flags: SchemaFlags & { to: 'snake' | 'wire' }): Promise<void> {
   const objects = await readManifests(flags.filename, { recursive: flags.recursive });
-  const kindOf = await kindFinder(flags, objects);
+  const findKind = await kindFinder(flags, objects);
   const converted = [];
   for (const object of objects) {
-    const found = (await kindOf(object)) ?? {
+    const found = (await findKind(object)) ?? {
       problem: `only its schema tells the fields of ${object.kind} from the keys of its maps; give --crd or --cluster`,
     };
-    if ('problem' in found) throw new ManifestError(locationOf(object) ?? '', undefined, found.problem);
+    if ('problem' in found) throw new ManifestError(sourceLocation(object) ?? '', undefined, found.problem);
     converted.push((flags.to === 'snake' ? toSnake : toWire)(found, object));
   }
   const whole = converted.length === 1 ? converted[0] : { apiVersion: 'v1', kind: 'List', items: converted };

@@ -31,7 +31,7 @@ function checkAim(flags: DeleteFlags): void {
 export function addDelete(program: Command): void {
   const command = program
     .command('delete')
-    .description('make the objects in some manifests absent; one that is absent already is no error')
+    .description('delete the objects in some manifests; one that is absent already is no error')
     .addOption(dryRunOption())
     .addOption(toggle('--wait', 'wait until every object is gone').default(true))
     .option('--timeout <duration>', 'how long to wait for the whole set (default: 5m)', duration)

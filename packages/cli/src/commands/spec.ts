@@ -21,9 +21,9 @@ interface DiffFlags extends ConnectionFlags {
 
 async function diff(older: string, newer: string, flags: DiffFlags): Promise<void> {
   const { diffSpecs, renderChanges } = await import('@perkind/generator');
-  const sourceOf = async (spec: string) =>
+  const toSource = async (spec: string) =>
     spec === 'cluster' ? { cluster: await connectWith(flags) } : { [flags.crds ? 'crd' : 'spec']: [spec] };
-  const changes = await diffSpecs(await sourceOf(older), await sourceOf(newer), flags.include, (warning) =>
+  const changes = await diffSpecs(await toSource(older), await toSource(newer), flags.include, (warning) =>
     printWarnings([warning]),
   );
   print(renderChanges(changes, flags.output));

@@ -1,5 +1,12 @@
 import { readManifests, toWire, ValidationError, type Kind, type KubernetesObject } from '@perkind/core';
-import { describeTarget, findingsOf, locationOf, pathInCasingOf, targetOf, toProblem } from '@perkind/core/internal';
+import {
+  describeTarget,
+  validateWire,
+  sourceLocation,
+  pathToKindCasing,
+  readTarget,
+  toProblem,
+} from '@perkind/core/internal';
 import type { Command } from 'commander';
 import { kindFinder, withSchemaFlags, type SchemaFlags } from '../find-kind.ts';
 import { outputOption, toggle } from '../flags.ts';
@@ -22,27 +29,27 @@ async function problemsIn(
   found: NonNullable<Found>,
   flags: ValidateFlags,
 ): Promise<Located[]> {
-  if ('problem' in found) return [{ location: locationOf(object, ['kind']), path: 'kind', message: found.problem }];
+  if ('problem' in found) return [{ location: sourceLocation(object, ['kind']), path: 'kind', message: found.problem }];
   const kind: Kind = { ...found, casing: flags.snake ? 'snake' : 'wire' };
   try {
-    const findings = await findingsOf(kind, flags.snake ? toWire(kind, object) : object, flags.strict);
-    return findings.map((finding) => ({
-      location: locationOf(object, pathInCasingOf(kind, finding.path)),
-      ...toProblem(kind, finding),
+    const problems = await validateWire(kind, flags.snake ? toWire(kind, object) : object, flags.strict);
+    return problems.map((problem) => ({
+      location: sourceLocation(object, pathToKindCasing(kind, problem.path)),
+      ...toProblem(kind, problem),
     }));
   } catch (error) {
     if (!(error instanceof ValidationError)) throw error;
-    return error.problems.map((problem) => ({ location: locationOf(object), ...problem }));
+    return error.problems.map((problem) => ({ location: sourceLocation(object), ...problem }));
   }
 }
 
 async function validate(flags: ValidateFlags): Promise<void> {
   const objects = await readManifests(flags.filename, { recursive: flags.recursive });
-  const kindOf = await kindFinder(flags, objects);
+  const findKind = await kindFinder(flags, objects);
   const results = [];
   for (const object of objects) {
-    const found = await kindOf(object);
-    const target = targetOf(object);
+    const found = await findKind(object);
+    const target = readTarget(object);
     if (found && 'namespaced' in found && found.namespaced) target.namespace ??= flags.namespace;
     results.push({
       ...target,

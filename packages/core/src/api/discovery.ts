@@ -1,26 +1,26 @@
-import { anyOf, sleep } from '../util/time.ts';
+import { anySignal, sleep } from '../util/time.ts';
 import { SharedLookups } from '../util/shared-lookups.ts';
 import type { Transport } from '../connection/transport.ts';
 import { ApiError, KindNotServedError, NotFoundError } from '../util/errors.ts';
 import { asList, asText, dig, type JsonObject } from '../util/json.ts';
 import {
-  apiRootOf,
-  apiVersionOf,
+  apiPath,
+  formatApiVersion,
   DESCRIPTOR_FORMAT,
   splitApiVersion,
   type Kind,
-  type KindFacts,
+  type KindInfo,
 } from '../schema/kind.ts';
 import type { Catalog } from '../spec/openapi.ts';
 import type { Target } from '../util/text.ts';
-import { plainError, statusOf } from './status-errors.ts';
-import { mayBe, notServed, onlyKind, parseResourceList, type ServedKinds } from './served-kinds.ts';
+import { plainError, parseStatus } from './status-errors.ts';
+import { matchesKind, notServed, onlyKind, parseResourceList, type ServedKinds } from './served-kinds.ts';
 
 /** A descriptor that knows no fields: enough to address and apply a kind, without fetching megabytes of schema. */
-export const withoutSchema = (facts: KindFacts): Kind => ({
-  ...facts,
+export const withoutSchema = (info: KindInfo): Kind => ({
+  ...info,
   format: DESCRIPTOR_FORMAT,
-  versions: [facts.version],
+  versions: [info.version],
   casing: 'wire',
   schema: { root: '', definitions: {} },
 });
@@ -28,7 +28,7 @@ export const withoutSchema = (facts: KindFacts): Kind => ({
 /** What the cluster serves. Answers are kept, and asked for again when they lack what is wanted. */
 export class Discovery {
   readonly #transport: Transport;
-  readonly #kinds = new SharedLookups<KindFacts[]>();
+  readonly #kinds = new SharedLookups<KindInfo[]>();
   readonly #everything = new SharedLookups<ServedKinds>();
   readonly #documents = new SharedLookups<JsonObject | undefined>();
 
@@ -39,7 +39,7 @@ export class Discovery {
   /** The JSON at a path, or undefined if there is none. */
   async read(path: string, retries?: number, signal?: AbortSignal): Promise<JsonObject | undefined> {
     const reply = await this.#transport.send({ method: 'GET', path, retries, signal });
-    if (reply.status >= 300 && reply.status !== 404) throw plainError({ kind: `GET ${path}` }, statusOf(reply));
+    if (reply.status >= 300 && reply.status !== 404) throw plainError({ kind: `GET ${path}` }, parseStatus(reply));
     return reply.status === 404 ? undefined : reply.body;
   }
 
@@ -66,8 +66,8 @@ export class Discovery {
   }
 
   /** The kind that an object names. A kind of the core group needs no apiVersion, whatever else has its name. */
-  async find(target: Target, byOtherNames = false, signal?: AbortSignal): Promise<KindFacts> {
-    const isMeant = (facts: KindFacts) => mayBe(target, facts, byOtherNames);
+  async find(target: Target, byOtherNames = false, signal?: AbortSignal): Promise<KindInfo> {
+    const isMeant = (info: KindInfo) => matchesKind(target, info, byOtherNames);
     const { apiVersion = 'v1' } = target;
     if (/^(v1|[\w.-]+\/\w[\w-]*)$/.test(apiVersion)) {
       const found = (await this.kindsAt(apiVersion, signal, isMeant)).find(isMeant);
@@ -80,58 +80,58 @@ export class Discovery {
   }
 
   /** The kinds of one apiVersion. They are read again if none is wanted, except in the core group, which has no CRDs. */
-  kindsAt(apiVersion: string, signal?: AbortSignal, isWanted?: (facts: KindFacts) => boolean): Promise<KindFacts[]> {
-    const suffices = (kinds: KindFacts[]) => !isWanted || apiVersion === 'v1' || kinds.some(isWanted);
+  kindsAt(apiVersion: string, signal?: AbortSignal, isWanted?: (info: KindInfo) => boolean): Promise<KindInfo[]> {
+    const suffices = (kinds: KindInfo[]) => !isWanted || apiVersion === 'v1' || kinds.some(isWanted);
     return this.#kinds.get(apiVersion, (shared) => this.#readKinds(apiVersion, undefined, shared), signal, suffices);
   }
 
   /** The kinds of every group. They are read again if none is wanted. */
-  allKinds(signal: AbortSignal | undefined, isWanted: (facts: KindFacts) => boolean): Promise<ServedKinds> {
+  allKinds(signal: AbortSignal | undefined, isWanted: (info: KindInfo) => boolean): Promise<ServedKinds> {
     const suffices = ({ served }: ServedKinds) => served.some(isWanted);
     return this.#everything.get('', (shared) => this.#readEverything(shared), signal, suffices);
   }
 
   /** The error for a 404 that names no object. */
-  async explainMissing(kind: KindFacts, target: Target, subresource?: string, signal?: AbortSignal): Promise<Error> {
+  async explainMissing(kind: KindInfo, target: Target, subresource?: string, signal?: AbortSignal): Promise<Error> {
     this.#kinds.clear();
     const everything = await this.allKinds(signal, () => false);
     const same = everything.served.find(
-      (facts) => facts.kind === kind.kind && apiVersionOf(facts) === apiVersionOf(kind),
+      (info) => info.kind === kind.kind && formatApiVersion(info) === formatApiVersion(kind),
     );
     if (!same) return notServed(target, everything);
     const lacking = subresource && !same.subresources.includes(subresource);
     const cause = lacking
       ? ` with a ${subresource} subresource`
       : ' at the path that its package has; if its definition changed, regenerate';
-    return new KindNotServedError(target, [apiVersionOf(same)], cause);
+    return new KindNotServedError(target, [formatApiVersion(same)], cause);
   }
 
   /** The cluster's schemas of one kind. */
-  async catalogOf(kind: Pick<KindFacts, 'group' | 'version' | 'kind'>, signal?: AbortSignal): Promise<Catalog> {
+  async fetchCatalog(kind: Pick<KindInfo, 'group' | 'version' | 'kind'>, signal?: AbortSignal): Promise<Catalog> {
     const read = (path: string) => this.#documents.get(path, (shared) => this.read(path, undefined, shared), signal);
-    const [{ catalogOfDocument }, { narrowedTo }, document] = await Promise.all([
+    const [{ catalogFromDocument }, { narrowedTo }, document] = await Promise.all([
       import('../spec/catalog.ts'),
       import('../spec/narrow.ts'),
-      read(`/openapi/v3${apiRootOf(kind)}`).then((found) => found ?? read('/openapi/v2')),
+      read(`/openapi/v3${apiPath(kind)}`).then((found) => found ?? read('/openapi/v2')),
     ]);
-    return catalogOfDocument(narrowedTo(document ?? {}, kind.kind));
+    return catalogFromDocument(narrowedTo(document ?? {}, kind.kind));
   }
 
   /** The full descriptor of a served kind. */
-  async describe(facts: KindFacts, signal?: AbortSignal): Promise<Kind> {
+  async describe(info: KindInfo, signal?: AbortSignal): Promise<Kind> {
     const { compileKind } = await import('../spec/compile.ts');
     // A new CRD is served a moment before its schema is published.
     for (let attempt = 0; attempt < 10; attempt++) {
-      const { kinds, definitions } = await this.catalogOf(facts, signal);
-      const found = kinds.find((kind) => kind.kind === facts.kind && apiVersionOf(kind) === apiVersionOf(facts));
-      if (found) return compileKind({ ...found, ...facts }, definitions);
+      const { kinds, definitions } = await this.fetchCatalog(info, signal);
+      const found = kinds.find((kind) => kind.kind === info.kind && formatApiVersion(kind) === formatApiVersion(info));
+      if (found) return compileKind({ ...found, ...info }, definitions);
       this.#documents.clear();
       await sleep(attempt * 100, signal);
     }
     throw new NotFoundError(
-      { kind: facts.kind },
+      { kind: info.kind },
       { code: 404 },
-      `the cluster publishes no OpenAPI schema for it at ${apiVersionOf(facts)}`,
+      `the cluster publishes no OpenAPI schema for it at ${formatApiVersion(info)}`,
     );
   }
 
@@ -140,15 +140,15 @@ export class Discovery {
     for (const answers of [this.#kinds, this.#everything, this.#documents]) answers.clear();
   }
 
-  async #readKinds(apiVersion: string, retries: number | undefined, signal: AbortSignal): Promise<KindFacts[]> {
-    return parseResourceList(apiVersion, await this.read(apiRootOf(splitApiVersion(apiVersion)), retries, signal));
+  async #readKinds(apiVersion: string, retries: number | undefined, signal: AbortSignal): Promise<KindInfo[]> {
+    return parseResourceList(apiVersion, await this.read(apiPath(splitApiVersion(apiVersion)), retries, signal));
   }
 
   /** One broken aggregated API does not hide the rest. */
   async #readEverything(signal: AbortSignal): Promise<ServedKinds> {
     const apiVersions = await this.apiVersions(signal);
     const answers = await Promise.allSettled(
-      apiVersions.map((apiVersion) => this.#readKinds(apiVersion, 1, anyOf(signal))),
+      apiVersions.map((apiVersion) => this.#readKinds(apiVersion, 1, anySignal(signal))),
     );
     return {
       served: answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : [])),

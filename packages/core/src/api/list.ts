@@ -1,4 +1,4 @@
-import { anyOf } from '../util/time.ts';
+import { anySignal } from '../util/time.ts';
 import { AnswerTooLarge } from '../connection/exchange.ts';
 import { ExpiredError } from '../util/errors.ts';
 import type { JsonObject } from '../util/json.ts';
@@ -63,14 +63,14 @@ interface Paging {
 }
 
 /** The pages of a collection. The next is fetched while the caller works on this one, so at most two are held. */
-export async function* pagesOf(
+export async function* listPages(
   resource: Resource,
   scope: Scope,
   { pageSize = PAGE_SIZE, onExpired }: Paging,
   call: Call,
 ): AsyncGenerator<Page> {
   const done = new AbortController();
-  const signal = anyOf(done.signal, call.signal);
+  const signal = anySignal(done.signal, call.signal);
 
   const readNext = pageReader(resource, scope, pageSize, { ...call, signal });
 

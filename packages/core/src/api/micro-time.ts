@@ -1,5 +1,5 @@
 import { dig, isObject, type JsonObject } from '../util/json.ts';
-import { groupKindOf, type KindFacts } from '../schema/kind.ts';
+import { formatGroupKind, type KindInfo } from '../schema/kind.ts';
 
 const EVENT_TIMES = [['eventTime'], ['series', 'lastObservedTime']];
 
@@ -20,8 +20,8 @@ export const MICRO_TIMES: Record<string, string[][]> = {
 const DECIMALS = /(?<=T\d\d:\d\d:\d\d)(?:\.(\d+))?(?=Z$|[+-]\d\d:\d\d$)/;
 
 /** The server takes these times with exactly six decimals, and JavaScript writes three. Changes the object in place. */
-export function padMicroTimes(kind: KindFacts, object: JsonObject): void {
-  for (const path of MICRO_TIMES[groupKindOf(kind)] ?? []) {
+export function padMicroTimes(kind: KindInfo, object: JsonObject): void {
+  for (const path of MICRO_TIMES[formatGroupKind(kind)] ?? []) {
     const [parent, field = ''] = [dig(object, ...path.slice(0, -1)), path.at(-1)];
     if (isObject(parent) && typeof parent[field] === 'string')
       parent[field] = parent[field].replace(

@@ -2,30 +2,30 @@ import { ValidationError } from '../util/errors.ts';
 import { asObject, asText, dig, isObject, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { toWire } from '../schema/casing.ts';
-import { identityFindings } from '../schema/identity.ts';
+import { identityProblems } from '../schema/identity.ts';
 import { toPlain } from '../schema/plain.ts';
-import { toProblem, unknownFields, type Finding } from '../schema/unknown-fields.ts';
+import { toProblem, unknownFields, type FieldProblem } from '../schema/unknown-fields.ts';
 import { padMicroTimes } from './micro-time.ts';
 import type { Call, Resource } from './resource.ts';
 import { foldStringData } from './secrets.ts';
 import { isSecret } from '../schema/secret-keys.ts';
 
-function refuse(resource: Resource, input: unknown, findings: Finding[]): void {
-  if (!findings.length) return;
+function refuse(resource: Resource, input: unknown, problems: FieldProblem[]): void {
+  if (!problems.length) return;
   const target = resource.target({ name: asText(dig(input, 'metadata', 'name')) });
   throw new ValidationError(
     target,
-    findings.map((finding) => toProblem(resource.kind, finding)),
+    problems.map((problem) => toProblem(resource.kind, problem)),
   );
 }
 
 /** The caller's object, or part of one, as a plain copy in wire names. */
 export function toWireCopy(resource: Resource, input: unknown): JsonObject {
   if (!isObject(input)) throw new ValidationError(resource.target(), [{ path: '', message: 'expected an object' }]);
-  const { plain, findings } = toPlain(input);
-  refuse(resource, input, findings);
+  const { plain, problems } = toPlain(input);
+  refuse(resource, input, problems);
   const wire = resource.kind.casing === 'snake' ? toWire(resource.kind, plain) : plain;
-  refuse(resource, input, identityFindings(resource.kind, wire));
+  refuse(resource, input, identityProblems(resource.kind, wire));
   padMicroTimes(resource.kind, wire);
   return isSecret(resource.kind)
     ? foldStringData(wire, resource.target({ name: asText(dig(wire, 'metadata', 'name')) }))

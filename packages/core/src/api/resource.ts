@@ -3,12 +3,12 @@ import type { Reply, Request } from '../connection/transport.ts';
 import { ForbiddenError, InvalidError, NotFoundError, ValidationError } from '../util/errors.ts';
 import { isObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import { apiRootOf, apiVersionOf, type Kind } from '../schema/kind.ts';
+import { apiPath, formatApiVersion, type Kind } from '../schema/kind.ts';
 import { toProblem } from '../schema/unknown-fields.ts';
-import { findingsOf } from '../schema/validate.ts';
+import { validateWire } from '../schema/validate.ts';
 import { describeTarget, type Target } from '../util/text.ts';
-import { errorFor, namesUnknownField, namesWrongType, statusOf } from './status-errors.ts';
-import { scrub, secretValuesOf } from './secrets.ts';
+import { errorFor, namesUnknownField, namesWrongType, parseStatus } from './status-errors.ts';
+import { scrub, collectSecretValues } from './secrets.ts';
 import { isSecret } from '../schema/secret-keys.ts';
 import type { Session } from './session.ts';
 
@@ -45,7 +45,7 @@ export class Resource {
   constructor(session: Session, kind: Kind, stopsDiscovery?: AbortSignal) {
     this.session = session;
     this.kind = kind;
-    this.apiVersion = apiVersionOf(kind);
+    this.apiVersion = formatApiVersion(kind);
     this.#stopsDiscovery = stopsDiscovery;
   }
 
@@ -99,7 +99,7 @@ export class Resource {
       !toCollection && address.name,
       subresource,
     ];
-    const path = [apiRootOf(this.kind), ...steps.flatMap((step) => (step ? encodeURIComponent(step) : []))].join('/');
+    const path = [apiPath(this.kind), ...steps.flatMap((step) => (step ? encodeURIComponent(step) : []))].join('/');
     const hide =
       isSecret(this.kind) && request.method !== 'GET'
         ? await this.#secretHider(address, request, call)
@@ -114,7 +114,7 @@ export class Resource {
     for (const warning of reply.warnings) call.warn(hide(warning));
     if (reply.status < 300) return reply;
 
-    const status = hide(statusOf(reply));
+    const status = hide(parseStatus(reply));
     const target = this.target(address);
     // A missing object is always named. A 404 that names nothing is about the path itself.
     if (status.code === 404 && !status.details?.name)
@@ -127,7 +127,7 @@ export class Resource {
     // The server's account of a value of the wrong type is a dump of Go, and names one at a time.
     if (namesWrongType(status) && isObject(body)) {
       const kind = await this.described(call.signal);
-      const problems = (await findingsOf(kind, body, false)).map((finding) => toProblem(kind, finding));
+      const problems = (await validateWire(kind, body, false)).map((problem) => toProblem(kind, problem));
       if (problems.length) throw new InvalidError(target, status, problems);
     }
     throw errorFor(namesUnknownField(status) ? await this.described(call.signal) : this.kind, target, status, body);
@@ -141,7 +141,7 @@ export class Resource {
         (error: unknown) => (error instanceof ForbiddenError ? undefined : Promise.reject(error as Error)),
       );
     const known = call.known ?? (method === 'POST' ? { live: undefined } : await read());
-    const values = [body, known?.live].flatMap(secretValuesOf);
+    const values = [body, known?.live].flatMap(collectSecretValues);
     return <Value>(value: Value) => scrub(value, values, known === undefined);
   }
 

@@ -29,7 +29,7 @@ export function foldStringData<Secret extends JsonObject>(secret: Secret, target
 }
 
 /** Every form in which a Secret, or a patch to one, holds its values. */
-export function secretValuesOf(body: unknown): string[] {
+export function collectSecretValues(body: unknown): string[] {
   const fields = [
     dig(body, 'data'),
     dig(body, 'stringData'),

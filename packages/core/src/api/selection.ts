@@ -32,7 +32,7 @@ function selectorText(selector: Selection['labelSelector'], type: 'label' | 'fie
   return terms.join(',') || undefined;
 }
 
-export function scopeOf(resource: Resource, selection: Selection, call: Call): Scope {
+export function resolveSelection(resource: Resource, selection: Selection, call: Call): Scope {
   if (selection.allNamespaces && selection.namespace)
     throw new ConfigError('Give `namespace` or `allNamespaces`, not both');
   return {

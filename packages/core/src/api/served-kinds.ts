@@ -1,6 +1,6 @@
 import { KindNotServedError, ValidationError } from '../util/errors.ts';
 import { asList, type JsonObject } from '../util/json.ts';
-import { apiVersionOf, splitApiVersion, type KindFacts } from '../schema/kind.ts';
+import { formatApiVersion, splitApiVersion, type KindInfo } from '../schema/kind.ts';
 import { didYouMean, type Target } from '../util/text.ts';
 
 interface ApiResource {
@@ -13,14 +13,14 @@ interface ApiResource {
 
 /** The kinds of every group, and the apiVersions that could not be read. */
 export interface ServedKinds {
-  served: KindFacts[];
+  served: KindInfo[];
   unreadable: string[];
 }
 
-const shortNamesByKind = new WeakMap<KindFacts, string[]>();
+const shortNamesByKind = new WeakMap<KindInfo, string[]>();
 
 /** The kinds in the server's resource list of one apiVersion. */
-export function parseResourceList(apiVersion: string, list: JsonObject | undefined): KindFacts[] {
+export function parseResourceList(apiVersion: string, list: JsonObject | undefined): KindInfo[] {
   const resources = asList(list?.resources) as ApiResource[];
   return resources
     .filter(({ name }) => !name.includes('/'))
@@ -28,7 +28,7 @@ export function parseResourceList(apiVersion: string, list: JsonObject | undefin
       const subresources = resources.flatMap(({ name }) =>
         name.startsWith(`${plural}/`) ? name.slice(plural.length + 1) : [],
       );
-      const facts = {
+      const info = {
         ...splitApiVersion(apiVersion),
         kind,
         plural,
@@ -36,8 +36,8 @@ export function parseResourceList(apiVersion: string, list: JsonObject | undefin
         verbs: asList(verbs).map(String),
         subresources,
       };
-      shortNamesByKind.set(facts, asList(shortNames).map(String));
-      return facts;
+      shortNamesByKind.set(info, asList(shortNames).map(String));
+      return info;
     })
     .sort((a, b) => b.verbs.length - a.verbs.length);
 }
@@ -46,24 +46,24 @@ export function parseResourceList(apiVersion: string, list: JsonObject | undefin
  * Whether an object may be of this kind. Its apiVersion may be whole, lack its group, or be absent. The other names
  * are those that kubectl and Ansible also take: the plural, the lower case and the short names.
  */
-export function mayBe({ apiVersion, kind }: Target, facts: KindFacts, byOtherNames: boolean): boolean {
-  if (apiVersion && apiVersion !== facts.version && apiVersion !== apiVersionOf(facts)) return false;
-  if (facts.kind === kind) return true;
-  const otherNames = [facts.plural, facts.kind.toLowerCase(), ...(shortNamesByKind.get(facts) ?? [])];
+export function matchesKind({ apiVersion, kind }: Target, info: KindInfo, byOtherNames: boolean): boolean {
+  if (apiVersion && apiVersion !== info.version && apiVersion !== formatApiVersion(info)) return false;
+  if (info.kind === kind) return true;
+  const otherNames = [info.plural, info.kind.toLowerCase(), ...(shortNamesByKind.get(info) ?? [])];
   return byOtherNames && otherNames.includes(kind.toLowerCase());
 }
 
 /** The first candidate, if all are versions of one resource. */
-export function onlyKind<Facts extends KindFacts>(target: Target, candidates: Facts[]): Facts | undefined {
+export function onlyKind<Facts extends KindInfo>(target: Target, candidates: Facts[]): Facts | undefined {
   // `extensions` only ever held older copies of other groups' kinds.
   const current = candidates.filter(({ group }) => group !== 'extensions');
   if (new Set(current.map(({ group }) => group)).size <= 1) return current[0] ?? candidates[0];
-  const choices = [...new Set(current.map(apiVersionOf))].join(', ');
+  const choices = [...new Set(current.map(formatApiVersion))].join(', ');
   throw new ValidationError(target, [{ path: 'apiVersion', message: `must be given in full, as one of ${choices}` }]);
 }
 
 export function notServed(target: Target, { served, unreadable }: ServedKinds): KindNotServedError {
-  const versions = served.filter(({ kind }) => kind === target.kind).map(apiVersionOf);
+  const versions = served.filter(({ kind }) => kind === target.kind).map(formatApiVersion);
   const remedy = versions.length
     ? `; it serves it at ${versions.join(', ')}`
     : didYouMean(

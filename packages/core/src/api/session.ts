@@ -42,7 +42,7 @@ export async function openSession(options: ConnectOptions): Promise<Session> {
 /** Kept beside each Cluster rather than on it, so that logging a Cluster shows no credentials. */
 export const sessions = new WeakMap<object, Session>();
 
-export function sessionOf(cluster: object): Session {
+export function getSession(cluster: object): Session {
   const session = sessions.get(cluster);
   if (!session) throw new ConfigError('Expected a cluster from connect()');
   return session;

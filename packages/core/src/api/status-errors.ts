@@ -13,15 +13,15 @@ import {
   type Status,
 } from '../util/errors.ts';
 import { isObject } from '../util/json.ts';
-import { pathInCasingOf } from '../schema/casing.ts';
+import { pathToKindCasing } from '../schema/casing.ts';
 import type { Kind } from '../schema/kind.ts';
 import { toProblem, unknownFields } from '../schema/unknown-fields.ts';
 import { formatPath, type Target } from '../util/text.ts';
 
-export type Refusal = Status & { code: number };
+export type FailureStatus = Status & { code: number };
 
 /** The Status in a reply, or one made up for an answer that has none, such as a proxy's error page. */
-export function statusOf({ status: code, body, text }: Reply): Refusal {
+export function parseStatus({ status: code, body, text }: Reply): FailureStatus {
   if (body?.kind === 'Status') return { ...(body as Status), code };
   const excerpt = text
     .replaceAll(/<[^>]*>/g, ' ')
@@ -40,7 +40,7 @@ const BY_CODE: Record<number, typeof ApiError> = {
 };
 
 /** An error for a refusal that has nothing to do with an object's fields. */
-export function plainError(target: Target, status: Refusal): ApiError {
+export function plainError(target: Target, status: FailureStatus): ApiError {
   const remedy =
     status.code === 401 ? '; the credentials were not accepted: log in again, or check the kubeconfig' : '';
   return new (BY_CODE[status.code] ?? ApiError)(target, status, `${status.message ?? `HTTP ${status.code}`}${remedy}`);
@@ -80,7 +80,7 @@ function recase(kind: Kind, path: string): string {
   const steps = Array.from(path.matchAll(/\[([^\]]*)\]|[^.[]+/g), ([name, key]) =>
     key === undefined ? name : /^\d+$|=/.test(key) ? Number(key) || 0 : key,
   );
-  return formatPath(pathInCasingOf(kind, steps));
+  return formatPath(pathToKindCasing(kind, steps));
 }
 
 function unknownFieldProblems(kind: Kind, { message = '' }: Status, sent: unknown): Problem[] {
@@ -94,13 +94,13 @@ function unknownFieldProblems(kind: Kind, { message = '' }: Status, sent: unknow
   );
   const tooNew = named.filter((name) => !local.some(({ path }) => isNamed(path.at(-1), name)));
   return [
-    ...refused.map((finding) => toProblem(kind, finding)),
+    ...refused.map((problem) => toProblem(kind, problem)),
     ...tooNew.map((path) => ({ path: recase(kind, path), message: 'unknown field on this cluster' })),
   ];
 }
 
 /** The error for a refused request. `sent` is its body. */
-export function errorFor(kind: Kind, target: Target, status: Refusal, sent?: unknown): ApiError {
+export function errorFor(kind: Kind, target: Target, status: FailureStatus, sent?: unknown): ApiError {
   if (namesUnknownField(status)) return new UnknownFieldError(target, status, unknownFieldProblems(kind, status, sent));
   if (status.code === 415 && status.message) {
     return new ApiError(target, status, `${status.message}; choose another patch type or strategy`);

@@ -1,9 +1,9 @@
-import { linesOf } from '../connection/exchange.ts';
+import { readLines } from '../connection/exchange.ts';
 import { ConnectionError } from '../util/errors.ts';
 import { asText, dig } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import type { EvictOptions, LogOptions, Scale, Token, TokenOptions } from '../client/types.ts';
-import { describeTarget, messageOf } from '../util/text.ts';
+import { describeTarget, errorMessage } from '../util/text.ts';
 import type { Address, Call, Resource } from './resource.ts';
 
 export const toScale = (scale: WireObject): Scale => ({
@@ -25,13 +25,16 @@ export async function* logLines(
   if (!stream) return;
   try {
     // A followed log may be silent for as long as it likes.
-    for await (const lines of linesOf(stream, query.follow ? undefined : resource.session.transport.timeout))
+    for await (const lines of readLines(stream, query.follow ? undefined : resource.session.transport.timeout))
       yield* lines;
   } catch (error) {
     signal?.throwIfAborted();
-    throw new ConnectionError(`The log of ${describeTarget(resource.target(address))} broke off: ${messageOf(error)}`, {
-      mayHaveWritten: false,
-    });
+    throw new ConnectionError(
+      `The log of ${describeTarget(resource.target(address))} broke off: ${errorMessage(error)}`,
+      {
+        mayHaveWritten: false,
+      },
+    );
   }
 }
 

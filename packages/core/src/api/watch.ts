@@ -1,12 +1,12 @@
-import { anyOf, backoff, sleep } from '../util/time.ts';
-import { linesOf } from '../connection/exchange.ts';
+import { anySignal, backoff, sleep } from '../util/time.ts';
+import { readLines } from '../connection/exchange.ts';
 import { ApiError, ConnectionError, ExpiredError, PerkindError } from '../util/errors.ts';
 import { parseJson } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import type { WatchEvent, WatchOptions } from '../client/types.ts';
-import { describeTarget, messageOf } from '../util/text.ts';
-import { pagesOf } from './list.ts';
-import { plainError, type Refusal } from './status-errors.ts';
+import { describeTarget, errorMessage } from '../util/text.ts';
+import { listPages } from './list.ts';
+import { plainError, type FailureStatus } from './status-errors.ts';
 import type { Call, Resource } from './resource.ts';
 import type { Scope } from './selection.ts';
 import { cacheKey, WatchCache } from './watch-cache.ts';
@@ -20,18 +20,18 @@ const GRACE_AFTER_OUTAGE = 5;
 const needsRelist = (error: unknown) =>
   error instanceof ExpiredError || (error instanceof ApiError && /Too large resource version/.test(error.message));
 
-const isPassing = (error: unknown) =>
+const isTransient = (error: unknown) =>
   error instanceof ConnectionError || (error instanceof ApiError && (error.code >= 500 || error.code === 429));
 
 /** Lists, then follows; with `since`, follows from that resourceVersion. Runs until it is stopped, or until the server refuses for good. */
-export async function* observe(
+export async function* listAndWatch(
   resource: Resource,
   scope: Scope,
   options: Pick<WatchOptions, 'stallTimeout' | 'onRetry'> & { since?: string | undefined },
   given: Call,
 ): AsyncGenerator<Observation> {
   const { stallTimeout = 90_000, onRetry, since } = options;
-  const call = { ...given, signal: anyOf(given.signal, resource.session.transport.closed) };
+  const call = { ...given, signal: anySignal(given.signal, resource.session.transport.closed) };
   const known = new WatchCache();
   let resourceVersion = since;
   let hasSynced = since !== undefined;
@@ -40,7 +40,7 @@ export async function* observe(
   async function* relist(): AsyncGenerator<Observation> {
     const unseen = new Set(known.keys());
     let listedAt: string | undefined;
-    for await (const page of pagesOf(resource, scope, {}, call)) {
+    for await (const page of listPages(resource, scope, {}, call)) {
       listedAt ??= page.resourceVersion;
       for (const object of page.items) {
         const key = cacheKey(object);
@@ -67,13 +67,13 @@ export async function* observe(
     const { stream } = await resource.send(address, { method: 'GET', query, streaming: true, retries: 0 }, call);
     if (!stream) return;
     try {
-      for await (const lines of linesOf(stream, Math.max(stallTimeout, 1500))) {
+      for await (const lines of readLines(stream, Math.max(stallTimeout, 1500))) {
         for (const line of lines.filter(Boolean)) {
           const { type, object } = parseJson(line) as {
             type: WatchEvent<unknown>['type'] | 'BOOKMARK' | 'ERROR';
             object: WireObject;
           };
-          if (type === 'ERROR') throw plainError(resource.target(address), object as unknown as Refusal);
+          if (type === 'ERROR') throw plainError(resource.target(address), object as unknown as FailureStatus);
           failures = 0;
           resourceVersion = object.metadata.resourceVersion;
           if (type === 'BOOKMARK') continue;
@@ -84,7 +84,7 @@ export async function* observe(
       }
     } catch (error) {
       if (error instanceof PerkindError) throw error;
-      const cause = error instanceof SyntaxError ? 'an event was cut short' : messageOf(error);
+      const cause = error instanceof SyntaxError ? 'an event was cut short' : errorMessage(error);
       throw new ConnectionError(`The watch of ${describeTarget(resource.target(address))} broke: ${cause}`, {
         mayHaveWritten: false,
       });
@@ -105,7 +105,7 @@ export async function* observe(
     } catch (error) {
       call.signal.throwIfAborted();
       if (needsRelist(error)) resourceVersion = undefined;
-      else if (hasSynced && isPassing(error)) grace = GRACE_AFTER_OUTAGE;
+      else if (hasSynced && isTransient(error)) grace = GRACE_AFTER_OUTAGE;
       else if (grace-- <= 0) throw error;
       onRetry?.(error as Error);
     }

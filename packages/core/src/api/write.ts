@@ -56,7 +56,7 @@ async function refuseDroppedFields(
   const dropped = unknown.filter(({ path }) => !storedKeys.has(path.at(-1)));
   // A server also omits a zero value of a field that it does know.
   const isSure = dropped.some(({ path, message }) => valueAt(body, path) || message.includes('did you mean'));
-  const problems = dropped.map((finding) => toProblem(kind, finding));
+  const problems = dropped.map((problem) => toProblem(kind, problem));
   if (isSure)
     throw new UnknownFieldError(
       resource.target(address),
@@ -70,8 +70,8 @@ async function refuseDroppedFields(
 async function warnOfToleratedFields(resource: Resource, address: Address, body: unknown, call: Call): Promise<void> {
   if (resource.kind.kind !== 'CustomResourceDefinition' || !isObject(body)) return;
   const kind = await resource.described(call.signal);
-  for (const finding of unknownFields(kind, body).filter(({ tolerated }) => tolerated)) {
-    const { path, message } = toProblem(kind, finding);
+  for (const problem of unknownFields(kind, body).filter(({ tolerated }) => tolerated)) {
+    const { path, message } = toProblem(kind, problem);
     call.warn(`${describeTarget(resource.target(address))}: the server drops ${path}: ${message}`);
   }
 }

@@ -3,7 +3,7 @@ import { cannotTrackFields } from '../connection/transport.ts';
 import { ApiError, ImmutableFieldError } from '../util/errors.ts';
 import { asObject, dig, isList, isObject, sameJson } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import type { KindFacts } from '../schema/kind.ts';
+import type { KindInfo } from '../schema/kind.ts';
 import { isRefusedByValidation } from './blockers.ts';
 import { isLeaf, membersIn, valueForMember } from './field-set.ts';
 import { hasLastApplied, ownersBelow, sortEntries, toOwners, type Owners } from './managed-fields.ts';
@@ -32,7 +32,7 @@ function prunesWrongly(owners: Owners, desired: unknown, live: unknown): boolean
   });
 }
 
-function changesMirroredField(kind: KindFacts, owners: Owners, desired: unknown, live: unknown): boolean {
+function changesMirroredField(kind: KindInfo, owners: Owners, desired: unknown, live: unknown): boolean {
   return Object.entries(asObject(live)).some(([field, current]) => {
     const [wanted, below, mirror] = [dig(desired, field), ownersBelow(owners, `f:${field}`), mirrorFor(kind, field)];
     if (mirror === undefined) return isObject(wanted) && changesMirroredField(kind, below, wanted, current);
@@ -41,7 +41,7 @@ function changesMirroredField(kind: KindFacts, owners: Owners, desired: unknown,
 }
 
 /** Whether the server would accept this apply, and store something else than was declared. */
-export function serverWouldMisapply(kind: KindFacts, body: WireObject, live: WireObject, manager: string): boolean {
+export function serverWouldMisapply(kind: KindInfo, body: WireObject, live: WireObject, manager: string): boolean {
   const entries = sortEntries(live, manager);
   // An apply removes only what an apply has set, and not what `kubectl apply` or a patch of ours has.
   if (hasLastApplied(live) || entries.ours.some(({ operation }) => operation !== 'Apply')) return true;

@@ -6,7 +6,7 @@ import type { Kind } from '../schema/kind.ts';
 import type { EnsureOptions } from '../client/types.ts';
 
 /** `ensure`'s options, and what tasks add to them. */
-export interface Plan extends EnsureOptions<never> {
+export interface ApplyOptions extends EnsureOptions<never> {
   patchTypes?: PatchType[] | undefined;
   /** Skip an object that does not exist. */
   onlyIfExists?: boolean;
@@ -18,12 +18,12 @@ export interface Plan extends EnsureOptions<never> {
   schemaFor?: ((kind: Kind, call: Call) => Promise<Kind | undefined>) | undefined;
 }
 
-/** One try at making an object so. */
+/** One try at creating or updating an object. */
 export interface Attempt {
   resource: Resource;
   address: Address;
   desired: WireObject;
-  plan: Plan;
+  options: ApplyOptions;
   call: Call;
   /** The last try lost a race to a write of the status alone. */
   statusIsBusy?: boolean;
@@ -39,15 +39,16 @@ export const onlyIfStill = (live: WireObject, body: WireObject): WireObject =>
   withMetadata(body, { resourceVersion: live.metadata.resourceVersion });
 
 /** Sent twice, a write fails its own precondition. Under `ifUnchanged` that would pass for another's change. */
-export const mayRepeat = ({ name }: Address, { ifUnchanged }: Plan): boolean => name !== undefined && !ifUnchanged;
+export const mayRepeat = ({ name }: Address, { ifUnchanged }: ApplyOptions): boolean =>
+  name !== undefined && !ifUnchanged;
 
-export const send = ({ resource, address, plan, call }: Attempt, request: Write): Promise<Written> =>
-  write(resource, address, { check: plan.check, repeatable: mayRepeat(address, plan), ...request }, call);
+export const send = ({ resource, address, options, call }: Attempt, request: Write): Promise<Written> =>
+  write(resource, address, { check: options.check, repeatable: mayRepeat(address, options), ...request }, call);
 
 /** The same attempt as a trial, which writes nothing and warns of nothing. */
 export const dryRun = (attempt: Attempt): Attempt => ({
   ...attempt,
-  plan: { ...attempt.plan, check: true },
+  options: { ...attempt.options, check: true },
   call: { ...attempt.call, warn() {} },
 });
 

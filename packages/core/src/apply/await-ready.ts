@@ -1,27 +1,27 @@
 import type { Resource } from '../api/resource.ts';
 import type { WireObject } from '../util/object.ts';
 import { deadlineIn, reached, waitUntil, type Deadline, type WaitCall } from '../readiness/wait.ts';
-import { inCasingOf, toWire } from '../schema/casing.ts';
-import type { Plan } from './attempt.ts';
-import type { Outcome } from './diff.ts';
+import { toKindCasing, toWire } from '../schema/casing.ts';
+import type { ApplyOptions } from './attempt.ts';
+import type { WireResult } from './diff.ts';
 
-/** Waits as the plan says, and gives the object as it then is. `changed` and `diff` stay as they were decided. */
+/** Waits as the options say, and gives the object as it then is. `changed` and `diff` stay as they were decided. */
 export async function awaitReady(
   resource: Resource,
-  outcome: Outcome,
-  plan: Plan,
+  outcome: WireResult,
+  options: ApplyOptions,
   deadline?: Deadline,
   onCaveat?: WaitCall['onCaveat'],
-): Promise<Outcome> {
-  if (!plan.wait || plan.check || !outcome.object) return outcome;
-  const wait = plan.wait === true ? {} : plan.wait;
+): Promise<WireResult> {
+  if (!options.wait || options.check || !outcome.object) return outcome;
+  const wait = options.wait === true ? {} : options.wait;
   const { kind } = resource;
   const written = (kind.casing === 'snake' ? toWire(kind, outcome.object) : outcome.object) as WireObject;
   const { name, namespace } = written.metadata;
   const warnings = [...outcome.warnings];
   // The server's own warnings would only repeat those of the write.
   const call: WaitCall = {
-    signal: plan.signal,
+    signal: options.signal,
     warn() {},
     onCaveat: onCaveat ?? (({ message }) => warnings.push(message)),
   };
@@ -34,5 +34,5 @@ export async function awaitReady(
     call,
     outcome,
   );
-  return { ...outcome, object: object && inCasingOf(kind, object), warnings };
+  return { ...outcome, object: object && toKindCasing(kind, object), warnings };
 }

@@ -47,23 +47,23 @@ export const clientApply: Strategy = async (attempt, live) => {
   return writeMerged(attempt, live, (await overlay(attempt, live, annotated(attempt), { ours })).merged);
 };
 
-/** What a patch of the plan's type would make of the object. */
+/** What a patch of the chosen type would make of the object. */
 export async function predictPatch(attempt: Attempt, live: JsonObject) {
-  const { resource, desired, plan, call } = attempt;
-  const isStrategic = plan.patchTypes?.[0] !== 'merge' && !(await resource.described(call.signal)).custom;
+  const { resource, desired, options, call } = attempt;
+  const isStrategic = options.patchTypes?.[0] !== 'merge' && !(await resource.described(call.signal)).custom;
   if (isStrategic) return overlay(attempt, live, desired, { removes: undefined });
   return { merged: threeWayMerge(NO_SCHEMA, live, desired, {}).merged as WireObject, ambiguous: false };
 }
 
 export const patch: Strategy = async (attempt, live) => {
-  const { resource, address, desired, plan, call, statusIsBusy } = attempt;
+  const { resource, address, desired, options, call, statusIsBusy } = attempt;
   const { merged, ambiguous } = await predictPatch(attempt, live ?? {});
   if (!live) return create(attempt, merged);
   // Only the server knows what a directive such as `$patch` does.
   if (ambiguous || (statusIsBusy && !/"\$(patch|retainKeys|\w+\/)/.test(stringifyJson(desired))))
     return writeMerged(attempt, live, merged);
-  const request = { body: onlyIfStill(live, desired), check: plan.check, repeatable: mayRepeat(address, plan) };
-  return patchAs(plan.patchTypes ?? defaultPatchTypes(resource), resource, address, request, call);
+  const request = { body: onlyIfStill(live, desired), check: options.check, repeatable: mayRepeat(address, options) };
+  return patchAs(options.patchTypes ?? defaultPatchTypes(resource), resource, address, request, call);
 };
 
 /** Replaces the object, on condition that it is still `live`. */

@@ -25,7 +25,7 @@ export const withoutStatus = (kind: Kind, object: JsonObject): JsonObject =>
   kind.subresources.includes('status') ? omit(object, ['status']) : object;
 
 /** An object less its bookkeeping: what `changed` and `diff` are about. */
-export function contentOf(kind: Kind, object: JsonObject): JsonObject {
+export function comparableContent(kind: Kind, object: JsonObject): JsonObject {
   const { annotations, ...metadata } = omit(asObject(object.metadata), SERVER_METADATA);
   const kept = omit(asObject(annotations), BOOKKEEPING_ANNOTATIONS);
   return {

@@ -3,9 +3,9 @@ import type { Call, Resource } from '../api/resource.ts';
 import { ValidationError } from '../util/errors.ts';
 import { asList, asObject, dig, isObject, mapValues, omit } from '../util/json.ts';
 import { LAST_APPLIED, type WireObject } from '../util/object.ts';
-import { groupKindOf, type Kind } from '../schema/kind.ts';
+import { formatGroupKind, type Kind } from '../schema/kind.ts';
 import { toProblem } from '../schema/unknown-fields.ts';
-import { findingsOf } from '../schema/validate.ts';
+import { validateWire } from '../schema/validate.ts';
 import type { EnsureOptions } from '../client/types.ts';
 import { describeTarget } from '../util/text.ts';
 import { SERVER_METADATA, withoutStatus } from './content.ts';
@@ -14,10 +14,10 @@ import { readFrom } from './staleness.ts';
 
 /** A controller writes the rules of such a role, and would undo ours on every run. */
 export const isAggregatedRole = (kind: Kind, object: WireObject): boolean =>
-  groupKindOf(kind) === 'ClusterRole.rbac.authorization.k8s.io' && isObject(object.aggregationRule);
+  formatGroupKind(kind) === 'ClusterRole.rbac.authorization.k8s.io' && isObject(object.aggregationRule);
 
 /** The caller's object in wire names, with its address checked and its final name. */
-export function desiredOf(
+export function prepareDesired(
   resource: Resource,
   input: unknown,
   { appendHash, ifUnchanged }: { appendHash?: boolean | undefined; ifUnchanged?: boolean | undefined },
@@ -65,7 +65,7 @@ export async function validateDesired(
   if (!option) return;
   const { strict = true, onProblem = 'fail' } = option === true ? {} : option;
   const kind = { ...(schemaFrom ?? (await resource.described(call.signal))), casing: resource.kind.casing };
-  const problems = (await findingsOf(kind, desired, strict)).map((finding) => toProblem(kind, finding));
+  const problems = (await validateWire(kind, desired, strict)).map((problem) => toProblem(kind, problem));
   const target = resource.target(desired.metadata);
   if (problems.length && onProblem === 'fail') throw new ValidationError(target, problems);
   for (const { path, message } of problems) call.warn(`${describeTarget(target)}: ${path}: ${message}`);

@@ -1,13 +1,13 @@
 import { isSecret } from '../schema/secret-keys.ts';
 import { asObject, dig, getOwn, isList, isObject, sameJson, withoutUndefined, type JsonObject } from '../util/json.ts';
-import { inCasingOf } from '../schema/casing.ts';
+import { toKindCasing } from '../schema/casing.ts';
 import type { Kind } from '../schema/kind.ts';
 import type { Action, Change, Result } from '../client/types.ts';
 import { formatPath, type FieldPath } from '../util/text.ts';
-import { contentOf } from './content.ts';
+import { comparableContent } from './content.ts';
 import { redactSecret } from './redact.ts';
 
-export type Outcome = Result<JsonObject | undefined>;
+export type WireResult = Result<JsonObject | undefined>;
 
 /** The content before and after, fit to be shown: in the caller's casing, and with no secret values. */
 export interface Sides {
@@ -33,11 +33,11 @@ function changesBetween(before: unknown, after: unknown, path: FieldPath): Chang
 
 const sidesByDiff = new WeakMap<Change[], Sides>();
 
-export const sidesOf = (result: { diff: Change[] }): Sides | undefined => sidesByDiff.get(result.diff);
+export const diffSides = (result: { diff: Change[] }): Sides | undefined => sidesByDiff.get(result.diff);
 
-function diffOf(kind: Kind, before: JsonObject | undefined, after: JsonObject | undefined): Change[] {
+function diffContent(kind: Kind, before: JsonObject | undefined, after: JsonObject | undefined): Change[] {
   const show = (object: JsonObject | undefined, other: JsonObject | undefined, side: string) =>
-    object && inCasingOf(kind, isSecret(kind) ? redactSecret(object, other, side) : object);
+    object && toKindCasing(kind, isSecret(kind) ? redactSecret(object, other, side) : object);
   const sides = { before: show(before, after, 'before'), after: show(after, before, 'after') };
   const diff = changesBetween(sides.before, sides.after, []);
   sidesByDiff.set(diff, sides);
@@ -54,14 +54,14 @@ function uidChange(content: JsonObject | undefined, previous: unknown, object: u
 }
 
 /** The result of going from one stored state to another. Unless it is given, the action follows from the two. */
-export function resultOf(
+export function buildResult(
   kind: Kind,
   previous: JsonObject | undefined,
   object: JsonObject | undefined,
   warnings: string[],
   given?: Action,
 ): Result<JsonObject | undefined> {
-  const [before, after] = [previous, object].map((side) => side && contentOf(kind, side));
+  const [before, after] = [previous, object].map((side) => side && comparableContent(kind, side));
   const action =
     given ?? (sameJson(before, after) ? 'unchanged' : !before ? 'created' : !after ? 'deleted' : 'updated');
   const changed = action !== 'unchanged' && action !== 'skipped';
@@ -70,9 +70,9 @@ export function resultOf(
   return {
     changed,
     action,
-    object: shown && inCasingOf(kind, shown),
-    previous: previous && inCasingOf(kind, previous),
-    diff: changed ? diffOf(kind, from, to) : [],
+    object: shown && toKindCasing(kind, shown),
+    previous: previous && toKindCasing(kind, previous),
+    diff: changed ? diffContent(kind, from, to) : [],
     warnings: [...new Set(warnings)],
   };
 }

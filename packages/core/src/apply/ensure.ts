@@ -7,10 +7,10 @@ import { CONDITION_OPTION, FLAG, type OptionTable } from '../util/check-options.
 import { deadlineIn } from '../readiness/wait.ts';
 import type { Action, EnsureOptions } from '../client/types.ts';
 import { describeTarget } from '../util/text.ts';
-import type { Attempt, Plan } from './attempt.ts';
+import type { Attempt, ApplyOptions } from './attempt.ts';
 import { awaitReady } from './await-ready.ts';
-import { desiredOf, validateDesired, withoutServerFields, withoutUidLabels } from './desired.ts';
-import { resultOf, type Outcome } from './diff.ts';
+import { prepareDesired, validateDesired, withoutServerFields, withoutUidLabels } from './desired.ts';
+import { buildResult, type WireResult } from './diff.ts';
 import { isProject, requestProject } from './project.ts';
 import { retryOnConflict, withSameStatus } from './races.ts';
 import { checkStaleness, readFrom } from './staleness.ts';
@@ -56,16 +56,16 @@ export interface Known {
   live: WireObject | undefined;
 }
 
-/** Writes by the plan's strategy, and takes the other ways that some refusals leave open. */
+/** Writes by the chosen strategy, and takes the other ways that some refusals leave open. */
 async function writeOrRecreate(
   attempt: Attempt,
   live: WireObject | undefined,
 ): Promise<{ object: WireObject; action?: Action }> {
   try {
-    const { object, created } = await strategyFor(attempt.plan).write(attempt, live);
+    const { object, created } = await strategyFor(attempt.options).write(attempt, live);
     return { object, ...(created && { action: 'created' }) };
   } catch (error) {
-    if (live && attempt.plan.recreate)
+    if (live && attempt.options.recreate)
       return { object: await (await import('./recreate.ts')).recreate(attempt, live, error), action: 'recreated' };
     if (!live && error instanceof ForbiddenError && isProject(attempt.resource.kind))
       return { object: await requestProject(attempt, error), action: 'created' };
@@ -74,41 +74,54 @@ async function writeOrRecreate(
 }
 
 /** Creates or updates a prepared object, without waiting. */
-export async function converge(
+export async function createOrUpdate(
   resource: Resource,
   given: WireObject,
-  plan: Plan,
+  options: ApplyOptions,
   earlierWarnings: string[],
   known?: Known,
-): Promise<Outcome> {
+): Promise<WireResult> {
   const { kind } = resource;
   const address = { name: given.metadata.name, namespace: given.metadata.namespace };
   const target = resource.target(address);
-  const from = readFrom(target, given.metadata, plan.ifUnchanged);
+  const from = readFrom(target, given.metadata, options.ifUnchanged);
   const declared = withoutServerFields(kind, given);
   // Once a write may have landed unseen, later reads no longer show the state before us.
   let baseline: Known | undefined;
   let warnings: string[] = [];
-  const call: Call = { signal: plan.signal, warn: (message) => warnings.push(message) };
+  const call: Call = { signal: options.signal, warn: (message) => warnings.push(message) };
 
   async function read(round: number): Promise<WireObject | undefined> {
     warnings = [...earlierWarnings];
     const live = round === 0 && known ? known.live : await readLive(resource, address, call);
-    checkStaleness(target, from, (baseline ?? { live }).live, { ifUnchanged: plan.ifUnchanged, verb: 'written' }, call);
+    checkStaleness(
+      target,
+      from,
+      (baseline ?? { live }).live,
+      { ifUnchanged: options.ifUnchanged, verb: 'written' },
+      call,
+    );
     return live;
   }
 
-  async function writeOver(live: WireObject | undefined, statusIsBusy: boolean): Promise<Outcome> {
-    if (!live && plan.onlyIfExists) {
+  async function writeOver(live: WireObject | undefined, statusIsBusy: boolean): Promise<WireResult> {
+    if (!live && options.onlyIfExists) {
       call.warn(`${describeTarget(target)} does not exist, and is not created`);
-      return resultOf(kind, undefined, undefined, warnings, 'skipped');
+      return buildResult(kind, undefined, undefined, warnings, 'skipped');
     }
     if (live?.metadata.deletionTimestamp)
       call.warn(`${describeTarget(target)} is being deleted, and will be gone once its finalizers are done`);
 
     const desired = live ? declared : withoutUidLabels(declared, from.uid);
     const onUncertain = () => void (baseline ??= { live });
-    const attempt = { resource, address, desired, plan, call: { ...call, onUncertain, known: { live } }, statusIsBusy };
+    const attempt = {
+      resource,
+      address,
+      desired,
+      options,
+      call: { ...call, onUncertain, known: { live } },
+      statusIsBusy,
+    };
     const { object, action } = await writeOrRecreate(attempt, live);
     // The status in a copy from the server is news only if the caller has edited it.
     if (!from.uid) warnOfDroppedStatus(target, given.status, object, call);
@@ -116,17 +129,17 @@ export async function converge(
       warnOfDroppedStatus(target, given.status, live, call);
     const previous = action === 'created' ? undefined : (baseline ?? { live }).live;
     const isOthersStatus = previous && statusIsBusy && !('status' in declared);
-    return resultOf(kind, isOthersStatus ? withSameStatus(previous, object) : previous, object, warnings, action);
+    return buildResult(kind, isOthersStatus ? withSameStatus(previous, object) : previous, object, warnings, action);
   }
 
-  return retryOnConflict(kind, { read, write: writeOver }, plan.signal);
+  return retryOnConflict(kind, { read, write: writeOver }, options.signal);
 }
 
-export async function ensure(resource: Resource, input: unknown, plan: Plan): Promise<Outcome> {
+export async function ensure(resource: Resource, input: unknown, options: ApplyOptions): Promise<WireResult> {
   const warnings: string[] = [];
-  const call: Call = { signal: plan.signal, warn: (message) => warnings.push(message) };
+  const call: Call = { signal: options.signal, warn: (message) => warnings.push(message) };
   resource.require('get');
-  const desired = desiredOf(resource, input, plan, call);
-  await validateDesired(resource, desired, plan.validate, call);
-  return awaitReady(resource, await converge(resource, desired, plan, warnings), plan);
+  const desired = prepareDesired(resource, input, options, call);
+  await validateDesired(resource, desired, options.validate, call);
+  return awaitReady(resource, await createOrUpdate(resource, desired, options, warnings), options);
 }

@@ -11,7 +11,7 @@ import {
   stringifyJson,
 } from '../util/json.ts';
 import type { JsonObject } from '../util/json.ts';
-import { childOf, nodeFor, resolve, rootOf, type Schema, type SchemaNode } from '../schema/node.ts';
+import { childNode, nodeFor, resolve, rootNode, type Schema, type SchemaNode } from '../schema/node.ts';
 
 /**
  * Some fields of an object, as `managedFields` lists them: `f:name` for a field, `k:{"name":"x"}` or `v:"x"` for an item
@@ -77,7 +77,7 @@ export function declaredFields(schema: Schema, { apiVersion, kind, metadata, ...
     const node = nodeFor(schema, given, value);
     const members = isObject(value)
       ? Object.entries(value).map(([key, inner]) => ({
-          [`f:${key}`]: collect(childOf(node, key), inner, !getOwn(node.properties, key)),
+          [`f:${key}`]: collect(childNode(node, key), inner, !getOwn(node.properties, key)),
         }))
       : (isList(value) && node.listKeys ? value : []).map((item) => ({
           [memberForItem(schema, node, item)]: node.listKeys?.length ? collect(node.items, item, true) : {},
@@ -86,5 +86,5 @@ export function declaredFields(schema: Schema, { apiVersion, kind, metadata, ...
     return below && isEntry ? { '.': {}, ...below } : (below ?? {});
   }
   const { name, namespace, ...rest } = asObject(metadata);
-  return collect(rootOf(schema), Object.keys(rest).length ? { ...content, metadata: rest } : content);
+  return collect(rootNode(schema), Object.keys(rest).length ? { ...content, metadata: rest } : content);
 }

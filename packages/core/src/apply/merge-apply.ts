@@ -3,7 +3,7 @@ import { InvalidError, PerkindError } from '../util/errors.ts';
 import { sameJson } from '../util/json.ts';
 import { withMetadata, type ManagedFieldsEntry, type WireObject } from '../util/object.ts';
 import { toProblem } from '../schema/unknown-fields.ts';
-import { findingsOf } from '../schema/validate.ts';
+import { validateWire } from '../schema/validate.ts';
 import { formatPath } from '../util/text.ts';
 import { create, dryRun, type Attempt } from './attempt.ts';
 import { findBlockers, isRefusedByValidation } from './blockers.ts';
@@ -38,10 +38,10 @@ async function recordAsApplied(
   entry: ManagedFieldsEntry,
   gone: ManagedFieldsEntry[],
 ) {
-  const { resource, plan } = attempt;
+  const { resource, options } = attempt;
   const finishing = { ...attempt, statusIsBusy: true, call: { warn() {}, known: attempt.call.known } };
   let { object } = written;
-  for (const unifiesVersions of plan.check ? [] : [false, true]) {
+  for (const unifiesVersions of options.check ? [] : [false, true]) {
     const { ours, clientApply, theirs } = sortEntries(object, resource.session.fieldManager);
     if (ours.every(({ operation, time }) => operation === 'Apply' && time === entry.time)) {
       if (ours.length || !Object.keys(entry.fieldsV1 ?? {}).length) break;
@@ -65,7 +65,7 @@ const WRONG_TYPE = /cannot unmarshal|unrecognized type|illegal base64|quantities
 async function nameWrongTypes({ resource, call }: Attempt, body: WireObject, error: unknown): Promise<never> {
   if (!(error instanceof InvalidError) || !WRONG_TYPE.test(error.status.message ?? '')) throw error;
   const kind = await resource.described(call.signal);
-  const problems = (await findingsOf(kind, body, false)).map((finding) => toProblem(kind, finding));
+  const problems = (await validateWire(kind, body, false)).map((problem) => toProblem(kind, problem));
   throw problems.length ? new InvalidError(error.target, { ...error.status, code: error.code }, problems) : error;
 }
 
@@ -75,7 +75,7 @@ export async function createAsApplied(attempt: Attempt, body: WireObject): Promi
 
 /** `body` is the desired object less the nulls that mean "absent". */
 export async function mergeApply(attempt: Attempt, live: WireObject, body: WireObject): Promise<Written> {
-  const { resource, desired, plan, call } = attempt;
+  const { resource, desired, options, call } = attempt;
   const { fieldManager } = resource.session;
   const kind = await resource.described(call.signal);
   const entries = sortEntries(live, fieldManager);
@@ -100,7 +100,7 @@ export async function mergeApply(attempt: Attempt, live: WireObject, body: WireO
   }
 
   async function write(merged: WireObject): Promise<Written> {
-    if (plan.conflicts === 'fail')
+    if (options.conflicts === 'fail')
       refuseTakenFields(
         attempt,
         takenFields(live, (await writeMerged(dryRun(attempt), live, merged)).object, fieldManager),

@@ -1,5 +1,5 @@
 import { asList, asObject, getOwn, isList, isObject, sameJson, setOwn, type JsonObject } from '../util/json.ts';
-import { childOf, nodeFor, resolve, rootOf, type Schema, type SchemaNode } from '../schema/node.ts';
+import { childNode, nodeFor, resolve, rootNode, type Schema, type SchemaNode } from '../schema/node.ts';
 import type { FieldPath } from '../util/text.ts';
 import { hasSelf, isLeaf, memberForItem } from './field-set.ts';
 import { ownersBelow, type Owners } from './managed-fields.ts';
@@ -74,7 +74,7 @@ export function threeWayMerge(
 
   function mergeObjects(place: Place, node: SchemaNode, current: JsonObject, wanted: JsonObject): JsonObject {
     const declared = new Map<string, unknown>();
-    const placeFor = (key: string) => below(place, childOf(node, key), key, `f:${key}`);
+    const placeFor = (key: string) => below(place, childNode(node, key), key, `f:${key}`);
     for (const [key, value] of Object.entries(wanted)) {
       const has = getOwn(current, key);
       const meaning = value === null ? meaningOfNull(placeFor(key), node, key) : 'value';
@@ -144,6 +144,6 @@ export function threeWayMerge(
     return Object.keys(rest as object).length || hasSelf(place.theirs) ? rest : undefined;
   }
 
-  const merged = merge({ ...options, node: rootOf(schema), path: [] }, live, desired) as JsonObject;
+  const merged = merge({ ...options, node: rootNode(schema), path: [] }, live, desired) as JsonObject;
   return { merged, ambiguous };
 }

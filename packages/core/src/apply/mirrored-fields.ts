@@ -1,5 +1,5 @@
 import { asObject, getOwn, isObject, mapValues, omit, sameJson, type JsonObject } from '../util/json.ts';
-import type { KindFacts } from '../schema/kind.ts';
+import type { KindInfo } from '../schema/kind.ts';
 
 /** Pairs of fields that the server fills in from each other. One left at its old value undoes a change to the other. */
 const MIRRORS: Record<string, string> = {
@@ -10,12 +10,12 @@ const MIRRORS: Record<string, string> = {
 };
 
 /** Of the groups with a dot in their name, none has such fields. */
-export const mirrorFor = ({ group }: KindFacts, field: string): string | undefined =>
+export const mirrorFor = ({ group }: KindInfo, field: string): string | undefined =>
   group.includes('.') && !group.endsWith('.openshift.io') ? undefined : getOwn(MIRRORS, field);
 
 /** A merged object, less the undeclared mirror of each field that it changes. */
 export function withoutStaleMirrors(
-  kind: KindFacts,
+  kind: KindInfo,
   live: JsonObject,
   desired: JsonObject,
   merged: JsonObject,

@@ -2,15 +2,15 @@ import { withoutSchema } from '../api/discovery.ts';
 import { Resource } from '../api/resource.ts';
 import { ConflictError, type ForbiddenError } from '../util/errors.ts';
 import type { WireObject } from '../util/object.ts';
-import { groupKindOf, type Kind } from '../schema/kind.ts';
+import { formatGroupKind, type Kind } from '../schema/kind.ts';
 import { describeTarget } from '../util/text.ts';
 import type { Attempt } from './attempt.ts';
 
-export const isProject = (kind: Kind): boolean => groupKindOf(kind) === 'Project.project.openshift.io';
+export const isProject = (kind: Kind): boolean => formatGroupKind(kind) === 'Project.project.openshift.io';
 
 /** On OpenShift most users may not create a Project, but may ask for one. */
 export async function requestProject(attempt: Attempt, refusal: ForbiddenError): Promise<WireObject> {
-  const { resource, address, desired, plan, call } = attempt;
+  const { resource, address, desired, options, call } = attempt;
   const {
     'openshift.io/display-name': displayName,
     'openshift.io/description': description,
@@ -20,7 +20,7 @@ export async function requestProject(attempt: Attempt, refusal: ForbiddenError):
   if (Object.keys({ ...others, ...(desired.metadata.labels as object) }).length)
     call.warn(`${label}: a ProjectRequest carries no labels, and of annotations only the display name and description`);
   // A request runs a template, and cannot be trusted to honour a dry run.
-  if (plan.check) {
+  if (options.check) {
     call.warn(`${label} would be asked for through a ProjectRequest, which cannot be tried in check mode`);
     return desired;
   }

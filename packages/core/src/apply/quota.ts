@@ -28,7 +28,7 @@ export const isOverQuota = (error: unknown): error is ForbiddenError =>
   error instanceof ForbiddenError && EXCEEDED.test(error.message);
 
 /** Whether what a quota refused would fit once `live` is gone. */
-export function fitsInPlaceOf(live: WireObject, { message }: ForbiddenError): boolean {
+export function fitsAfterDelete(live: WireObject, { message }: ForbiddenError): boolean {
   const [requested, used, limited] = (EXCEEDED.exec(message) ?? [])
     .slice(1)
     .map((list) => new Map(list.split(',').map((pair) => [pair.split('=')[0] ?? '', amount(pair.split('=')[1])])));

@@ -3,7 +3,7 @@ import { ConflictError, InvalidError, NotFoundError } from '../util/errors.ts';
 import { omit, sameJson } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import type { Kind } from '../schema/kind.ts';
-import { contentOf } from './content.ts';
+import { comparableContent } from './content.ts';
 import { fieldConflictsIn } from './taken-fields.ts';
 
 /** In each round at least one of the competing writers wins. */
@@ -17,7 +17,7 @@ export const lostRace = (error: unknown, live: WireObject | undefined): boolean 
 
 function onlyStatusMoved(kind: Kind, before: WireObject | undefined, after: WireObject | undefined): boolean {
   if (!before || !after || before.metadata.uid !== after.metadata.uid) return false;
-  const [from, to] = [before, after].map((object) => omit(contentOf(kind, object), ['status']));
+  const [from, to] = [before, after].map((object) => omit(comparableContent(kind, object), ['status']));
   return before.metadata.resourceVersion !== after.metadata.resourceVersion && sameJson(from, to);
 }
 

@@ -1,13 +1,13 @@
-import { pagesOf } from '../api/list.ts';
+import { listPages } from '../api/list.ts';
 import { ApiError, ConflictError, ForbiddenError, ImmutableFieldError, InvalidError } from '../util/errors.ts';
 import { asList, asObject, dig, isObject, omit, parseJson, stringifyJson } from '../util/json.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
-import { groupKindOf } from '../schema/kind.ts';
+import { formatGroupKind } from '../schema/kind.ts';
 import { describeTarget } from '../util/text.ts';
 import { create, dryRun, type Attempt } from './attempt.ts';
 import { overlay } from './client-strategies.ts';
 import { refuseLosingOwnRights } from './own-rights.ts';
-import { fitsInPlaceOf, isOverQuota } from './quota.ts';
+import { fitsAfterDelete, isOverQuota } from './quota.ts';
 
 const HOLDS_DATA = [
   'Namespace',
@@ -17,9 +17,9 @@ const HOLDS_DATA = [
   'PersistentVolumeClaim',
 ];
 
-export function refuseDataLoss({ resource, address, plan }: Attempt, live: WireObject, refusal: InvalidError): void {
+export function refuseDataLoss({ resource, address, options }: Attempt, live: WireObject, refusal: InvalidError): void {
   const deletesClaims = dig(live, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted') === 'Delete';
-  if (plan.allowDataLoss || !(HOLDS_DATA.includes(groupKindOf(resource.kind)) || deletesClaims)) return;
+  if (options.allowDataLoss || !(HOLDS_DATA.includes(formatGroupKind(resource.kind)) || deletesClaims)) return;
   const remedy =
     '\nRecreating it destroys the data it holds. To do so all the same, add `allowDataLoss: true` (--allow-data-loss).';
   throw new ImmutableFieldError(
@@ -30,7 +30,7 @@ export function refuseDataLoss({ resource, address, plan }: Attempt, live: WireO
   );
 }
 
-const isService = ({ resource }: Attempt) => groupKindOf(resource.kind) === 'Service';
+const isService = ({ resource }: Attempt) => formatGroupKind(resource.kind) === 'Service';
 
 /** A Service less the node ports that the one it replaces holds, which a dry run would find taken. */
 function withoutHeldPorts(body: WireObject, live: WireObject): WireObject {
@@ -54,7 +54,7 @@ async function refuseTakenAddress({ resource, address, call }: Attempt, live: Wi
   const wanted = clusterIPsIn(body).filter((ip) => !clusterIPsIn(live).includes(ip));
   for (const scope of wanted.length ? [{}, { namespace: address.namespace }] : []) {
     try {
-      for await (const { items } of pagesOf(resource, { address: scope }, {}, call)) {
+      for await (const { items } of listPages(resource, { address: scope }, {}, call)) {
         const holder = items.find((service) => clusterIPsIn(service).some((ip) => wanted.includes(ip)));
         if (!holder) continue;
         const message = `is already allocated to ${describeTarget(resource.target(holder.metadata))}; choose another, or leave it out`;
@@ -74,7 +74,7 @@ export async function refuseDoomedCreate(attempt: Attempt, live: WireObject, bod
   await create(dryRun(attempt), isService(attempt) ? withoutHeldPorts(body, live) : body).catch((error: unknown) => {
     // The server checks quota and then the name after all else, so these mean valid and allowed.
     const isInTheWay = isOverQuota(error)
-      ? fitsInPlaceOf(live, error)
+      ? fitsAfterDelete(live, error)
       : error instanceof ConflictError && error.status.reason === 'AlreadyExists';
     if (!isInTheWay) throw error;
   });

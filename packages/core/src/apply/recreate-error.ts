@@ -1,6 +1,6 @@
 import { PerkindError } from '../util/errors.ts';
 import type { JsonObject } from '../util/json.ts';
-import { describeTarget, messageOf, type Target } from '../util/text.ts';
+import { describeTarget, errorMessage, type Target } from '../util/text.ts';
 
 /** `recreate` deleted an object, and its replacement was not created. */
 export class RecreateError extends PerkindError {
@@ -15,7 +15,7 @@ export class RecreateError extends PerkindError {
     const remedy = restored
       ? 'Its old content has been put back, under a new uid.'
       : "Run again, or restore the old object from this error's `previous`.";
-    super(`${describeTarget(target)} was deleted, but not created again: ${messageOf(cause)}\n${remedy}`, { cause });
+    super(`${describeTarget(target)} was deleted, but not created again: ${errorMessage(cause)}\n${remedy}`, { cause });
     this.target = target;
     this.restored = restored;
     this.#previous = previous;

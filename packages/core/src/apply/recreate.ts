@@ -3,8 +3,8 @@ import { backoff, sleep } from '../util/time.ts';
 import { ApiError, ConflictError, ConnectionError, InvalidError } from '../util/errors.ts';
 import { omit } from '../util/json.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
-import { deadlineOf, gone, waitUntil } from '../readiness/wait.ts';
-import { inCasingOf } from '../schema/casing.ts';
+import { waitDeadline, gone, waitUntil } from '../readiness/wait.ts';
+import { toKindCasing } from '../schema/casing.ts';
 import { create, dryRun, type Attempt } from './attempt.ts';
 import { isRefusedByValidation } from './blockers.ts';
 import { overlay, predictPatch, replace } from './client-strategies.ts';
@@ -74,16 +74,16 @@ async function onceReleased<Value>(work: () => Promise<Value>): Promise<Value> {
 
 /** Deletes and creates. It takes no signal: once the delete is sent, stopping would lose the object. */
 async function deleteAndCreate(attempt: Attempt, live: WireObject, old: WireObject): Promise<WireObject> {
-  const { resource, address, plan, call } = attempt;
+  const { resource, address, options, call } = attempt;
   const { uid, resourceVersion } = live.metadata;
-  const { write } = strategyFor(plan);
+  const { write } = strategyFor(options);
   const lost = (cause: unknown, restored = false) =>
-    new RecreateError(resource.target(address), inCasingOf(resource.kind, live), cause, restored);
+    new RecreateError(resource.target(address), toKindCasing(resource.kind, live), cause, restored);
 
   await sendDelete(
     resource,
     address,
-    { preconditions: { uid, ...(plan.ifUnchanged && { resourceVersion }) } },
+    { preconditions: { uid, ...(options.ifUnchanged && { resourceVersion }) } },
     call,
   ).catch(async (error: unknown) => {
     if (error instanceof ApiError ? error.code < 500 : !(error instanceof ConnectionError && error.mayHaveWritten))
@@ -92,7 +92,7 @@ async function deleteAndCreate(attempt: Attempt, live: WireObject, old: WireObje
     if (now?.metadata.uid === uid && !now?.metadata.deletionTimestamp) throw error;
   });
   try {
-    await waitUntil(resource, address, gone(uid), deadlineOf(plan.wait), call);
+    await waitUntil(resource, address, gone(uid), waitDeadline(options.wait), call);
     const { object } = await onceReleased(() =>
       write(attempt, undefined).catch(async (error: unknown) => {
         // A controller or a second caller may have made one meanwhile.
@@ -100,7 +100,7 @@ async function deleteAndCreate(attempt: Attempt, live: WireObject, old: WireObje
         throw error;
       }),
     );
-    return plan.strategy === 'patch' ? await giveBackFields(attempt, object, live) : object;
+    return options.strategy === 'patch' ? await giveBackFields(attempt, object, live) : object;
   } catch (error) {
     const restored = await create(attempt, old).then(
       ({ object }) => giveBackFields(attempt, object, live),
@@ -113,17 +113,17 @@ async function deleteAndCreate(attempt: Attempt, live: WireObject, old: WireObje
 /** Deletes the live object and creates the desired one, if that is the remedy for `refusal`. Else it throws. */
 export async function recreate(given: Attempt, live: WireObject, refusal: unknown): Promise<WireObject> {
   if (!(refusal instanceof InvalidError)) throw refusal;
-  const { resource, address, plan, call } = given;
+  const { resource, address, options, call } = given;
   const old = await asNew(given, live);
   // A patch keeps what it does not name, and so does the object that takes its place.
-  const desired = plan.strategy === 'patch' ? (await predictPatch(given, old)).merged : given.desired;
+  const desired = options.strategy === 'patch' ? (await predictPatch(given, old)).merged : given.desired;
   if (!(await needsRecreate({ ...given, desired }, live, refusal))) throw refusal;
 
   const attempt = { ...given, desired: withoutUidLabels(desired, live.metadata.uid), statusIsBusy: false };
-  const body = await strategyFor(plan).toCreate(attempt);
+  const body = await strategyFor(options).toCreate(attempt);
   await refuseDoomedCreate(attempt, live, body);
   refuseDataLoss(attempt, live, refusal);
-  if (plan.check) {
+  if (options.check) {
     await sendDelete(resource, address, { check: true, preconditions: { uid: live.metadata.uid } }, call);
     return predictCreated(attempt, live, body);
   }

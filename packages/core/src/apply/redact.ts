@@ -1,4 +1,4 @@
-import { secretValuesOf } from '../api/secrets.ts';
+import { collectSecretValues } from '../api/secrets.ts';
 import { HIDDEN } from '../schema/secret-keys.ts';
 import { asObject, dig, isObject, mapValues, type JsonObject } from '../util/json.ts';
 import { LAST_APPLIED } from '../util/object.ts';
@@ -15,7 +15,7 @@ export function redactSecret(secret: JsonObject, other?: JsonObject, side?: stri
   const annotations = dig(secret, 'metadata', 'annotations');
   if (!isObject(annotations)) return redacted;
   // Other tools keep a copy of the object in an annotation, as kubectl does.
-  const values = [secret, other].flatMap(secretValuesOf).filter((value) => value.length >= 6);
+  const values = [secret, other].flatMap(collectSecretValues).filter((value) => value.length >= 6);
   const holdsValues = (text: unknown, key: string) =>
     key === LAST_APPLIED ||
     (typeof text === 'string' &&

@@ -3,11 +3,11 @@ import { ConfigError, ConflictError, ForbiddenError, ValidationError } from '../
 import { asObject, asText, dig, isObject, withoutUndefined, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { FLAG, type OptionTable } from '../util/check-options.ts';
-import { deadlineOf, gone, waitUntil, type Deadline } from '../readiness/wait.ts';
+import { waitDeadline, gone, waitUntil, type Deadline } from '../readiness/wait.ts';
 import type { RemoveOptions, Result } from '../client/types.ts';
 import { didYouMean } from '../util/text.ts';
-import { desiredOf } from './desired.ts';
-import { resultOf } from './diff.ts';
+import { prepareDesired } from './desired.ts';
+import { buildResult } from './diff.ts';
 import { isHashable } from './hash.ts';
 import { checkStaleness, readFrom, type ReadFrom } from './staleness.ts';
 
@@ -67,7 +67,7 @@ function refuseMisspeltNamespace(resource: Resource, given: unknown): void {
 export function addressToRemove(resource: Resource, given: unknown, options: RemoveOptions, call: Call): Address {
   refuseMisspeltNamespace(resource, given);
   if (isObject(dig(given, 'metadata')))
-    return resource.address(desiredOf(resource, given, options, call).metadata, call);
+    return resource.address(prepareDesired(resource, given, options, call).metadata, call);
   if (options.appendHash && isHashable(resource.kind))
     throw new ConfigError('remove with appendHash takes the whole object, as its name depends on its content');
   return resource.address(asObject(given), call);
@@ -114,7 +114,7 @@ export async function removeAt(
     warn: (message) => warnings.push(message),
     onUncertain: () => (mayHaveDeleted = true),
   };
-  const removed = (object: WireObject | undefined) => resultOf(resource.kind, object, undefined, warnings);
+  const removed = (object: WireObject | undefined) => buildResult(resource.kind, object, undefined, warnings);
   const { ifUnchanged } = options;
   const asked = withoutUndefined({ ...(ifUnchanged && from), ...withoutUndefined(options.preconditions ?? {}) });
 
@@ -131,7 +131,7 @@ export async function removeAt(
     const { uid, resourceVersion, deletionTimestamp, deletionGracePeriodSeconds } = live.metadata;
     const hastens = (options.gracePeriodSeconds ?? Infinity) < Number(deletionGracePeriodSeconds);
     if (deletionTimestamp && !hastens)
-      return mayHaveDeleted ? removed(first) : resultOf(resource.kind, live, live, warnings);
+      return mayHaveDeleted ? removed(first) : buildResult(resource.kind, live, live, warnings);
     const isGuarded = tries < GUARDED_TRIES && !asked.resourceVersion;
     try {
       const preconditions = { uid, ...(isGuarded && { resourceVersion }), ...asked };
@@ -168,7 +168,7 @@ export async function awaitGone(
 ): Promise<Removal> {
   if (!options.wait || options.check || !removal.object) return removal;
   const { name, namespace, uid } = (removal.object as WireObject).metadata;
-  const until = deadline ?? deadlineOf(options.wait);
+  const until = deadline ?? waitDeadline(options.wait);
   await waitUntil(resource, { name, namespace }, gone(uid), until, { signal: options.signal, warn() {} }, removal);
   return removal;
 }

@@ -23,7 +23,7 @@ async function applyTakingFields(attempt: Attempt, body: WireObject): Promise<Wr
     const conflicts = fieldConflictsIn(error);
     if (!conflicts.length) throw error;
     const taken = conflicts.filter(({ manager }) => manager !== attempt.resource.session.fieldManager);
-    if (attempt.plan.conflicts === 'fail') refuseTakenFields(attempt, taken, error as ConflictError);
+    if (attempt.options.conflicts === 'fail') refuseTakenFields(attempt, taken, error as ConflictError);
     const written = await send(attempt, { how: 'apply', body, force: true });
     warnOfTakenFields(attempt, taken);
     return written;

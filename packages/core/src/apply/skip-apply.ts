@@ -35,7 +35,7 @@ function ownsExactly(owned: JsonObject, desired: unknown, live: unknown): boolea
 }
 
 /** Whether the live object proves that applying `desired` would do nothing, so that the request can be saved. */
-export function provesApplied(desired: WireObject, live: WireObject, manager: string): boolean {
+export function isAlreadyApplied(desired: WireObject, live: WireObject, manager: string): boolean {
   const [entry, second] = sortEntries(live, manager).ours;
   if (hasLastApplied(live) || second || entry?.operation === 'Update') return false;
   // What identifies an object is owned by nobody.
@@ -62,7 +62,7 @@ export async function canSkipApply(
   call: Call,
 ): Promise<boolean> {
   const { fieldManager } = resource.session;
-  if (!provesApplied(body, live, fieldManager)) return false;
+  if (!isAlreadyApplied(body, live, fieldManager)) return false;
   // A CRD can make a shared map atomic. An apply then replaces it, but managedFields show that only after a write.
   const mayHaveNewSchema = resource.kind.group.includes('.') && sharesContent(live, fieldManager);
   return !mayHaveNewSchema || !(await resource.described(call.signal)).custom;

@@ -1,5 +1,5 @@
 import type { WireObject } from '../util/object.ts';
-import type { Attempt, Plan, Strategy } from './attempt.ts';
+import type { Attempt, ApplyOptions, Strategy } from './attempt.ts';
 import { clientApply, firstClientApply, patch, predictPatch, replace } from './client-strategies.ts';
 import { serverApply, withoutAbsentFields } from './server-apply.ts';
 
@@ -9,11 +9,11 @@ interface Ways {
   toCreate(attempt: Attempt): Promise<WireObject>;
 }
 
-export const STRATEGIES: Record<NonNullable<Plan['strategy']>, Ways> = {
+export const STRATEGIES: Record<NonNullable<ApplyOptions['strategy']>, Ways> = {
   apply: { write: serverApply, toCreate: async (attempt) => (await withoutAbsentFields(attempt)).body },
   'client-apply': { write: clientApply, toCreate: firstClientApply },
   patch: { write: patch, toCreate: async (attempt) => (await predictPatch(attempt, {})).merged },
   replace: { write: replace, toCreate: ({ desired }) => Promise.resolve(desired) },
 };
 
-export const strategyFor = ({ strategy = 'apply' }: Plan): Ways => STRATEGIES[strategy];
+export const strategyFor = ({ strategy = 'apply' }: ApplyOptions): Ways => STRATEGIES[strategy];

@@ -4,11 +4,11 @@ import type { Address, Call, Resource } from '../api/resource.ts';
 import { ValidationError } from '../util/errors.ts';
 import { asObject, isObject, omit, sameJson, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import { inCasingOf } from '../schema/casing.ts';
+import { toKindCasing } from '../schema/casing.ts';
 import type { WriteOptions } from '../client/types.ts';
 import { put } from './client-strategies.ts';
 import { SERVER_METADATA, withoutStatus } from './content.ts';
-import { resultOf, type Outcome } from './diff.ts';
+import { buildResult, type WireResult } from './diff.ts';
 import { retryOnConflict, withSameStatus } from './races.ts';
 
 /** Reads an object, and replaces it by what `change` gives, on condition that nobody wrote it in between. */
@@ -17,7 +17,7 @@ export async function update(
   address: Address,
   change: (object: JsonObject) => unknown,
   { check, signal }: WriteOptions,
-): Promise<Outcome> {
+): Promise<WireResult> {
   const { kind } = resource;
   const target = resource.target(address);
   const content = (object: WireObject) =>
@@ -30,7 +30,7 @@ export async function update(
   async function read(): Promise<WireObject> {
     warnings = [];
     const live = await resource.get(address, call);
-    const changed = await change(structuredClone(inCasingOf(kind, live)));
+    const changed = await change(structuredClone(toKindCasing(kind, live)));
     if (!isObject(changed))
       throw new ValidationError(target, [{ path: '', message: "update's function must return the new object" }]);
     const given = prepare(resource, { ...changed, metadata: { ...address, ...asObject(changed.metadata) } }, call);
@@ -43,22 +43,22 @@ export async function update(
     return live;
   }
 
-  async function write(found: WireObject | undefined, statusIsBusy: boolean): Promise<Outcome> {
+  async function write(found: WireObject | undefined, statusIsBusy: boolean): Promise<WireResult> {
     const live = found as WireObject;
-    if (sameJson(desired, content(live))) return resultOf(kind, live, live, warnings);
+    if (sameJson(desired, content(live))) return buildResult(kind, live, live, warnings);
     // A change such as adding 1 must not be made again because its answer was lost.
-    const plan = { check, ifUnchanged: true };
+    const options = { check, ifUnchanged: true };
     const isOthersStatus = statusIsBusy && (!('status' in desired) || sameJson(desired.status, live.status));
     const attempt = {
       resource,
       address,
       desired,
-      plan,
+      options,
       call: { ...call, known: { live } },
       statusIsBusy: isOthersStatus,
     };
     const { object } = await put(attempt, live, desired);
-    return resultOf(kind, isOthersStatus ? withSameStatus(live, object) : live, object, warnings);
+    return buildResult(kind, isOthersStatus ? withSameStatus(live, object) : live, object, warnings);
   }
 
   return retryOnConflict(kind, { read, write }, signal);

@@ -3,7 +3,7 @@ import { openSession, sessions } from '../api/session.ts';
 import type { ConnectOptions } from '../connection/options.ts';
 import { ConfigError } from '../util/errors.ts';
 import { asText } from '../util/json.ts';
-import { methodsOf } from './kind-api.ts';
+import { createKindApi } from './kind-api.ts';
 import type { KubernetesObject } from '../util/object.ts';
 import { checkOptions } from '../util/check-options.ts';
 import { assertDescriptor, type Feature, type Kind } from '../schema/kind.ts';
@@ -18,15 +18,15 @@ export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
     namespace: session.namespace,
     api<Shape, Features extends Feature>(kind: Kind<Shape, Features>) {
       assertDescriptor(kind);
-      return methodsOf(new Resource(session, kind)) as unknown as Api<Shape, Features>;
+      return createKindApi(new Resource(session, kind)) as unknown as Api<Shape, Features>;
     },
     async discover(which) {
       checkOptions('discover', which, { kind: true, apiVersion: true, casing: ['wire', 'snake'], signal: true });
       const { kind, apiVersion, casing = 'wire', signal } = which;
       if (!asText(kind)) throw new ConfigError("discover needs the name of a kind, as in { kind: 'Deployment' }");
       signal?.throwIfAborted();
-      const facts = await session.discovery.find({ kind, apiVersion: apiVersion || undefined }, false, signal);
-      return { ...(await session.discovery.describe(facts, signal)), casing } as Kind<KubernetesObject>;
+      const info = await session.discovery.find({ kind, apiVersion: apiVersion || undefined }, false, signal);
+      return { ...(await session.discovery.describe(info, signal)), casing } as Kind<KubernetesObject>;
     },
     ensureAll: async (objects, setOptions = {}) =>
       (await import('../sets/ensure-all.ts')).ensureAll(session, objects, setOptions),

@@ -1,11 +1,11 @@
 import { warnOfDroppedStatus } from '../api/dropped-status.ts';
-import { pagesOf } from '../api/list.ts';
+import { listPages } from '../api/list.ts';
 import { defaultPatchTypes, patchAs } from '../api/patch.ts';
 import { prepare, toWireCopy } from '../api/prepare.ts';
 import type { Call, Resource } from '../api/resource.ts';
-import { scopeOf, SELECTION_OPTIONS } from '../api/selection.ts';
+import { resolveSelection, SELECTION_OPTIONS } from '../api/selection.ts';
 import { createToken, evict, logLines, toScale } from '../api/subresources.ts';
-import { observe } from '../api/watch.ts';
+import { listAndWatch } from '../api/watch.ts';
 import { write } from '../api/write.ts';
 import { ConfigError } from '../util/errors.ts';
 import { dig, isList, type JsonObject } from '../util/json.ts';
@@ -14,7 +14,7 @@ import { deadlineIn, exists, gone, reached, waitUntil } from '../readiness/wait.
 import { checkEnsureOptions, ensure, ENSURE_OPTIONS } from '../apply/ensure.ts';
 import { remove, REMOVE_OPTIONS } from '../apply/remove.ts';
 import { update } from '../apply/update.ts';
-import { inCasingOf } from '../schema/casing.ts';
+import { toKindCasing } from '../schema/casing.ts';
 import type { CallOptions, Methods, Ref, Result, SetResult, Stored, Wait, WriteOptions } from './types.ts';
 
 type Shown = Stored<JsonObject>;
@@ -23,8 +23,8 @@ const READ = { signal: true } as const;
 const WRITE = { ...READ, check: FLAG } as const;
 
 /** Every method of a kind. Each checks its options, works in wire names, and answers in the caller's casing. */
-export function methodsOf(resource: Resource): Methods<JsonObject> {
-  const show = (object: JsonObject) => inCasingOf(resource.kind, object) as Shown;
+export function createKindApi(resource: Resource): Methods<JsonObject> {
+  const show = (object: JsonObject) => toKindCasing(resource.kind, object) as Shown;
 
   function begin<Options extends CallOptions>(name: string, options: Options, table: OptionTable<Options>): Call {
     checkOptions(name, options, table);
@@ -119,7 +119,7 @@ export function methodsOf(resource: Resource): Methods<JsonObject> {
     },
     async *list(options = {}) {
       const call = begin('list', options, { ...SELECTION_OPTIONS, pageSize: true, onExpired: ['fail', 'continue'] });
-      for await (const { items } of pagesOf(resource, scopeOf(resource, options, call), options, call)) {
+      for await (const { items } of listPages(resource, resolveSelection(resource, options, call), options, call)) {
         for (const item of items) yield show(item);
       }
     },
@@ -128,7 +128,7 @@ export function methodsOf(resource: Resource): Methods<JsonObject> {
       const { closed } = resource.session.transport;
       closed.throwIfAborted();
       try {
-        for await (const event of observe(resource, scopeOf(resource, options, call), options, call)) {
+        for await (const event of listAndWatch(resource, resolveSelection(resource, options, call), options, call)) {
           if (event.type !== 'SYNCED') yield { type: event.type, object: show(event.object) };
         }
       } catch (error) {

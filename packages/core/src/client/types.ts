@@ -176,7 +176,7 @@ export interface Token {
 
 /** Every method that a kind may have. `Place` is how its objects are addressed, and `Hidden` the options it lacks. */
 export interface Methods<Shape, Place = Ref, Hidden extends string = never> {
-  /** Makes the object so, and says whether that changed anything. */
+  /** Creates or updates the object to match, and says whether that changed anything. */
   ensure(object: Shape, options?: EnsureOptions<Shape>): Promise<Result<Stored<Shape>>>;
   /** Reads the object, and writes what `change` makes of it. If another writer came in between, it starts again. */
   update(
@@ -184,7 +184,7 @@ export interface Methods<Shape, Place = Ref, Hidden extends string = never> {
     change: (object: Stored<Shape>) => Shape | Promise<Shape>,
     options?: WriteOptions,
   ): Promise<Result<Stored<Shape>>>;
-  /** Makes the object absent. One that is absent already is no change. */
+  /** Deletes the object. One that is absent already is no change. */
   remove(ref: Place | Shape, options?: RemoveOptions): Promise<Result<Stored<Shape> | undefined>>;
   /** Removes each object that the selectors match. */
   removeMatching(options: Omit<RemoveMatchingOptions, Hidden>): Promise<SetResult<Stored<Shape>>>;

@@ -2,7 +2,7 @@ import { applyPatch, parsePatch } from 'diff';
 import { expect, test } from 'vitest';
 import { withoutSchema } from '../api/discovery.ts';
 import { toYaml } from '../manifest/yaml.ts';
-import { resultOf } from '../apply/diff.ts';
+import { buildResult } from '../apply/diff.ts';
 import { unifiedDiff } from './unified-diff.ts';
 
 const kind = withoutSchema({ kind: 'Thing', group: 'example.com', version: 'v1', subresources: [] });
@@ -11,7 +11,7 @@ const thing = (items) => ({ kind: 'Thing', metadata: { name: 'long' }, spec: { i
 test('thousands of reordered lines give one hunk that replaces them, and it applies', async () => {
   const items = Array.from({ length: 20_000 }, (_, index) => `item-${index}`);
   const [before, after] = [items, items.toReversed()].map((order) => thing(['a', 'b', ...order]));
-  const patch = await unifiedDiff(resultOf(kind, before, after, []));
+  const patch = await unifiedDiff(buildResult(kind, before, after, []));
   expect(applyPatch(toYaml(before), patch)).toBe(toYaml(after));
   expect(parsePatch(patch)[0].hunks.map(({ lines }) => lines.filter((line) => line[0] === '-').length)).toEqual([
     20_000,

@@ -4,7 +4,7 @@ import { ConfigError } from '../util/errors.ts';
 import { asText, dig, sortKeys } from '../util/json.ts';
 import { toYaml } from '../manifest/yaml.ts';
 import type { Change } from './types.ts';
-import { sidesOf } from '../apply/diff.ts';
+import { diffSides } from '../apply/diff.ts';
 
 /** The shortest diff takes quadratic time, which for thousands of reordered lines is many seconds. */
 const SEARCH_TIMEOUT = 300;
@@ -37,7 +37,7 @@ function replacingHunk(from: string, to: string): StructuredPatchHunk {
 
 /** A result of `ensure` or `remove` as a unified diff of YAML. Empty if nothing changed. */
 export async function unifiedDiff(result: { diff: Change[] }): Promise<string> {
-  const sides = sidesOf(result);
+  const sides = diffSides(result);
   if (!sides && result.diff.length)
     throw new ConfigError('unifiedDiff takes a result as it was returned, not a copy of its diff');
   if (!sides) return '';

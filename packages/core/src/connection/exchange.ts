@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import type { Readable } from 'node:stream';
 import { http, https } from '../util/builtins.ts';
-import { hostOf } from './proxy.ts';
+import { bareHostname } from './proxy.ts';
 
 export interface Answer {
   status: number;
@@ -43,7 +43,7 @@ export function exchange(
   let deadline: NodeJS.Timeout;
   return new Promise<Answer>((resolve, reject) => {
     const client = url.protocol === 'https:' ? https : http;
-    const request = client.request({ ...options, hostname: hostOf(url), port: url.port, signal }, (response) => {
+    const request = client.request({ ...options, hostname: bareHostname(url), port: url.port, signal }, (response) => {
       const head = { status: response.statusCode ?? 0, headers: response.headers };
       response.on('error', reject);
       if (streaming && head.status < 300) return resolve({ ...head, text: '', stream: response });
@@ -74,7 +74,7 @@ export function exchange(
 }
 
 /** The lines of a stream, in batches as they arrive. Silence counts only while the consumer is waiting. */
-export async function* linesOf(stream: IncomingMessage, idleTimeout: number | undefined): AsyncGenerator<string[]> {
+export async function* readLines(stream: IncomingMessage, idleTimeout: number | undefined): AsyncGenerator<string[]> {
   const arm = () =>
     idleTimeout ? setTimeout(() => stream.destroy(new DeadlineExceeded(idleTimeout)), idleTimeout) : undefined;
   let silence = arm();

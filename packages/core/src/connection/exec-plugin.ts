@@ -2,7 +2,7 @@ import { ExecAuth } from '@kubernetes/client-node/dist/exec_auth.js';
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { ConfigError } from '../util/errors.ts';
 import { dig } from '../util/json.ts';
-import { messageOf } from '../util/text.ts';
+import { errorMessage } from '../util/text.ts';
 import { pem, type Authenticator } from './credentials.ts';
 import type { Endpoint, ExecConfig } from './kubeconfig.ts';
 
@@ -49,19 +49,19 @@ export function execAuthenticator(exec: ExecConfig, endpoint: Endpoint, timeout:
   }
   const execAuth = Object.assign(new ExecAuth(), { execFn }) as Pick<ExecAuth, 'applyAuthentication'>;
 
-  function causeOf(error: unknown): string {
+  function describeCause(error: unknown): string {
     if (dig(error, 'code') === 'ENOENT') return `is not installed. ${exec.installHint ?? ''}`;
     if (child?.killed) return 'did not answer in time';
     // A parser's message would quote the output, which may hold a token.
     if (error instanceof SyntaxError || error instanceof TypeError) return 'did not print an ExecCredential';
-    return `failed: ${messageOf(error)}`;
+    return `failed: ${errorMessage(error)}`;
   }
 
   return async (credential, signal) => {
     signal.throwIfAborted();
     signal.addEventListener('abort', () => kill(child));
     await execAuth.applyAuthentication(user, credential).catch((error: unknown) => {
-      throw new ConfigError(`The credential plugin ${exec.command} ${causeOf(error)}`.trim());
+      throw new ConfigError(`The credential plugin ${exec.command} ${describeCause(error)}`.trim());
     });
   };
 }

@@ -9,7 +9,7 @@ import { dirname, resolve } from 'node:path';
 import { ConfigError } from '../util/errors.ts';
 import { asList, asObject, asText, dig, isObject, type JsonObject } from '../util/json.ts';
 import { decode, parseDocuments } from '../manifest/documents.ts';
-import { didYouMean, messageOf } from '../util/text.ts';
+import { didYouMean, errorMessage } from '../util/text.ts';
 import { fs } from '../util/builtins.ts';
 import type { ConnectOptions, Impersonation } from './options.ts';
 
@@ -58,7 +58,7 @@ export function readKubeconfig(file: string): KubeconfigSource {
   try {
     content = parseDocuments(decode(bytes, file), file)[0]?.value ?? {};
   } catch (error) {
-    throw new ConfigError(`Cannot read the kubeconfig ${messageOf(error)}`);
+    throw new ConfigError(`Cannot read the kubeconfig ${errorMessage(error)}`);
   }
   if (!isObject(content))
     throw new ConfigError(`${file} is not a kubeconfig: expected a mapping with clusters, users and contexts`);
@@ -66,7 +66,7 @@ export function readKubeconfig(file: string): KubeconfigSource {
 }
 
 /** The first entry of that name in any file, as kubectl merges them. */
-function entryOf(sources: KubeconfigSource[], section: 'cluster' | 'user' | 'context', name: string) {
+function findEntry(sources: KubeconfigSource[], section: 'cluster' | 'user' | 'context', name: string) {
   const entries = sources.flatMap(({ content, file }) =>
     asList(content[`${section}s`]).map((entry) => ({ entry: asObject(entry), file })),
   );
@@ -86,15 +86,15 @@ function entryOf(sources: KubeconfigSource[], section: 'cluster' | 'user' | 'con
       return parser([entry])[0] as Parsed;
     } catch (error) {
       throw new ConfigError(
-        `The ${section} "${name}" in ${file ?? 'the kubeconfig'} is incomplete: ${messageOf(error).replace(/^\w+\[0\]\./, '')}`,
+        `The ${section} "${name}" in ${file ?? 'the kubeconfig'} is incomplete: ${errorMessage(error).replace(/^\w+\[0\]\./, '')}`,
       );
     }
   }
   return { fields: asObject(entry[section]), file, locate, parse };
 }
 
-function endpointOf(sources: KubeconfigSource[], name: string): Endpoint {
-  const { fields, locate, parse } = entryOf(sources, 'cluster', name);
+function readEndpoint(sources: KubeconfigSource[], name: string): Endpoint {
+  const { fields, locate, parse } = findEntry(sources, 'cluster', name);
   const cluster = parse(newClusters);
   const extension = asList(fields.extensions).find(
     (entry) => dig(entry, 'name') === 'client.authentication.k8s.io/exec',
@@ -108,8 +108,8 @@ function endpointOf(sources: KubeconfigSource[], name: string): Endpoint {
 }
 
 /** client-node's reading of a user, with what it leaves out: `tokenFile`, full impersonation and relative paths. */
-function identityOf(sources: KubeconfigSource[], name: string): Identity {
-  const { fields, file, locate, parse } = entryOf(sources, 'user', name);
+function readUser(sources: KubeconfigSource[], name: string): Identity {
+  const { fields, file, locate, parse } = findEntry(sources, 'user', name);
   const user: Identity = parse(newUsers);
   const { exec } = user;
   const impersonate = {
@@ -133,7 +133,7 @@ function identityOf(sources: KubeconfigSource[], name: string): Identity {
 export function selectContext(sources: KubeconfigSource[], options: ConnectOptions) {
   const current = sources.map(({ content }) => content['current-context'] as string | number | undefined).find(Boolean);
   const name = options.context || current?.toString();
-  const context = name ? entryOf(sources, 'context', name).parse(newContexts) : undefined;
+  const context = name ? findEntry(sources, 'context', name).parse(newContexts) : undefined;
   const cluster = options.cluster ?? context?.cluster;
   const user = options.user ?? context?.user;
   if (cluster === undefined && !options.server) {
@@ -142,8 +142,8 @@ export function selectContext(sources: KubeconfigSource[], options: ConnectOptio
     );
   }
   return {
-    endpoint: cluster === undefined ? undefined : endpointOf(sources, String(cluster)),
-    identity: user === undefined ? undefined : identityOf(sources, String(user)),
+    endpoint: cluster === undefined ? undefined : readEndpoint(sources, String(cluster)),
+    identity: user === undefined ? undefined : readUser(sources, String(user)),
     namespace: context?.namespace?.toString(),
   };
 }

@@ -1,6 +1,6 @@
 import { ConfigError } from '../util/errors.ts';
 import { asText, dig } from '../util/json.ts';
-import { messageOf } from '../util/text.ts';
+import { errorMessage } from '../util/text.ts';
 import { fs } from '../util/builtins.ts';
 import { pem, type Authenticator } from './credentials.ts';
 import { exchange } from './exchange.ts';
@@ -56,7 +56,7 @@ function save(file: string, previous: OidcConfig, fresh: OidcConfig): void {
   try {
     fs.writeFileSync(file, ['id-token', 'refresh-token'].reduce(replace, fs.readFileSync(file, 'latin1')), 'latin1');
   } catch (error) {
-    process.emitWarning(`The refreshed OIDC tokens were not saved: ${messageOf(error)}`, 'PerkindWarning');
+    process.emitWarning(`The refreshed OIDC tokens were not saved: ${errorMessage(error)}`, 'PerkindWarning');
   }
 }
 
@@ -85,7 +85,7 @@ export function oidcAuthenticator({ authProvider, file }: Identity, timeout: num
   return async ({ headers }) => {
     if (isStale || expiresSoon(config['id-token'])) {
       const fresh = await refresh(config, timeout).catch((error: unknown) => {
-        throw new ConfigError(`The OIDC token could not be refreshed (${messageOf(error).trim()}): log in again`);
+        throw new ConfigError(`The OIDC token could not be refreshed (${errorMessage(error).trim()}): log in again`);
       });
       if (file) save(file, config, fresh);
       Object.assign(config, fresh);

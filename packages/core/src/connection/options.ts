@@ -45,7 +45,7 @@ export interface ConnectOptions {
   impersonate?: Impersonation;
   /** The deadline of each request, in milliseconds. Default: 65,000, just past the server's own. */
   requestTimeout?: number;
-  /** How often a request may be repeated after a passing fault. Default: 10. */
+  /** How often a request may be repeated after a transient fault. Default: 10. */
   retries?: number;
   /** Takes the warnings of calls that have no `warnings` in their result. Default: `process.emitWarning`, once each. */
   onWarning?: (message: string) => void;

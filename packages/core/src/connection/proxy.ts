@@ -2,12 +2,12 @@ import type { Agent } from 'node:http';
 import { ConfigError } from '../util/errors.ts';
 import { http, https, net } from '../util/builtins.ts';
 
-export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
+export const bareHostname = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
 
-export const isLoopback = (url: URL): boolean => /^(localhost|127(\.\d+){3}|::1)$/.test(hostOf(url));
+export const isLoopback = (url: URL): boolean => /^(localhost|127(\.\d+){3}|::1)$/.test(bareHostname(url));
 
 function isExempt(url: URL, entry: string): boolean {
-  const host = hostOf(url);
+  const host = bareHostname(url);
   if (entry === '*' || entry === host) return true;
   const [address = '', bits] = entry.split('/');
   if (bits !== undefined) {

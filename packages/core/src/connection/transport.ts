@@ -2,8 +2,8 @@ import type { Agent, IncomingMessage } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import { ConfigError, ConnectionError } from '../util/errors.ts';
 import { asText, dig, escapeCharacters, isObject, parseJson, stringifyJson, type JsonObject } from '../util/json.ts';
-import { messageOf } from '../util/text.ts';
-import { anyOf, backoff, LONGEST_TIMER, sleep } from '../util/time.ts';
+import { errorMessage } from '../util/text.ts';
+import { anySignal, backoff, LONGEST_TIMER, sleep } from '../util/time.ts';
 import { Credentials, pem, type Credential } from './credentials.ts';
 import { AnswerTooLarge, DeadlineExceeded, exchange, type Answer } from './exchange.ts';
 import type { ConnectOptions } from './options.ts';
@@ -60,7 +60,7 @@ export const refusesVersionOnCreate = (text: string): boolean =>
 
 const isTlsFault = (code: string) => /CERT|^ERR_(TLS|SSL|OSSL)_|^UNABLE_TO_|^EPROTO$/.test(code);
 
-function warningsOf({ headers }: Answer): string[] {
+function parseWarnings({ headers }: Answer): string[] {
   if (!headers.warning) return [];
   const header = Buffer.from(headers.warning, 'latin1').toString();
   return Array.from(header.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g), ([, text = '']) =>
@@ -78,7 +78,7 @@ function toReply(answer: Answer): Reply {
   }
   if (status < 300 && !stream && !isObject(body))
     throw new Error('the answer is cut short or is not JSON; is a proxy or a login page in the way?');
-  return { status, text, stream, body: isObject(body) ? body : undefined, warnings: warningsOf(answer) };
+  return { status, text, stream, body: isObject(body) ? body : undefined, warnings: parseWarnings(answer) };
 }
 
 /** The server reads an apply as YAML, which refuses some of these characters and turns others into spaces. */
@@ -168,15 +168,15 @@ export class Transport {
           this.credentials.reject(generation);
           continue;
         }
-        const isPassing =
+        const isTransient =
           [500, 502, 503, 504].includes(reply.status) &&
           !isMalformedApply(reply.text) &&
           !cannotTrackFields(reply.text) &&
           !refusesVersionOnCreate(reply.text);
         const shouldRepeat =
-          reply.status === 429 || (isPassing && isRepeatable && seen.serverErrors++ < MOST_SERVER_ERRORS);
+          reply.status === 429 || (isTransient && isRepeatable && seen.serverErrors++ < MOST_SERVER_ERRORS);
         if (!shouldRepeat || attempt >= retries) return reply;
-        mayHaveWritten ||= writes && isPassing;
+        mayHaveWritten ||= writes && isTransient;
         pause = Math.max(pause, Math.min(Number(answer.headers['retry-after']) * 1000 || 0, LONGEST_RETRY_AFTER));
       } catch (error) {
         signal?.throwIfAborted();
@@ -192,7 +192,7 @@ export class Transport {
           throw this.#failure(request, error, code, mayHaveWritten);
       }
       if (mayHaveWritten) onUncertain?.();
-      await sleep(pause, anyOf(signal, this.closed));
+      await sleep(pause, anySignal(signal, this.closed));
     }
   }
 
@@ -218,7 +218,7 @@ export class Transport {
       : mayHaveWritten
         ? '. The write may have taken effect: check before repeating it'
         : '';
-    return new ConnectionError(`${method} ${this.url.origin}${path}: ${messageOf(error) || code}${remedy}`, {
+    return new ConnectionError(`${method} ${this.url.origin}${path}: ${errorMessage(error) || code}${remedy}`, {
       mayHaveWritten,
       cause: error,
     });

@@ -11,7 +11,7 @@ import { buildValues } from './values.ts';
 export interface Document {
   value: unknown;
   /** The line of a field, or of the nearest thing around it that has one. */
-  lineOf(path: FieldPath): number | undefined;
+  lineAt(path: FieldPath): number | undefined;
 }
 
 /** Like kubectl, takes UTF-16 when a byte order mark says so, and UTF-8 otherwise. */
@@ -52,7 +52,7 @@ export function parseDocuments(text: string, file: string, budget = new Budget()
     const source = { file, text: part, firstLine };
     for (const [index, value] of read(source).entries()) {
       if (value !== null && value !== undefined)
-        documents.push({ value, lineOf: (path) => findLine(source, index, path, budget) });
+        documents.push({ value, lineAt: (path) => findLine(source, index, path, budget) });
     }
     firstLine += countLineBreaks(part);
   }

@@ -4,17 +4,17 @@ import type { FieldPath } from '../util/text.ts';
 import { Budget, COST } from './budget.ts';
 import type { Document } from './documents.ts';
 
-interface Origin {
+interface SourcePosition {
   file: string;
-  lineOf(path: FieldPath): number | undefined;
+  lineAt(path: FieldPath): number | undefined;
 }
 
-const origins = new WeakMap<object, Origin>();
+const origins = new WeakMap<object, SourcePosition>();
 
 /** `app.yaml:12` for an object that was read from a file, or for one of its fields. */
-export function locationOf(object: object, path: FieldPath = []): string | undefined {
+export function sourceLocation(object: object, path: FieldPath = []): string | undefined {
   const origin = origins.get(object);
-  return origin && [origin.file, origin.lineOf(path)].filter((part) => part !== undefined).join(':');
+  return origin && [origin.file, origin.lineAt(path)].filter((part) => part !== undefined).join(':');
 }
 
 /** About as many as a server can store. Validating or converting an object takes several times the memory of reading it. */
@@ -32,7 +32,7 @@ const isListOfObjects = (object: JsonObject) =>
   !dig(object, 'metadata', 'generateName');
 
 /** The objects in some documents, with lists expanded. With `lenient`, what is no object is passed over. */
-export function objectsOf(
+export function extractObjects(
   documents: Document[],
   file: string,
   { lenient = false, budget = new Budget() } = {},
@@ -41,7 +41,7 @@ export function objectsOf(
   function visit(value: unknown, document: Document, at: FieldPath): JsonObject[] {
     const refuse = (cause: string) => {
       if (lenient) return [];
-      throw new ManifestError(file, document.lineOf(at), cause);
+      throw new ManifestError(file, document.lineAt(at), cause);
     };
     if (!isObject(value)) {
       return refuse(
@@ -66,7 +66,7 @@ export function objectsOf(
     if (!lenient && !asText(value.kind)) return refuse('this object has no "kind"');
     if (countValues(value) > MAX_VALUES)
       throw new ManifestError(file, undefined, `an object has over ${MAX_VALUES} values, which is the limit; split it`);
-    origins.set(value, { file, lineOf: (path) => document.lineOf([...at, ...path]) });
+    origins.set(value, { file, lineAt: (path) => document.lineAt([...at, ...path]) });
     return [value];
   }
   return documents.flatMap((document) => visit(document.value, document, []));

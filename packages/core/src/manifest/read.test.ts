@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { useFolders } from '../../../../test/support/files.ts';
 import { ManifestError } from '../util/errors.ts';
-import { locationOf } from './objects.ts';
+import { sourceLocation } from './objects.ts';
 import { readManifests } from './read.ts';
 import { toYaml } from './yaml.ts';
 
@@ -50,7 +50,9 @@ test('a field has its line, also after other documents, loose brackets and an al
   const yaml = 'kind: A\n---\n# note\nkind: B\nlist: [\n]\nbase: &b\n  :size: 1\nitems2:\n- a: 1\n- b: *b\n';
   const [, object] = await read(yaml.replaceAll('\n', '\r\n'));
   const paths = [[], ['base'], ['base', ':size'], ['items2', 1, 'b'], ['items2', 1, 'b', ':size'], ['base', 'none']];
-  expect(paths.map((path) => locationOf(object, path))).toEqual([4, 7, 8, 11, 8, 8].map((line) => `stream:${line}`));
+  expect(paths.map((path) => sourceLocation(object, path))).toEqual(
+    [4, 7, 8, 11, 8, 8].map((line) => `stream:${line}`),
+  );
 });
 
 const BLOCK = 'kind: A\nk: |\n  é\n  b\n';

@@ -5,10 +5,10 @@ import { ManifestError } from '../util/errors.ts';
 import { dig } from '../util/json.ts';
 import type { KubernetesObject } from '../util/object.ts';
 import { checkOptions, FLAG } from '../util/check-options.ts';
-import { messageOf } from '../util/text.ts';
+import { errorMessage } from '../util/text.ts';
 import { Budget, COST, MAX_BYTES } from './budget.ts';
 import { decode, parseDocuments, type Document } from './documents.ts';
-import { objectsOf } from './objects.ts';
+import { extractObjects } from './objects.ts';
 
 /** A file, a folder, `'-'` for standard input, or a stream. */
 export type ManifestSource = string | URL | AsyncIterable<Uint8Array | string>;
@@ -26,7 +26,7 @@ const CAUSES: Record<string, string> = {
 
 const unreadable = (file: string) => (error: unknown) => {
   if (error instanceof ManifestError) throw error;
-  throw new ManifestError(file, undefined, CAUSES[String(dig(error, 'code'))] ?? messageOf(error));
+  throw new ManifestError(file, undefined, CAUSES[String(dig(error, 'code'))] ?? errorMessage(error));
 };
 
 async function readStream(stream: AsyncIterable<Uint8Array | string>, file: string, budget: Budget) {
@@ -95,7 +95,7 @@ export async function readManifests(
   for (const source of [sources].flat()) {
     const before = found.length;
     for await (const { file, documents } of readSource(source, options.recursive ?? false, budget)) {
-      if (documents.length) found.push(objectsOf(documents, file, { budget }));
+      if (documents.length) found.push(extractObjects(documents, file, { budget }));
     }
     if (found.length > before) continue;
     throw new ManifestError(

@@ -3,7 +3,7 @@ import { PAGE_SIZE, readPage } from '../api/list.ts';
 import { Resource, type Call } from '../api/resource.ts';
 import { asText, dig } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import { groupKindOf, type Kind } from '../schema/kind.ts';
+import { formatGroupKind, type Kind } from '../schema/kind.ts';
 import { absentIfForbidden } from './states.ts';
 import { pending, READY, type Verdict } from './verdict.ts';
 
@@ -22,7 +22,7 @@ const UNDER_WAY = /^volume\.(beta\.)?kubernetes\.io\/(selected-node|storage-prov
 
 /** A claim that nothing has begun to bind. */
 export const isUnboundClaim = (kind: Kind, object: WireObject): boolean =>
-  groupKindOf(kind) === 'PersistentVolumeClaim' &&
+  formatGroupKind(kind) === 'PersistentVolumeClaim' &&
   dig(object, 'status', 'phase') === 'Pending' &&
   !dig(object, 'spec', 'volumeName') &&
   !object.metadata.deletionTimestamp &&

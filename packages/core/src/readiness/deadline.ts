@@ -25,7 +25,7 @@ export function deadlineIn(timeout = DEFAULT_TIMEOUT, pollInterval = POLL_INTERV
 }
 
 /** The deadline of a `wait` option. */
-export const deadlineOf = (wait: boolean | { timeout?: number } | undefined, pollInterval?: number): Deadline =>
+export const waitDeadline = (wait: boolean | { timeout?: number } | undefined, pollInterval?: number): Deadline =>
   deadlineIn(typeof wait === 'object' ? wait.timeout : undefined, pollInterval);
 
 /** The timeout that a set's caller names, checked. */

@@ -1,11 +1,11 @@
 import type { Call, Resource } from '../api/resource.ts';
 import type { WireObject } from '../util/object.ts';
-import { inCasingOf } from '../schema/casing.ts';
+import { toKindCasing } from '../schema/casing.ts';
 import type { Wait } from '../client/types.ts';
 import { isUnboundClaim, unboundClaimVerdict } from './claims.ts';
 import { canHaveConditions, conditionVerdict, normaliseCondition } from './named-condition.ts';
 import { lacksStatus, noStatusVerdict } from './no-status.ts';
-import { hasFinished, hasTimeToLive, readinessOf } from './rules.ts';
+import { hasFinished, hasTimeToLive, judgeReadiness } from './rules.ts';
 import { finalState } from './states.ts';
 import { failed, pending, READY, type Verdict } from './verdict.ts';
 
@@ -24,7 +24,7 @@ export const gone =
 
 /** Readiness, asking the cluster where the object alone cannot tell. */
 async function readiness(resource: Resource, object: WireObject, call: Call): Promise<Verdict> {
-  const verdict = readinessOf(resource.kind, object);
+  const verdict = judgeReadiness(resource.kind, object);
   if (isUnboundClaim(resource.kind, object)) return (await unboundClaimVerdict(resource, object, call)) ?? verdict;
   return verdict.state === 'ready' && lacksStatus(resource.kind, object)
     ? noStatusVerdict(resource, object, call)
@@ -48,7 +48,7 @@ async function judge(
   } else if (!predicate) verdict = await readiness(resource, object, call);
   if (verdict.state !== 'ready' || !predicate) return verdict;
   // A copy, as this state may be judged again, and is what the wait returns.
-  const holds = await predicate(inCasingOf(resource.kind, structuredClone(object)) as never);
+  const holds = await predicate(toKindCasing(resource.kind, structuredClone(object)) as never);
   return holds ? verdict : pending('the predicate does not hold');
 }
 

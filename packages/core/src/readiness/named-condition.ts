@@ -1,11 +1,11 @@
 import { dig } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import { groupKindOf, type Kind } from '../schema/kind.ts';
-import { resolve, rootOf, type SchemaNode } from '../schema/node.ts';
+import { formatGroupKind, type Kind } from '../schema/kind.ts';
+import { resolve, rootNode, type SchemaNode } from '../schema/node.ts';
 import type { WantedCondition } from '../client/types.ts';
 import { PARENT_LISTS, requireOfParents } from './parents.ts';
-import { readinessOf } from './rules.ts';
-import { conditionOf, listConditions, pending, requireCondition, staleness, type Verdict } from './verdict.ts';
+import { judgeReadiness } from './rules.ts';
+import { findCondition, listConditions, pending, requireCondition, staleness, type Verdict } from './verdict.ts';
 
 type Wanted = Exclude<WantedCondition, string>;
 
@@ -14,7 +14,7 @@ export const normaliseCondition = (wanted: WantedCondition): Wanted =>
 
 const property = ({ schema }: Kind, node: SchemaNode | undefined, name: string) =>
   resolve(schema, node).properties?.[name];
-const statusNode = ({ schema }: Kind) => rootOf(schema).properties?.status;
+const statusNode = ({ schema }: Kind) => rootNode(schema).properties?.status;
 
 export const declaresConditions = (kind: Kind): boolean => property(kind, statusNode(kind), 'conditions') !== undefined;
 
@@ -24,9 +24,9 @@ export const declaresConditionsIn = (kind: Kind, list: string): boolean =>
 
 export function canHaveConditions(kind: Kind, object: WireObject): boolean {
   // A Service declares conditions, but Kubernetes itself sets none.
-  if (groupKindOf(kind) === 'Service' && dig(object, 'spec', 'type') !== 'LoadBalancer') return false;
+  if (formatGroupKind(kind) === 'Service' && dig(object, 'spec', 'type') !== 'LoadBalancer') return false;
   const status = resolve(kind.schema, statusNode(kind));
-  const root = rootOf(kind.schema);
+  const root = rootNode(kind.schema);
   const isFreeForm = statusNode(kind) ? (status.open ?? !status.properties) : (root.open ?? !root.properties);
   return isFreeForm || declaresConditions(kind) || PARENT_LISTS.some((list) => declaresConditionsIn(kind, list));
 }
@@ -38,8 +38,8 @@ export function conditionVerdict(kind: Kind, object: WireObject, { type, status,
   const lacking = pending(`it has no ${type} condition yet${others.length ? `, only ${others.join(', ')}` : ''}`);
   const verdict =
     staleness(object, dig(object, 'status', 'observedGeneration')) ??
-    (conditionOf(object, type) ? require(object) : (requireOfParents(object, PARENT_LISTS, require) ?? lacking));
-  const readiness = readinessOf(kind, object);
+    (findCondition(object, type) ? require(object) : (requireOfParents(object, PARENT_LISTS, require) ?? lacking));
+  const readiness = judgeReadiness(kind, object);
   if (verdict.state === 'ready' || readiness.state === 'ready' || readiness.reason === verdict.reason) return verdict;
   return { state: readiness.state, reason: `${verdict.reason}; ${readiness.reason}` };
 }

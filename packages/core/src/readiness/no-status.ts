@@ -4,7 +4,7 @@ import { AnswerTooLarge } from '../connection/exchange.ts';
 import { ApiError } from '../util/errors.ts';
 import { asList, asObject, dig, stringifyJson } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import { apiVersionOf, type Kind } from '../schema/kind.ts';
+import { formatApiVersion, type Kind } from '../schema/kind.ts';
 import { declaresConditions, declaresConditionsIn } from './named-condition.ts';
 import { hasOwnRule } from './rules.ts';
 import { pending, READY, READY_CONDITIONS, type Verdict } from './verdict.ts';
@@ -27,9 +27,9 @@ export function lacksStatus(kind: Kind, { status }: WireObject): boolean {
 async function documentsReadyCondition({ session: { discovery }, kind }: Resource, _: WireObject, { signal }: Call) {
   // It waits until a new CRD's schema is published.
   await discovery.describe(kind, signal).catch(absentIfNotFound);
-  const { kinds, definitions } = await discovery.catalogOf(kind, signal);
+  const { kinds, definitions } = await discovery.fetchCatalog(kind, signal);
   const { definition = '' } =
-    kinds.find((other) => other.kind === kind.kind && apiVersionOf(other) === apiVersionOf(kind)) ?? {};
+    kinds.find((other) => other.kind === kind.kind && formatApiVersion(other) === formatApiVersion(kind)) ?? {};
   return READY_WORD.test(
     stringifyJson(dig(definitions, definition, 'properties', 'status', 'properties', 'conditions') ?? ''),
   );

@@ -1,6 +1,6 @@
 import { asList, asObject, asText, dig } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import { conditionOf, listConditions, pending, READY, requireCondition, staleness, type Verdict } from './verdict.ts';
+import { findCondition, listConditions, pending, READY, requireCondition, staleness, type Verdict } from './verdict.ts';
 
 /** Where each parent of a route or policy writes its own conditions: in the Gateway API, and in OpenShift's Route. */
 export const PARENT_LISTS = ['parents', 'ancestors', 'ingress'];
@@ -61,7 +61,7 @@ export function acceptedByParents(object: WireObject): Verdict {
   const judge = (report: WireObject, list: string) => {
     if (list === 'parents' && dig(report, 'status', 'parentRef') && !listConditions(report).length)
       return pending('no status has been reported yet');
-    const verdicts = ACCEPTANCE.filter((type) => conditionOf(report, type)).map((type) =>
+    const verdicts = ACCEPTANCE.filter((type) => findCondition(report, type)).map((type) =>
       requireCondition(report, type),
     );
     return verdicts.find(({ state }) => state !== 'ready') ?? READY;

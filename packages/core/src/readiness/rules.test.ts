@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { withoutSchema } from '../api/discovery.ts';
-import { readinessOf } from './rules.ts';
+import { judgeReadiness } from './rules.ts';
 
 const is = (type, status = 'True', more = {}) => ({ conditions: [{ type, status, ...more }] });
 const seen = (status) => ({ observedGeneration: 2, ...status });
@@ -75,6 +75,6 @@ test.each([
 ])('%s with %j and %j is %s', (groupKind, spec, status, expected) => {
   const [kind, ...group] = groupKind.split('.');
   const descriptor = withoutSchema({ kind, group: group.join('.'), version: 'v1', subresources: [] });
-  const { state, reason } = readinessOf(descriptor, { metadata: { generation: 2 }, spec, status });
+  const { state, reason } = judgeReadiness(descriptor, { metadata: { generation: 2 }, spec, status });
   expect(`${state}: ${reason}`.slice(0, expected.length)).toBe(expected);
 });

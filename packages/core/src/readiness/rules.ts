@@ -1,9 +1,9 @@
 import { asList, asText, dig } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import { groupKindOf, type Kind } from '../schema/kind.ts';
+import { formatGroupKind, type Kind } from '../schema/kind.ts';
 import { acceptedByParents } from './parents.ts';
 import {
-  conditionOf,
+  findCondition,
   failed,
   pending,
   quote,
@@ -28,7 +28,7 @@ function service(object: WireObject): Verdict {
 }
 
 function definition(object: WireObject): Verdict {
-  const names = conditionOf(object, 'NamesAccepted');
+  const names = findCondition(object, 'NamesAccepted');
   return names?.status === 'False' ? failed(quote(names)) : requireCondition(object, 'Established');
 }
 
@@ -52,24 +52,24 @@ function byConditions(object: WireObject): Verdict {
   const stale = staleness(object, dig(object, 'status', 'observedGeneration'));
   const stalled = trueCondition(object, 'Stalled') ?? trueCondition(object, 'Failed');
   const working = trueCondition(object, 'Reconciling');
-  const type = READY_CONDITIONS.find((candidate) => conditionOf(object, candidate));
+  const type = READY_CONDITIONS.find((candidate) => findCondition(object, candidate));
   if (stale) return stale;
   if (stalled) return staleness(object, stalled.observedGeneration) ?? failed(quote(stalled));
   if (working) return pending(quote(working));
   return type ? requireCondition(object, type) : acceptedByParents(object);
 }
 
-export const hasOwnRule = (kind: Kind): boolean => groupKindOf(kind) in RULES;
+export const hasOwnRule = (kind: Kind): boolean => formatGroupKind(kind) in RULES;
 
 /** Such a Job deletes itself once it has finished. */
 export const hasTimeToLive = (kind: Kind, object: WireObject): boolean =>
-  groupKindOf(kind) === 'Job.batch' && dig(object, 'spec', 'ttlSecondsAfterFinished') !== undefined;
+  formatGroupKind(kind) === 'Job.batch' && dig(object, 'spec', 'ttlSecondsAfterFinished') !== undefined;
 
 export const hasFinished = (kind: Kind, object: WireObject): boolean =>
   hasTimeToLive(kind, object) && job(object).state !== 'pending';
 
 /** What the object itself shows. One that shows nothing is ready. */
-export function readinessOf(kind: Kind, object: WireObject): Verdict {
+export function judgeReadiness(kind: Kind, object: WireObject): Verdict {
   if (object.metadata.deletionTimestamp && !hasFinished(kind, object)) return pending('it is being deleted');
-  return (RULES[groupKindOf(kind)] ?? byConditions)(object);
+  return (RULES[formatGroupKind(kind)] ?? byConditions)(object);
 }

@@ -1,13 +1,13 @@
 import type { Address, Call, Resource } from '../api/resource.ts';
-import { scopeOf } from '../api/selection.ts';
-import { observe } from '../api/watch.ts';
+import { resolveSelection } from '../api/selection.ts';
+import { listAndWatch } from '../api/watch.ts';
 import { sleep } from '../util/time.ts';
 import { ForbiddenError } from '../util/errors.ts';
 import type { WireObject } from '../util/object.ts';
 
 function watchOne(resource: Resource, { name = '', namespace }: Address, call: Call, since?: string) {
-  const scope = scopeOf(resource, { namespace, fieldSelector: { 'metadata.name': name } }, call);
-  return resource.kind.verbs.includes('watch') ? observe(resource, scope, { since }, call) : [];
+  const scope = resolveSelection(resource, { namespace, fieldSelector: { 'metadata.name': name } }, call);
+  return resource.kind.verbs.includes('watch') ? listAndWatch(resource, scope, { since }, call) : [];
 }
 
 export function absentIfForbidden(error: unknown): undefined {
@@ -16,7 +16,7 @@ export function absentIfForbidden(error: unknown): undefined {
 }
 
 /** Each state of one object: by watch, or by polling for a user who may only get it. */
-export async function* statesOf(
+export async function* watchStates(
   resource: Resource,
   address: Address,
   pollInterval: number,

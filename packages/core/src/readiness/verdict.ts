@@ -37,11 +37,11 @@ export const READY_CONDITIONS = ['Ready', 'Available', 'Programmed', 'Accepted',
 export const listConditions = (object: JsonObject): Condition[] =>
   asList(asObject(object.status).conditions).map((entry): Condition => asObject(entry));
 
-export const conditionOf = (object: JsonObject, type: string): Condition | undefined =>
+export const findCondition = (object: JsonObject, type: string): Condition | undefined =>
   listConditions(object).find((condition) => asText(condition.type)?.toLowerCase() === type.toLowerCase());
 
 export function trueCondition(object: JsonObject, type: string): Condition | undefined {
-  const condition = conditionOf(object, type);
+  const condition = findCondition(object, type);
   return condition?.status === 'True' ? condition : undefined;
 }
 
@@ -56,7 +56,7 @@ export function staleness({ metadata: { generation = 0 } }: WireObject, observed
 
 /** Ready if the condition has the wanted status and reason, for the current spec. */
 export function requireCondition(object: WireObject, type: string, status = 'True', reason?: string): Verdict {
-  const condition = conditionOf(object, type);
+  const condition = findCondition(object, type);
   if (!condition) return pending(`it has no ${type} condition yet`);
   const matches =
     String(condition.status).toLowerCase() === status.toLowerCase() && (!reason || condition.reason === reason);

@@ -1,16 +1,16 @@
 import type { Address, Call, Resource } from '../api/resource.ts';
-import { abortable, anyOf, LONGEST_TIMER, sleep } from '../util/time.ts';
+import { abortable, anySignal, LONGEST_TIMER, sleep } from '../util/time.ts';
 import type { WireObject } from '../util/object.ts';
-import { inCasingOf } from '../schema/casing.ts';
+import { toKindCasing } from '../schema/casing.ts';
 import type { Result } from '../client/types.ts';
 import { describeTarget } from '../util/text.ts';
 import type { Deadline } from './deadline.ts';
 import type { Goal } from './goals.ts';
-import { statesOf, withRepeats } from './states.ts';
+import { watchStates, withRepeats } from './states.ts';
 import { pending, type Caveat } from './verdict.ts';
 import { WaitError } from './wait-error.ts';
 
-export { deadlineIn, deadlineOf, type Deadline } from './deadline.ts';
+export { deadlineIn, waitDeadline, type Deadline } from './deadline.ts';
 export { exists, gone, reached } from './goals.ts';
 
 /** However little time is left, the object is looked at once. */
@@ -33,12 +33,12 @@ export async function waitUntil(
   const expiry = new AbortController();
   const expireAt = (time: number) =>
     setTimeout(() => expiry.abort(), Math.min(Math.max(time - Date.now(), 0), LONGEST_TIMER));
-  const signal = anyOf(call.signal, expiry.signal);
+  const signal = anySignal(call.signal, expiry.signal);
   let timer = expireAt(Math.max(deadline.at, Date.now() + FIRST_LOOK));
   let verdict = pending('the server, or the predicate, has not answered');
   let last: WireObject | undefined;
   const mayAssume = () => verdict.caveat?.type === 'assumedReady' && deadline.graceEnds <= deadline.at;
-  const states = withRepeats(statesOf(resource, address, deadline.pollInterval, { ...call, signal }), () =>
+  const states = withRepeats(watchStates(resource, address, deadline.pollInterval, { ...call, signal }), () =>
     verdict.recheck ? sleep(deadline.pollInterval, signal) : undefined,
   );
   try {
@@ -64,7 +64,7 @@ export async function waitUntil(
     else call.warn(message);
     return last;
   }
-  const details = { object: last && inCasingOf(resource.kind, last), result };
+  const details = { object: last && toKindCasing(resource.kind, last), result };
   if (verdict.state === 'failed')
     throw new WaitError(resource.target(address), 'failed', `failed: ${verdict.reason}`, details);
   throw new WaitError(

@@ -1,7 +1,7 @@
 import { asList, asText, dig } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import {
-  conditionOf,
+  findCondition,
   failed,
   pending,
   quote,
@@ -19,7 +19,7 @@ const wantedReplicas = (object: WireObject) => Number(dig(object, 'spec', 'repli
 /** Unlike other kinds, a workload with no observedGeneration has not been looked at yet. */
 const unobserved = (object: WireObject) => staleness(object, count(object, 'observedGeneration'));
 
-function shortOf(object: WireObject, field: string, wanted: number, adjective: string): Verdict | undefined {
+function missingReplicas(object: WireObject, field: string, wanted: number, adjective: string): Verdict | undefined {
   const actual = count(object, field);
   return actual < wanted ? pending(`${actual} of ${wanted} replicas are ${adjective}`) : undefined;
 }
@@ -40,10 +40,10 @@ function explained(object: WireObject, verdict: Verdict | undefined): Verdict {
 export function deployment(object: WireObject): Verdict {
   const wanted = wantedReplicas(object);
   const missing =
-    shortOf(object, 'updatedReplicas', wanted, 'updated') ??
+    missingReplicas(object, 'updatedReplicas', wanted, 'updated') ??
     surplus(object) ??
-    shortOf(object, 'availableReplicas', wanted, 'available');
-  const progress = conditionOf(object, 'Progressing');
+    missingReplicas(object, 'availableReplicas', wanted, 'available');
+  const progress = findCondition(object, 'Progressing');
   const gaveUp = missing && progress?.reason === 'ProgressDeadlineExceeded' ? failed(quote(progress)) : undefined;
   const paused = missing && dig(object, 'spec', 'paused') ? pending(`${missing.reason}; it is paused`) : undefined;
   return explained(object, unobserved(object) ?? gaveUp ?? paused ?? missing);
@@ -52,7 +52,9 @@ export function deployment(object: WireObject): Verdict {
 export function replicaSet(object: WireObject): Verdict {
   return explained(
     object,
-    unobserved(object) ?? shortOf(object, 'availableReplicas', wantedReplicas(object), 'available') ?? surplus(object),
+    unobserved(object) ??
+      missingReplicas(object, 'availableReplicas', wantedReplicas(object), 'available') ??
+      surplus(object),
   );
 }
 
@@ -66,8 +68,8 @@ export function statefulSet(object: WireObject): Verdict {
   const counter = dig(object, 'spec', 'minReadySeconds') ? 'availableReplicas' : 'readyReplicas';
   return (
     unobserved(object) ??
-    shortOf(object, counter, wanted, 'ready') ??
-    shortOf(object, 'updatedReplicas', wanted - heldBack, 'updated') ??
+    missingReplicas(object, counter, wanted, 'ready') ??
+    missingReplicas(object, 'updatedReplicas', wanted - heldBack, 'updated') ??
     surplus(object) ??
     READY
   );
@@ -75,8 +77,8 @@ export function statefulSet(object: WireObject): Verdict {
 
 export function daemonSet(object: WireObject): Verdict {
   const wanted = count(object, 'desiredNumberScheduled');
-  const outdated = shortOf(object, 'updatedNumberScheduled', updatesOnDelete(object) ? 0 : wanted, 'updated');
-  return unobserved(object) ?? outdated ?? shortOf(object, 'numberAvailable', wanted, 'available') ?? READY;
+  const outdated = missingReplicas(object, 'updatedNumberScheduled', updatesOnDelete(object) ? 0 : wanted, 'updated');
+  return unobserved(object) ?? outdated ?? missingReplicas(object, 'numberAvailable', wanted, 'available') ?? READY;
 }
 
 export function pod(object: WireObject): Verdict {
@@ -91,7 +93,7 @@ export function pod(object: WireObject): Verdict {
     );
     return reason && reason !== 'Completed' ? `container ${String(dig(container, 'name'))}: ${reason}` : [];
   });
-  const scheduling = conditionOf(object, 'PodScheduled');
+  const scheduling = findCondition(object, 'PodScheduled');
   const details = [
     `it is ${phase}`,
     asText(dig(object, 'status', 'message')),

@@ -2,7 +2,7 @@ import { ValidationError } from '../util/errors.ts';
 import { asText, dig, isList, isObject, setOwn, type JsonObject } from '../util/json.ts';
 import { formatPath, type FieldPath } from '../util/text.ts';
 import { assertDescriptor, type Casing, type Kind } from './kind.ts';
-import { childOf, nodeFor, resolve, rootOf, snakeNameOf, type Schema, type SchemaNode } from './node.ts';
+import { childNode, nodeFor, resolve, rootNode, snakeFieldName, type Schema, type SchemaNode } from './node.ts';
 
 interface Field {
   wire: string;
@@ -13,12 +13,12 @@ interface Field {
 const fieldsByNode = new WeakMap<SchemaNode, Map<string, Field>>();
 
 /** A node's fields under both of their spellings. */
-function fieldsOf(schema: Schema, node: SchemaNode): Map<string, Field> {
+function fieldsByName(schema: Schema, node: SchemaNode): Map<string, Field> {
   let fields = fieldsByNode.get(node);
   if (!fields) {
     fields = new Map();
     for (const [wire, child] of Object.entries(node.properties ?? {})) {
-      const field = { wire, snake: snakeNameOf(node, wire), node: resolve(schema, child) };
+      const field = { wire, snake: snakeFieldName(node, wire), node: resolve(schema, child) };
       fields.set(wire, field).set(field.snake, field);
     }
     fieldsByNode.set(node, fields);
@@ -42,7 +42,7 @@ function convert(schema: Schema, given: SchemaNode | undefined, value: unknown, 
       return items;
     }
     const source = value as JsonObject;
-    const fields = node.properties && fieldsOf(schema, node);
+    const fields = node.properties && fieldsByName(schema, node);
     const converted: JsonObject = {};
     for (step of Object.keys(source)) {
       const field = fields?.get(step);
@@ -65,7 +65,7 @@ function convertObject(kind: Kind, object: object, to: Casing): JsonObject {
   assertDescriptor(kind);
   if (!isObject(object)) throw new ValidationError({ kind: kind.kind }, [{ path: '', message: 'expected an object' }]);
   try {
-    return convert(kind.schema, rootOf(kind.schema), object, to) as JsonObject;
+    return convert(kind.schema, rootNode(kind.schema), object, to) as JsonObject;
   } catch (error) {
     if (!(error instanceof BothSpellings)) throw error;
     const target = { kind: kind.kind, name: asText(dig(object, 'metadata', 'name')) };
@@ -80,16 +80,16 @@ export const toSnake = (kind: Kind, object: object): Record<string, unknown> => 
 export const toWire = (kind: Kind, object: object): Record<string, unknown> => convertObject(kind, object, 'wire');
 
 /** A wire object as the holder of this descriptor wants to see it. */
-export const inCasingOf = (kind: Kind, object: JsonObject): JsonObject =>
+export const toKindCasing = (kind: Kind, object: JsonObject): JsonObject =>
   kind.casing === 'snake' ? toSnake(kind, object) : object;
 
 /** A path of wire names, spelt as the holder of this descriptor writes it. */
-export function pathInCasingOf(kind: Kind, path: FieldPath): FieldPath {
+export function pathToKindCasing(kind: Kind, path: FieldPath): FieldPath {
   if (kind.casing === 'wire') return path;
-  let at: SchemaNode | undefined = rootOf(kind.schema);
+  let at: SchemaNode | undefined = rootNode(kind.schema);
   return path.map((step) => {
     const node = nodeFor(kind.schema, at, typeof step === 'number' ? [] : {});
-    at = typeof step === 'number' ? node.items : childOf(node, step);
-    return typeof step === 'number' ? step : snakeNameOf(node, step);
+    at = typeof step === 'number' ? node.items : childNode(node, step);
+    return typeof step === 'number' ? step : snakeFieldName(node, step);
   });
 }

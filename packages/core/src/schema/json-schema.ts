@@ -13,8 +13,8 @@ import {
 } from '../util/json.ts';
 import { didYouMean } from '../util/text.ts';
 import type { Kind } from './kind.ts';
-import { childOf, nodeFor, rootOf, type Schema, type SchemaNode } from './node.ts';
-import type { Finding } from './unknown-fields.ts';
+import { childNode, nodeFor, rootNode, type Schema, type SchemaNode } from './node.ts';
+import type { FieldProblem } from './unknown-fields.ts';
 
 /** Patterns are Go's. One that cannot be compiled is left to the server. */
 function re2(pattern: string) {
@@ -89,15 +89,15 @@ function asValidated(schema: Schema, given: SchemaNode | undefined, value: unkno
   if (isList(value)) return value.map((item) => asValidated(schema, node.items, item));
   if (!isObject(value)) return typeof value === 'bigint' ? Number(value) : value;
   const present = Object.entries(value).filter(
-    ([key, inner]) => inner !== null || (childOf(node, key)?.nullable ?? !childOf(node, key)),
+    ([key, inner]) => inner !== null || (childNode(node, key)?.nullable ?? !childNode(node, key)),
   );
-  return Object.fromEntries(present.map(([key, inner]) => [key, asValidated(schema, childOf(node, key), inner)]));
+  return Object.fromEntries(present.map(([key, inner]) => [key, asValidated(schema, childNode(node, key), inner)]));
 }
 
 const typeName = (value: unknown) => (value === null ? 'null' : isList(value) ? 'array' : typeof value);
 
 // Messages never quote the value, which may be a secret.
-function messageOf({ keyword, params, data, message }: ErrorObject): string {
+function describeViolation({ keyword, params, data, message }: ErrorObject): string {
   if (keyword === 'required') return 'is required';
   if (keyword === 'format') return `must be ${FORMATS[String(params.format)]?.wanted}`;
   if (keyword === 'enum') {
@@ -111,7 +111,7 @@ function messageOf({ keyword, params, data, message }: ErrorObject): string {
   return `must be of type ${wanted.join(' or ')}, not ${typeName(data)}${needsQuotes ? '; put it in quotes' : ''}`;
 }
 
-function pathOf({ instancePath, keyword, params }: ErrorObject, object: unknown): (string | number)[] {
+function errorPath({ instancePath, keyword, params }: ErrorObject, object: unknown): (string | number)[] {
   let at = object;
   const path = instancePath
     .split('/')
@@ -127,14 +127,14 @@ function pathOf({ instancePath, keyword, params }: ErrorObject, object: unknown)
 const validators = new WeakMap<Schema, ValidateFunction>();
 
 /** Wrong types, missing fields, and values outside their enum, bounds, pattern or format. */
-export function schemaFindings(kind: Kind, object: JsonObject): Finding[] {
+export function schemaProblems(kind: Kind, object: JsonObject): FieldProblem[] {
   const check = validators.get(kind.schema) ?? ajv.compile(toJsonSchema(kind));
   validators.set(kind.schema, check);
   // Ajv would keep every schema for good, and a long-lived process discovers many.
   ajv.removeSchema(check.schema);
-  const value = asValidated(kind.schema, rootOf(kind.schema), object);
+  const value = asValidated(kind.schema, rootNode(kind.schema), object);
   check(value);
   return (check.errors ?? [])
     .filter(({ keyword }) => keyword !== 'if')
-    .map((error) => ({ path: pathOf(error, value), message: messageOf(error) }));
+    .map((error) => ({ path: errorPath(error, value), message: describeViolation(error) }));
 }

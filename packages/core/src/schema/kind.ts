@@ -11,7 +11,7 @@ export type Casing = 'wire' | 'snake';
 export type Feature = 'namespaced' | Verb | 'status' | 'scale' | 'log' | 'eviction' | 'token';
 
 /** Where a kind is served and what can be done with it. */
-export interface KindFacts {
+export interface KindInfo {
   readonly group: string;
   readonly version: string;
   readonly kind: string;
@@ -24,7 +24,7 @@ export interface KindFacts {
 }
 
 /** A descriptor: the data that a kind package exports. */
-export interface Kind<Shape = unknown, Features extends Feature = Feature, Flat = unknown> extends KindFacts {
+export interface Kind<Shape = unknown, Features extends Feature = Feature, Flat = unknown> extends KindInfo {
   /** The descriptor format. */
   readonly format: number;
   /** Every version of this kind in the spec that the descriptor came from, the preferred one first. */
@@ -35,15 +35,15 @@ export interface Kind<Shape = unknown, Features extends Feature = Feature, Flat 
   readonly '~types'?: { object: Shape; features: Features; flat: Flat };
 }
 
-export const apiVersionOf = ({ group, version }: Pick<KindFacts, 'group' | 'version'>): string =>
+export const formatApiVersion = ({ group, version }: Pick<KindInfo, 'group' | 'version'>): string =>
   group ? `${group}/${version}` : version;
 
 /** The path of a group and version: `/api/v1` or `/apis/apps/v1`. */
-export const apiRootOf = ({ group, version }: Pick<KindFacts, 'group' | 'version'>): string =>
+export const apiPath = ({ group, version }: Pick<KindInfo, 'group' | 'version'>): string =>
   group ? `/apis/${encodeURIComponent(group)}/${encodeURIComponent(version)}` : `/api/${encodeURIComponent(version)}`;
 
 /** `Deployment.apps`, or `Secret` in the core group: a kind whatever its version. */
-export const groupKindOf = ({ group, kind }: Pick<KindFacts, 'group' | 'kind'>): string =>
+export const formatGroupKind = ({ group, kind }: Pick<KindInfo, 'group' | 'kind'>): string =>
   group ? `${kind}.${group}` : kind;
 
 export function splitApiVersion(apiVersion: string): { group: string; version: string } {

@@ -13,13 +13,13 @@ const WORD = new RegExp(
 );
 
 /** The lower-case words of a camelCase name. */
-export const wordsOf = (name: string): string[] => (name.match(WORD) ?? []).map((word) => word.toLowerCase());
+export const splitWords = (name: string): string[] => (name.match(WORD) ?? []).map((word) => word.toLowerCase());
 
 export function snakeCase(name: string): string {
   if (!/^\w+$/.test(name)) return name;
   return name
     .split('_')
-    .map((part) => wordsOf(part).join('_'))
+    .map((part) => splitWords(part).join('_'))
     .join('_');
 }
 

@@ -41,7 +41,7 @@ const ANYTHING: SchemaNode = {};
 export const resolve = (schema: Schema, node: SchemaNode = ANYTHING): SchemaNode =>
   node.ref === undefined ? node : (getOwn(schema.definitions, node.ref) ?? ANYTHING);
 
-export const rootOf = (schema: Schema): SchemaNode => resolve(schema, { ref: schema.root });
+export const rootNode = (schema: Schema): SchemaNode => resolve(schema, { ref: schema.root });
 
 /** The node that describes `value`: references followed, and a union's alternative picked. */
 export function nodeFor(schema: Schema, node: SchemaNode | undefined, value: unknown): SchemaNode {
@@ -52,7 +52,7 @@ export function nodeFor(schema: Schema, node: SchemaNode | undefined, value: unk
 }
 
 /** The node under a property or map key. */
-export const childOf = (node: SchemaNode, key: string): SchemaNode | undefined =>
+export const childNode = (node: SchemaNode, key: string): SchemaNode | undefined =>
   getOwn(node.properties, key) ?? node.values;
 
-export const snakeNameOf = (node: SchemaNode, wireName: string): string => getOwn(node.snake, wireName) ?? wireName;
+export const snakeFieldName = (node: SchemaNode, wireName: string): string => getOwn(node.snake, wireName) ?? wireName;

@@ -1,14 +1,14 @@
 import { isList, isObject, narrowInteger, setOwn, type JsonObject } from '../util/json.ts';
-import type { Finding } from './unknown-fields.ts';
+import type { FieldProblem } from './unknown-fields.ts';
 
 export const MAX_DEPTH = 200;
 
 /** A copy that holds only what JSON can say, and the places where writing it as JSON would have changed a value. */
-export function toPlain(object: JsonObject): { plain: JsonObject; findings: Finding[] } {
-  const findings: Finding[] = [];
+export function toPlain(object: JsonObject): { plain: JsonObject; problems: FieldProblem[] } {
+  const problems: FieldProblem[] = [];
   const path: (string | number)[] = [];
   let tooDeep = false;
-  const refuse = (message: string) => void findings.push({ path: [...path], message });
+  const refuse = (message: string) => void problems.push({ path: [...path], message });
 
   function under(step: string | number, value: unknown): unknown {
     path.push(step);
@@ -36,6 +36,6 @@ export function toPlain(object: JsonObject): { plain: JsonObject; findings: Find
 
   const plain = copy(object) as JsonObject;
   if (tooDeep)
-    return { plain: {}, findings: [{ path: [], message: `is circular, or nested over ${MAX_DEPTH} levels` }] };
-  return { plain, findings };
+    return { plain: {}, problems: [{ path: [], message: `is circular, or nested over ${MAX_DEPTH} levels` }] };
+  return { plain, problems };
 }

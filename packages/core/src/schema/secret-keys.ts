@@ -1,10 +1,10 @@
 import { asObject, type JsonObject } from '../util/json.ts';
 import type { FieldPath } from '../util/text.ts';
-import type { KindFacts } from './kind.ts';
+import type { KindInfo } from './kind.ts';
 
 export const HIDDEN = '(hidden)';
 
-export const isSecret = ({ group, kind }: Pick<KindFacts, 'group' | 'kind'>): boolean =>
+export const isSecret = ({ group, kind }: Pick<KindInfo, 'group' | 'kind'>): boolean =>
   kind === 'Secret' && group === '';
 
 const VALID_KEY = /^[\w./-]+$/;
@@ -16,7 +16,7 @@ export const hideMistypedKey = (key: string): string =>
   isMistypedKey(key) ? `${/^[\w./-]+[:=]/.exec(key)?.[0] ?? ''}${HIDDEN}` : key;
 
 /** A path within an object of this kind, fit to be shown. */
-export const hideMistypedKeys = (kind: KindFacts, path: FieldPath): FieldPath =>
+export const hideMistypedKeys = (kind: KindInfo, path: FieldPath): FieldPath =>
   isSecret(kind) ? path.map((step) => (typeof step === 'string' ? hideMistypedKey(step) : step)) : path;
 
 /** The keys of a Secret's data that the server would refuse, and quote. */

@@ -3,11 +3,11 @@ import { Secret } from '@perkind/secret';
 import { expect, test } from 'vitest';
 import { crdOf, deployment, objectOf } from '../../../../test/support/objects.ts';
 import { compileKind } from '../spec/compile.ts';
-import { catalogOfCrd } from '../spec/crd.ts';
+import { catalogFromCrd } from '../spec/crd.ts';
 import { validate } from './validate.ts';
 
 async function problemsOf(schema, value) {
-  const { kinds, definitions } = catalogOfCrd(crdOf('Thing', 'example.com', objectOf({ value: schema })), {});
+  const { kinds, definitions } = catalogFromCrd(crdOf('Thing', 'example.com', objectOf({ value: schema })), {});
   return validate(compileKind(kinds[0], definitions), { metadata: { name: 'x' }, spec: { value } });
 }
 

@@ -2,11 +2,11 @@ import { ValidationError, type Problem } from '../util/errors.ts';
 import { asText, dig, isObject, omit, type JsonObject } from '../util/json.ts';
 import { checkOptions, FLAG } from '../util/check-options.ts';
 import { toWire } from './casing.ts';
-import { identityFindings } from './identity.ts';
+import { identityProblems } from './identity.ts';
 import { assertDescriptor, type Kind } from './kind.ts';
 import { toPlain } from './plain.ts';
 import { isSecret, mistypedDataKeys } from './secret-keys.ts';
-import { toProblem, unknownFields, type Finding } from './unknown-fields.ts';
+import { toProblem, unknownFields, type FieldProblem } from './unknown-fields.ts';
 
 export interface ValidateOptions {
   /** Whether an unknown field is a problem. Default: true. */
@@ -14,20 +14,20 @@ export interface ValidateOptions {
 }
 
 /** What is wrong with an object in wire names. */
-export async function findingsOf(kind: Kind, object: JsonObject, strict = true): Promise<Finding[]> {
-  const { schemaFindings } = await import('./json-schema.ts');
+export async function validateWire(kind: Kind, object: JsonObject, strict = true): Promise<FieldProblem[]> {
+  const { schemaProblems } = await import('./json-schema.ts');
   // The server ignores a status that is written through its own endpoint.
   const checked = kind.subresources.includes('status') ? omit(object, ['status']) : object;
   return [
-    ...identityFindings(kind, object),
-    ...nameFindings(kind, object),
+    ...identityProblems(kind, object),
+    ...nameProblems(kind, object),
     ...(isSecret(kind) ? mistypedDataKeys(object) : []),
     ...(strict ? unknownFields(kind, object).filter(({ tolerated }) => !tolerated) : []),
-    ...schemaFindings(kind, { ...checked, apiVersion: kind.version, kind: kind.kind }),
+    ...schemaProblems(kind, { ...checked, apiVersion: kind.version, kind: kind.kind }),
   ];
 }
 
-function nameFindings(kind: Kind, object: JsonObject): Finding[] {
+function nameProblems(kind: Kind, object: JsonObject): FieldProblem[] {
   const isNamed = ['name', 'generateName'].some((field) => asText(dig(object, 'metadata', field)));
   return isNamed || !kind.verbs.includes('get') ? [] : [{ path: ['metadata', 'name'], message: 'is required' }];
 }
@@ -37,13 +37,15 @@ export async function validate(kind: Kind, object: unknown, options: ValidateOpt
   assertDescriptor(kind);
   checkOptions('validate', options, { strict: FLAG });
   if (!isObject(object)) return [{ path: '', message: 'expected an object' }];
-  const { plain, findings } = toPlain(object);
+  const { plain, problems } = toPlain(object);
   try {
-    if (!findings.length)
-      findings.push(...(await findingsOf(kind, kind.casing === 'snake' ? toWire(kind, plain) : plain, options.strict)));
+    if (!problems.length)
+      problems.push(
+        ...(await validateWire(kind, kind.casing === 'snake' ? toWire(kind, plain) : plain, options.strict)),
+      );
   } catch (error) {
     if (error instanceof ValidationError) return error.problems;
     throw error;
   }
-  return findings.map((finding) => toProblem(kind, finding));
+  return problems.map((problem) => toProblem(kind, problem));
 }

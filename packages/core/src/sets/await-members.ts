@@ -1,14 +1,14 @@
 import { withNewGrace, type Deadline } from '../readiness/deadline.ts';
 import type { Caveat } from '../readiness/verdict.ts';
-import type { Plan } from '../apply/attempt.ts';
+import type { ApplyOptions } from '../apply/attempt.ts';
 import { awaitReady } from '../apply/await-ready.ts';
-import type { Outcome } from '../apply/diff.ts';
+import type { WireResult } from '../apply/diff.ts';
 import type { Resolved, Scheduler } from './schedule.ts';
 
 /** Waits for the readiness of a whole set, within one deadline. */
 export async function awaitMembers(
   members: Resolved[],
-  plan: Plan,
+  options: ApplyOptions,
   scheduler: Scheduler,
   deadline: Deadline,
 ): Promise<void> {
@@ -17,8 +17,8 @@ export async function awaitMembers(
   const waitFor = (some: Resolved[], until: Deadline) =>
     scheduler.wait(some, async (member) => {
       caveats.delete(member);
-      const stoppable = { ...plan, signal: scheduler.stopped };
-      member.result = await awaitReady(member.resource, member.result as Outcome, stoppable, until, (caveat) =>
+      const stoppable = { ...options, signal: scheduler.stopped };
+      member.result = await awaitReady(member.resource, member.result as WireResult, stoppable, until, (caveat) =>
         caveats.set(member, caveat),
       );
     });

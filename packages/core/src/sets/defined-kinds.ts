@@ -1,9 +1,9 @@
 import type { Discovery } from '../api/discovery.ts';
-import { mayBe, onlyKind } from '../api/served-kinds.ts';
+import { matchesKind, onlyKind } from '../api/served-kinds.ts';
 import { ValidationError } from '../util/errors.ts';
 import { asText, dig } from '../util/json.ts';
 import { toWire } from '../schema/casing.ts';
-import { splitApiVersion, type Casing, type Kind, type KindFacts } from '../schema/kind.ts';
+import { splitApiVersion, type Casing, type Kind, type KindInfo } from '../schema/kind.ts';
 import type { Target } from '../util/text.ts';
 import type { Member } from './member.ts';
 
@@ -30,14 +30,14 @@ export function isDefinition({ apiVersion = '', kind }: Target, byOtherNames: bo
 }
 
 async function readDefinedKinds(crd: Member, { discovery, casing, signal }: Search): Promise<DefinedKind[]> {
-  const [{ catalogOfCrd }, { compileKind }] = await Promise.all([
+  const [{ catalogFromCrd }, { compileKind }] = await Promise.all([
     import('../spec/crd.ts'),
     import('../spec/compile.ts'),
   ]);
   const { version } = splitApiVersion(crd.target.apiVersion ?? 'v1');
-  const facts = await discovery.find({ kind: CRD_KIND, apiVersion: `${CRD_GROUP}/${version}` }, false, signal);
-  const wire = toWire({ ...(await discovery.describe(facts, signal)), casing }, crd.input);
-  const { kinds, definitions } = catalogOfCrd(wire, (await discovery.catalogOf(facts, signal)).definitions);
+  const info = await discovery.find({ kind: CRD_KIND, apiVersion: `${CRD_GROUP}/${version}` }, false, signal);
+  const wire = toWire({ ...(await discovery.describe(info, signal)), casing }, crd.input);
+  const { kinds, definitions } = catalogFromCrd(wire, (await discovery.fetchCatalog(info, signal)).definitions);
   return kinds.map((kind) => ({ kind: { ...compileKind(kind, definitions), casing }, crd }));
 }
 
@@ -57,7 +57,7 @@ export async function findDefinedKind(
   search: Search,
 ): Promise<DefinedKind | undefined> {
   const { discovery, byOtherNames, signal } = search;
-  const isMeant = (facts: KindFacts) => mayBe(target, facts, byOtherNames);
+  const isMeant = (info: KindInfo) => matchesKind(target, info, byOtherNames);
   const definers = likelyDefiners(target, crds);
   if (!definers.length) return undefined;
 

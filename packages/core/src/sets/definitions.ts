@@ -1,8 +1,8 @@
 import type { WireObject } from '../util/object.ts';
 import { deadlineIn, type Deadline } from '../readiness/deadline.ts';
-import { readinessOf } from '../readiness/rules.ts';
+import { judgeReadiness } from '../readiness/rules.ts';
 import { absentIfForbidden } from '../readiness/states.ts';
-import { conditionOf, failed, READY, trueCondition, type Verdict } from '../readiness/verdict.ts';
+import { findCondition, failed, READY, trueCondition, type Verdict } from '../readiness/verdict.ts';
 import { WaitError } from '../readiness/wait-error.ts';
 import { waitUntil } from '../readiness/wait.ts';
 import { toWire } from '../schema/casing.ts';
@@ -14,7 +14,7 @@ const USUAL_TIMEOUT = 10_000;
 
 /** It waits for something else, such as its caBundle, and not just for the server. */
 function isBlocked(crd: WireObject): boolean {
-  const { status, reason } = conditionOf(crd, 'Established') ?? {};
+  const { status, reason } = findCondition(crd, 'Established') ?? {};
   return status === 'False' && reason !== 'Installing';
 }
 
@@ -75,7 +75,7 @@ export class Definitions {
   }
 
   #verdict({ resource }: Resolved, state: WireObject | undefined): Verdict {
-    return state ? readinessOf(resource.kind, state) : READY;
+    return state ? judgeReadiness(resource.kind, state) : READY;
   }
 
   async #follow(

@@ -3,19 +3,19 @@ import type { WireObject } from '../util/object.ts';
 import { checkOptions } from '../util/check-options.ts';
 import { deadlineIn, givenTimeout } from '../readiness/deadline.ts';
 import { absentIfForbidden } from '../readiness/states.ts';
-import type { Plan } from '../apply/attempt.ts';
+import type { ApplyOptions } from '../apply/attempt.ts';
 import { awaitReady } from '../apply/await-ready.ts';
-import { desiredOf, validateDesired } from '../apply/desired.ts';
+import { prepareDesired, validateDesired } from '../apply/desired.ts';
 import { checkEnsureOptions, ENSURE_OPTIONS } from '../apply/ensure.ts';
-import { groupKindOf } from '../schema/kind.ts';
+import { formatGroupKind } from '../schema/kind.ts';
 import type { EnsureOptions, SetOptions, SetResult } from '../client/types.ts';
 import { awaitMembers } from './await-members.ts';
 import { Definitions } from './definitions.ts';
 import { conclude, type Member } from './member.ts';
-import { CRD, stageOf } from './order.ts';
+import { CRD, applyStage } from './order.ts';
 import { warnOfRepeats } from './repeats.ts';
 import { resolveMembers, type ResolvedSet } from './resolve.ts';
-import { byObject, inStages, isWorkable, Scheduler, SET_OPTIONS, type Resolved } from './schedule.ts';
+import { byObject, inStages, isResolved, Scheduler, SET_OPTIONS, type Resolved } from './schedule.ts';
 import { writeDeferred } from './write-deferred.ts';
 import { writeMembers } from './write-members.ts';
 
@@ -35,37 +35,50 @@ export async function ensureAll(
   return ensureMembers(await resolveMembers(session, objects, options.casing, false, bounds), options);
 }
 
-async function checkMembers(members: Member[], plan: Plan, scheduler: Scheduler): Promise<Map<Resolved, WireObject>> {
+async function checkMembers(
+  members: Member[],
+  options: ApplyOptions,
+  scheduler: Scheduler,
+): Promise<Map<Resolved, WireObject>> {
   const desiredBy = new Map<Resolved, WireObject>();
   await scheduler.check(members, async (member) => {
     const { resource, input, warnings } = member;
     const call = { warn: (message: string) => warnings.push(message) };
     resource.require('get');
-    const desired = desiredOf(resource, input, plan, call);
+    const desired = prepareDesired(resource, input, options, call);
     member.target = resource.target(desired.metadata);
     desiredBy.set(member, desired);
-    await validateDesired(resource, desired, plan.validate, call, await plan.schemaFor?.(resource.kind, call));
+    await validateDesired(resource, desired, options.validate, call, await options.schemaFor?.(resource.kind, call));
   });
   return desiredBy;
 }
 
-export async function ensureMembers({ members, definers }: ResolvedSet, options: Plan & Ensuring): Promise<SetResult> {
-  const plan = { ...options, signal: undefined };
+export async function ensureMembers(
+  { members, definers }: ResolvedSet,
+  options: ApplyOptions & Ensuring,
+): Promise<SetResult> {
+  const writeOptions = { ...options, signal: undefined };
   const scheduler = new Scheduler(members, options);
-  const desiredBy = await checkMembers(members, plan, scheduler);
+  const desiredBy = await checkMembers(members, writeOptions, scheduler);
 
   // The first mention of an object stands for them all.
   const firsts = new Map<Member | undefined, Resolved | undefined>();
-  for (const mentions of byObject(members.filter(isWorkable))) {
+  for (const mentions of byObject(members.filter(isResolved))) {
     warnOfRepeats(mentions, 'they are applied in order, and the first reports the net effect');
     for (const member of mentions) firsts.set(member, mentions[0]);
   }
-  const isFirst = (member: Member): member is Resolved => isWorkable(member) && firsts.get(member) === member;
+  const isFirst = (member: Member): member is Resolved => isResolved(member) && firsts.get(member) === member;
   const definer = (member: Resolved) => firsts.get(definers.get(member.resource));
-  const set = { members, plan, scheduler, definer, desired: (member: Resolved) => desiredBy.get(member) as WireObject };
+  const set = {
+    members,
+    options: writeOptions,
+    scheduler,
+    definer,
+    desired: (member: Resolved) => desiredBy.get(member) as WireObject,
+  };
 
   const given = givenTimeout(options);
-  const timeout = given ?? (plan.wait ? undefined : ESTABLISH_TIMEOUT);
+  const timeout = given ?? (options.wait ? undefined : ESTABLISH_TIMEOUT);
   const definitions = new Definitions(scheduler, timeout ?? ESTABLISH_TIMEOUT);
   const deferred: Resolved[] = [];
   for (const stage of inStages(members)) {
@@ -76,11 +89,11 @@ export async function ensureMembers({ members, definers }: ResolvedSet, options:
     );
     for (const member of later) deferred.push(member);
     await writeMembers(set, now);
-    if (plan.check) continue;
+    if (options.check) continue;
     await scheduler.wait(
-      now.filter((member) => isFirst(member) && stageOf(member.resource.kind) === 0),
+      now.filter((member) => isFirst(member) && applyStage(member.resource.kind) === 0),
       async (member) => {
-        if (groupKindOf(member.resource.kind) === CRD) return definitions.add(member);
+        if (formatGroupKind(member.resource.kind) === CRD) return definitions.add(member);
         const untilActive = { wait: { timeout: given ?? ESTABLISH_TIMEOUT }, signal: scheduler.stopped };
         // The caller did not ask for this wait, and may not be allowed to look.
         if (member.result?.changed)
@@ -89,9 +102,9 @@ export async function ensureMembers({ members, definers }: ResolvedSet, options:
     );
   }
 
-  const deadline = deadlineIn(timeout, plan.pollInterval);
+  const deadline = deadlineIn(timeout, options.pollInterval);
   await writeDeferred(set, deferred, definitions, deadline);
-  await definitions.conclude(!plan.wait);
-  if (plan.wait && !plan.check) await awaitMembers(members.filter(isFirst), plan, scheduler, deadline);
+  await definitions.conclude(!options.wait);
+  if (options.wait && !options.check) await awaitMembers(members.filter(isFirst), options, scheduler, deadline);
   return conclude(members, options);
 }

@@ -1,6 +1,6 @@
 import type { Resource } from '../api/resource.ts';
 import { asText, dig, type JsonObject } from '../util/json.ts';
-import { locationOf } from '../manifest/objects.ts';
+import { sourceLocation } from '../manifest/objects.ts';
 import type { Result, SetEntry, SetResult } from '../client/types.ts';
 import { describeTarget, type Target } from '../util/text.ts';
 import { SetError } from './set-error.ts';
@@ -16,7 +16,7 @@ export interface Member {
   error?: Error;
 }
 
-export function entryOf({ target, warnings, result, error }: Member): SetEntry {
+export function toSetEntry({ target, warnings, result, error }: Member): SetEntry {
   const nothing = {
     changed: false,
     action: error ? 'failed' : 'skipped',
@@ -29,10 +29,10 @@ export function entryOf({ target, warnings, result, error }: Member): SetEntry {
   return { apiVersion, kind, namespace, name, ...nothing, diff: [], ...result, ...(error && { error }) };
 }
 
-export function failureOf({ input, target, error }: Pick<Member, 'input' | 'target' | 'error'>): string {
+export function describeFailure({ input, target, error }: Pick<Member, 'input' | 'target' | 'error'>): string {
   const message = error?.message ?? '';
   const named = message.startsWith(target.kind) ? message : `${describeTarget(target)}: ${message}`;
-  return [locationOf(input), named].filter(Boolean).join(': ');
+  return [sourceLocation(input), named].filter(Boolean).join(': ');
 }
 
 /** The set's result, or a SetError if it was cut short. */
@@ -40,7 +40,7 @@ export function conclude(
   members: Member[],
   { continueOnError, signal }: { continueOnError?: boolean; signal?: AbortSignal },
 ): SetResult {
-  const results = members.map(entryOf);
+  const results = members.map(toSetEntry);
   const failures = members.filter(({ error }) => error);
   if (!signal?.aborted && (continueOnError || !failures.length)) {
     return { changed: results.some(({ changed }) => changed), failed: failures.length > 0, results };
@@ -50,5 +50,9 @@ export function conclude(
   const unready = failures.filter(({ result }) => result).length;
   const counts = `${done} done${unready ? ` (the wait failed for ${unready})` : ''}, ${members.length - done - skipped} failed, ${skipped} not tried`;
   const summary = `${signal?.aborted ? 'Interrupted' : 'Stopped'}: of ${members.length} ${members.length === 1 ? 'object' : 'objects'}, ${counts}`;
-  throw new SetError([...failures.map(failureOf), summary].join('\n'), results, failures[0]?.error ?? signal?.reason);
+  throw new SetError(
+    [...failures.map(describeFailure), summary].join('\n'),
+    results,
+    failures[0]?.error ?? signal?.reason,
+  );
 }

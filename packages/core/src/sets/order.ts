@@ -1,4 +1,4 @@
-import { groupKindOf, type KindFacts } from '../schema/kind.ts';
+import { formatGroupKind, type KindInfo } from '../schema/kind.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';
 const ADMISSION = 'admissionregistration.k8s.io';
@@ -40,4 +40,5 @@ const STAGES = [
 
 const STAGE_BY_KIND = new Map(STAGES.flatMap((kinds, stage) => kinds.map((kind) => [kind, stage] as const)));
 
-export const stageOf = (kind: KindFacts): number => STAGE_BY_KIND.get(groupKindOf(kind)) ?? STAGE_BY_KIND.get('*') ?? 0;
+export const applyStage = (kind: KindInfo): number =>
+  STAGE_BY_KIND.get(formatGroupKind(kind)) ?? STAGE_BY_KIND.get('*') ?? 0;

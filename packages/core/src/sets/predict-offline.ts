@@ -1,8 +1,8 @@
 import { ApiError, InvalidError, KindNotServedError, NotFoundError } from '../util/errors.ts';
 import type { WireObject } from '../util/object.ts';
-import type { Plan } from '../apply/attempt.ts';
+import type { ApplyOptions } from '../apply/attempt.ts';
 import { validateDesired } from '../apply/desired.ts';
-import { resultOf, type Outcome } from '../apply/diff.ts';
+import { buildResult, type WireResult } from '../apply/diff.ts';
 import { threeWayMerge } from '../apply/merge.ts';
 import { describeTarget } from '../util/text.ts';
 import type { Member } from './member.ts';
@@ -23,14 +23,14 @@ function awaitedBy(error: unknown, definer: Member | undefined, members: Member[
 }
 
 /** Predicts, from the schema alone, an object that the server cannot try because it depends on another of the set. */
-export async function foresee(
+export async function predictOffline(
   member: Resolved,
   desired: WireObject,
   error: unknown,
   definer: Member | undefined,
   members: Member[],
-  { assumeNamespaces }: Plan,
-): Promise<Outcome> {
+  { assumeNamespaces }: ApplyOptions,
+): Promise<WireResult> {
   const { resource, target, warnings } = member;
   const isAssumed = assumeNamespaces && error instanceof NotFoundError && error.status.details?.kind === 'namespaces';
   const awaited = isAssumed
@@ -41,7 +41,7 @@ export async function foresee(
   await validateDesired(resource, desired, true, call);
   const live = error instanceof InvalidError ? await resource.find(target, call) : undefined;
   call.warn(`${describeTarget(target)} was checked offline only, as it depends on ${describeTarget(awaited)}`);
-  return resultOf(
+  return buildResult(
     resource.kind,
     live,
     live ? threeWayMerge(resource.kind.schema, live, desired, {}).merged : desired,

@@ -3,8 +3,8 @@ import { withoutSchema } from '../api/discovery.ts';
 import { write } from '../api/write.ts';
 import { getOwn, isList, isObject, mapValues, sameJson, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import type { Plan } from '../apply/attempt.ts';
-import { resultOf, type Outcome } from '../apply/diff.ts';
+import type { ApplyOptions } from '../apply/attempt.ts';
+import { buildResult, type WireResult } from '../apply/diff.ts';
 import { declaredFields, union, type FieldSet } from '../apply/field-set.ts';
 import { mergePatch } from '../apply/guarded-write.ts';
 import { threeWayMerge } from '../apply/merge.ts';
@@ -20,9 +20,13 @@ function swap(value: unknown, from: unknown, to: unknown): unknown {
 }
 
 /** One patch with the effect of several. */
-async function combinePatches({ resource }: Resolved, patches: WireObject[], plan: Plan): Promise<WireObject> {
+async function combinePatches(
+  { resource }: Resolved,
+  patches: WireObject[],
+  options: ApplyOptions,
+): Promise<WireObject> {
   const kind = await resource.described();
-  const mergesLists = !kind.custom && (plan.patchTypes ?? defaultPatchTypes(resource))[0] === 'strategic';
+  const mergesLists = !kind.custom && (options.patchTypes ?? defaultPatchTypes(resource))[0] === 'strategic';
   const { schema } = mergesLists ? kind : withoutSchema(kind);
   const combined = patches
     .map((patch) => swap(patch, null, NULL) as JsonObject)
@@ -48,24 +52,26 @@ export async function predictAfter(
   earlier: WireObject[],
   member: Resolved,
   desired: WireObject,
-  plan: Plan,
-  dryRun: (desired: WireObject) => Promise<Outcome>,
-): Promise<Outcome> {
+  options: ApplyOptions,
+  dryRun: (desired: WireObject) => Promise<WireResult>,
+): Promise<WireResult> {
   const { resource, target } = member;
-  if (!earlier.length || plan.strategy === 'replace') return dryRun(desired);
-  if (plan.strategy === 'patch') return dryRun(await combinePatches(member, [...earlier, desired], plan));
+  if (!earlier.length || options.strategy === 'replace') return dryRun(desired);
+  if (options.strategy === 'patch') return dryRun(await combinePatches(member, [...earlier, desired], options));
 
   const alone = await dryRun(desired);
   const [stored, predicted] = [alone.previous, alone.object].map((object) => inWireNames(member, object));
   if (!stored || !predicted || alone.action === 'recreated') return alone;
   // An apply also removes what an earlier mention made ours, and this one does not declare.
   const { schema } = await resource.described();
-  const taken = earlier.map((fields) => (plan.strategy === 'client-apply' ? fields : differingFields(fields, stored)));
+  const taken = earlier.map((fields) =>
+    options.strategy === 'client-apply' ? fields : differingFields(fields, stored),
+  );
   const without = (ours?: FieldSet) => threeWayMerge(schema, predicted, desired, { ours }).merged;
   const remaining = without(union(taken.map((fields) => declaredFields(schema, fields))));
   if (sameJson(remaining, without())) return alone;
   // The server fills in the defaults of what was removed.
   const request = { how: 'merge', body: mergePatch(stored, remaining), check: true } as const;
   const { object } = await write(resource, target, request, { warn() {} });
-  return resultOf(resource.kind, stored, object, alone.warnings);
+  return buildResult(resource.kind, stored, object, alone.warnings);
 }

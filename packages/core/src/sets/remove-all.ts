@@ -1,13 +1,13 @@
-import { pagesOf } from '../api/list.ts';
+import { listPages } from '../api/list.ts';
 import { ObjectBudget } from '../api/object-budget.ts';
 import type { Resource } from '../api/resource.ts';
-import { scopeOf, SELECTION_OPTIONS } from '../api/selection.ts';
+import { resolveSelection, SELECTION_OPTIONS } from '../api/selection.ts';
 import type { Session } from '../api/session.ts';
 import { ConfigError, KindNotServedError } from '../util/errors.ts';
 import type { WireObject } from '../util/object.ts';
 import { checkOptions, FLAG } from '../util/check-options.ts';
-import { deadlineOf, givenTimeout } from '../readiness/deadline.ts';
-import { resultOf, type Outcome } from '../apply/diff.ts';
+import { waitDeadline, givenTimeout } from '../readiness/deadline.ts';
+import { buildResult, type WireResult } from '../apply/diff.ts';
 import {
   addressToRemove,
   awaitGone,
@@ -29,21 +29,21 @@ async function removeInStages(
   members: Member[],
   scheduler: Scheduler,
   options: Removing,
-  removeOne: (member: Resolved) => Promise<Outcome>,
+  removeOne: (member: Resolved) => Promise<WireResult>,
 ): Promise<SetResult> {
-  const deadline = deadlineOf(options.wait, options.pollInterval);
+  const deadline = waitDeadline(options.wait, options.pollInterval);
   for (const stage of inStages(members).reverse()) {
     for (const mentions of byObject(stage)) warnOfRepeats(mentions, 'it is removed once');
     await scheduler.write(stage, async (member, [first]) => {
       const isRepeat = member !== first && first?.result;
       member.result = isRepeat
-        ? resultOf(member.resource.kind, undefined, undefined, member.warnings)
+        ? buildResult(member.resource.kind, undefined, undefined, member.warnings)
         : await removeOne(member);
     });
     await scheduler.wait(
       stage,
       async ({ resource, result }) =>
-        void (await awaitGone(resource, result as Outcome, { ...options, signal: scheduler.stopped }, deadline)),
+        void (await awaitGone(resource, result as WireResult, { ...options, signal: scheduler.stopped }, deadline)),
     );
   }
   return conclude(members, options);
@@ -76,7 +76,7 @@ export async function removeMembers({ members, definers }: ResolvedSet, options:
           error instanceof KindNotServedError &&
           definers.has(resource) &&
           !error.servedVersions.some((served) => served.startsWith(`${resource.kind.group}/`));
-        if (isGone) return resultOf(resource.kind, undefined, undefined, warnings);
+        if (isGone) return buildResult(resource.kind, undefined, undefined, warnings);
         throw error;
       },
     );
@@ -86,7 +86,7 @@ export async function removeMembers({ members, definers }: ResolvedSet, options:
 /** A member for each object that the selectors match. */
 export async function selectMembers(resource: Resource, options: RemoveMatchingOptions): Promise<Member[]> {
   const call = { signal: options.signal, warn: resource.session.warn };
-  const scope = scopeOf(resource, options, call);
+  const scope = resolveSelection(resource, options, call);
   // The server takes a field selector of commas alone for none.
   if (!options.all && !/\w/.test(`${scope.labelSelector ?? ''}${scope.fieldSelector ?? ''}`)) {
     throw new ConfigError(
@@ -96,7 +96,7 @@ export async function selectMembers(resource: Resource, options: RemoveMatchingO
   const members: Member[] = [];
   const metadataOnly = `The ${resource.kind.plural} that match are too large to hold, so some results have only their metadata`;
   const budget = new ObjectBudget();
-  for await (const { items } of pagesOf(resource, scope, {}, call)) {
+  for await (const { items } of listPages(resource, scope, {}, call)) {
     for (const object of items) {
       const { kept: input } = budget.take(object);
       const warnings = input === object ? [] : [metadataOnly];

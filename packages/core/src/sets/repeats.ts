@@ -1,6 +1,6 @@
-import { locationOf } from '../manifest/objects.ts';
+import { sourceLocation } from '../manifest/objects.ts';
 import type { JsonObject } from '../util/json.ts';
-import { resultOf, type Outcome } from '../apply/diff.ts';
+import { buildResult, type WireResult } from '../apply/diff.ts';
 import { toWire } from '../schema/casing.ts';
 import { describeTarget } from '../util/text.ts';
 import type { Resolved } from './schedule.ts';
@@ -10,7 +10,7 @@ export const inWireNames = ({ resource: { kind } }: Resolved, object: JsonObject
 
 /** Warns on each mention of an object but its first. */
 export function warnOfRepeats([first, ...later]: Resolved[], consequence: string): void {
-  const place = first && locationOf(first.input);
+  const place = first && sourceLocation(first.input);
   for (const { target, warnings } of later)
     warnings.push(
       `${describeTarget(target)} is given more than once${place ? `, first at ${place}` : ''}; ${consequence}`,
@@ -21,8 +21,8 @@ export function warnOfRepeats([first, ...later]: Resolved[], consequence: string
  * Gives the first mention of an object the net effect of them all, and leaves the others unchanged.
  * `predicted` is what a dry run made of them, which began from the stored object in the last one's version.
  */
-export function reportNetEffect(mentions: Resolved[], predicted: Outcome | undefined): void {
-  const done = mentions.filter((member): member is Resolved & { result: Outcome } => Boolean(member.result?.object));
+export function reportNetEffect(mentions: Resolved[], predicted: WireResult | undefined): void {
+  const done = mentions.filter((member): member is Resolved & { result: WireResult } => Boolean(member.result?.object));
   const [first, last] = [done[0], done.at(-1)];
   if (!first || !last || first === last) return;
   const start = first.resource.apiVersion === last.resource.apiVersion ? first.result : (predicted ?? first.result);
@@ -32,7 +32,7 @@ export function reportNetEffect(mentions: Resolved[], predicted: Outcome | undef
     const { warnings } = member.result;
     member.result =
       member === first
-        ? resultOf(last.resource.kind, before, after, warnings, action)
-        : resultOf(last.resource.kind, after, after, warnings);
+        ? buildResult(last.resource.kind, before, after, warnings, action)
+        : buildResult(last.resource.kind, after, after, warnings);
   }
 }

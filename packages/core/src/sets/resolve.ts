@@ -1,7 +1,7 @@
 import { remember, withoutSchema } from '../api/discovery.ts';
 import { Resource } from '../api/resource.ts';
 import type { Session } from '../api/session.ts';
-import { anyOf, LONGEST_TIMER } from '../util/time.ts';
+import { anySignal, LONGEST_TIMER } from '../util/time.ts';
 import { ConnectionError, ValidationError } from '../util/errors.ts';
 import { asText, dig } from '../util/json.ts';
 import type { Casing } from '../schema/kind.ts';
@@ -13,7 +13,7 @@ import type { Member } from './member.ts';
 const LEAST_TIMEOUT = 5000;
 
 /** What an object in either casing says that it is. */
-export function targetOf(object: unknown): Target {
+export function readTarget(object: unknown): Target {
   const text = (...path: string[]) => asText(dig(object, ...path)) || undefined;
   return {
     apiVersion: text('apiVersion') ?? text('api_version'),
@@ -37,12 +37,12 @@ export async function resolveMembers(
   byOtherNames = false,
   { signal, timeout = Infinity }: { signal?: AbortSignal | undefined; timeout?: number | undefined } = {},
 ): Promise<ResolvedSet> {
-  const members: Member[] = Array.from(objects, (input) => ({ input, target: targetOf(input), warnings: [] }));
+  const members: Member[] = Array.from(objects, (input) => ({ input, target: readTarget(input), warnings: [] }));
   const crds = members.filter(({ target }) => isDefinition(target, byOtherNames));
   const { discovery } = session;
   const allowed = Math.ceil(Math.min(Math.max(timeout, LEAST_TIMEOUT), LONGEST_TIMER));
   const expiry = AbortSignal.timeout(allowed);
-  const bounded = anyOf(signal, expiry);
+  const bounded = anySignal(signal, expiry);
   const resources = new Map<string, Promise<Resource>>();
   const definers = new Map<Resource, Member>();
 
@@ -54,10 +54,10 @@ export async function resolveMembers(
       definers.set(resource, defined.crd);
       return resource;
     }
-    const facts = await discovery.find(target, byOtherNames, bounded);
+    const info = await discovery.find(target, byOtherNames, bounded);
     // In wire casing, the schema is left until it is needed.
     const described =
-      casing === 'wire' ? withoutSchema(facts) : { ...(await discovery.describe(facts, bounded)), casing };
+      casing === 'wire' ? withoutSchema(info) : { ...(await discovery.describe(info, bounded)), casing };
     return new Resource(session, described, signal);
   }
 

@@ -1,12 +1,12 @@
 import type { Resource } from '../api/resource.ts';
-import { abortable, anyOf } from '../util/time.ts';
+import { abortable, anySignal } from '../util/time.ts';
 import { ConfigError } from '../util/errors.ts';
 import { FLAG, type OptionTable } from '../util/check-options.ts';
 import { WaitError } from '../readiness/wait-error.ts';
-import { groupKindOf } from '../schema/kind.ts';
+import { formatGroupKind } from '../schema/kind.ts';
 import type { CallOptions, SetOptions } from '../client/types.ts';
-import { entryOf, type Member } from './member.ts';
-import { stageOf } from './order.ts';
+import { toSetEntry, type Member } from './member.ts';
+import { applyStage } from './order.ts';
 
 export const SET_OPTIONS: OptionTable<SetOptions> = {
   concurrency: true,
@@ -20,20 +20,20 @@ const CONCURRENT_WAITS = 100;
 
 export type Resolved = Member & { resource: Resource };
 
-export const isWorkable = (member: Member): member is Resolved =>
+export const isResolved = (member: Member): member is Resolved =>
   member.resource !== undefined && member.error === undefined;
 
 /** The same for two members that are one object. */
-const identityOf = (member: Resolved): unknown =>
+const objectKey = (member: Resolved): unknown =>
   member.target.name === undefined
     ? member
-    : `${groupKindOf(member.resource.kind)} ${member.target.namespace} ${member.target.name}`;
+    : `${formatGroupKind(member.resource.kind)} ${member.target.namespace} ${member.target.name}`;
 
 /** The mentions of each object, in input order. */
-export const byObject = (members: Resolved[]): Resolved[][] => [...Map.groupBy(members, identityOf).values()];
+export const byObject = (members: Resolved[]): Resolved[][] => [...Map.groupBy(members, objectKey).values()];
 
 export const inStages = (members: Member[]): Resolved[][] =>
-  [...Map.groupBy(members.filter(isWorkable), ({ resource }) => stageOf(resource.kind))]
+  [...Map.groupBy(members.filter(isResolved), ({ resource }) => applyStage(resource.kind))]
     .sort(([a], [b]) => a - b)
     .map(([, stage]) => stage);
 
@@ -53,13 +53,13 @@ export class Scheduler {
       throw new ConfigError('concurrency must be a whole number, 1 or more');
     this.#options = options;
     this.#concurrency = concurrency;
-    this.stopped = anyOf(signal, this.#failure.signal);
+    this.stopped = anySignal(signal, this.#failure.signal);
     if (!options.continueOnError && members.some(({ error }) => error)) this.#failure.abort();
   }
 
   /** Checks every member, so that all bad input is reported at once. */
   async check(members: Member[], inspect: (member: Resolved) => Promise<void> | void): Promise<void> {
-    for (const member of members.filter(isWorkable)) await this.#attempt(member, inspect);
+    for (const member of members.filter(isResolved)) await this.#attempt(member, inspect);
   }
 
   /** The mentions of one object go in input order, never at once. `sumUp` may revise their results before they are reported. */
@@ -99,7 +99,7 @@ export class Scheduler {
   async #report(member: Resolved): Promise<void> {
     const { onProgress, signal } = this.#options;
     try {
-      const returned: unknown = onProgress?.(entryOf(member));
+      const returned: unknown = onProgress?.(toSetEntry(member));
       if (returned instanceof Promise) await abortable(returned, signal);
     } catch (error) {
       if (signal?.aborted && error === signal.reason) return;

@@ -2,10 +2,10 @@ import { backoff, sleep } from '../util/time.ts';
 import { KindNotServedError } from '../util/errors.ts';
 import { sameJson } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import type { Plan } from '../apply/attempt.ts';
-import type { Outcome } from '../apply/diff.ts';
-import { converge, type Known } from '../apply/ensure.ts';
-import { foresee } from './predict-offline.ts';
+import type { ApplyOptions } from '../apply/attempt.ts';
+import type { WireResult } from '../apply/diff.ts';
+import { createOrUpdate, type Known } from '../apply/ensure.ts';
+import { predictOffline } from './predict-offline.ts';
 import type { Member } from './member.ts';
 import { predictAfter } from './predict-repeats.ts';
 import { prefetch } from './prefetch.ts';
@@ -18,12 +18,12 @@ export interface PreparedSet {
   desired: (member: Resolved) => WireObject;
   /** The CRD of a member's kind, if the set has it. */
   definer: (member: Resolved) => Resolved | undefined;
-  plan: Plan;
+  options: ApplyOptions;
   scheduler: Scheduler;
 }
 
 /** A CRD is established a moment before every server handles its objects. */
-async function onceServed(work: () => Promise<Outcome>, signal: AbortSignal): Promise<Outcome> {
+async function onceServed(work: () => Promise<WireResult>, signal: AbortSignal): Promise<WireResult> {
   for (let attempt = 0; ; attempt++) {
     try {
       return await work();
@@ -34,20 +34,25 @@ async function onceServed(work: () => Promise<Outcome>, signal: AbortSignal): Pr
   }
 }
 
-function predict(set: PreparedSet, member: Resolved, mentions: Resolved[], known: Known | undefined): Promise<Outcome> {
-  const plan = { ...set.plan, check: true };
+function predict(
+  set: PreparedSet,
+  member: Resolved,
+  mentions: Resolved[],
+  known: Known | undefined,
+): Promise<WireResult> {
+  const options = { ...set.options, check: true };
   const earlier = mentions
     .slice(0, mentions.indexOf(member))
     .filter(({ resource, error }) => !error && resource.apiVersion === member.resource.apiVersion);
-  return predictAfter(earlier.map(set.desired), member, set.desired(member), plan, (desired) =>
-    converge(member.resource, desired, plan, member.warnings, known).catch((error: unknown) =>
-      foresee(member, desired, error, set.definer(member), set.members, plan),
+  return predictAfter(earlier.map(set.desired), member, set.desired(member), options, (desired) =>
+    createOrUpdate(member.resource, desired, options, member.warnings, known).catch((error: unknown) =>
+      predictOffline(member, desired, error, set.definer(member), set.members, options),
     ),
   );
 }
 
 /** The net effect of mentions that differ. Undefined if any would fail, which the real run then reports. */
-async function predictNet(set: PreparedSet, mentions: Resolved[]): Promise<Outcome | undefined> {
+async function predictNet(set: PreparedSet, mentions: Resolved[]): Promise<WireResult | undefined> {
   const [first, ...later] = mentions.map(set.desired);
   if (later.every((desired) => sameJson(desired, first))) return undefined;
   const outcomes = await Promise.all(mentions.map((member) => predict(set, member, mentions, undefined))).catch(
@@ -58,11 +63,11 @@ async function predictNet(set: PreparedSet, mentions: Resolved[]): Promise<Outco
 
 /** Writes members that do not depend on each other, or predicts their writes. */
 export async function writeMembers(set: PreparedSet, stage: Resolved[]): Promise<void> {
-  const { plan, scheduler } = set;
+  const { options, scheduler } = set;
   const known = await prefetch(stage, scheduler);
-  const predictions = new Map<Resolved[], Outcome | undefined>();
+  const predictions = new Map<Resolved[], WireResult | undefined>();
 
-  async function writeOne(member: Resolved, mentions: Resolved[]): Promise<Outcome> {
+  async function writeOne(member: Resolved, mentions: Resolved[]): Promise<WireResult> {
     if (member === mentions[0] && mentions.length > 1) {
       predictions.set(mentions, await predictNet(set, mentions));
       scheduler.stopped.throwIfAborted();
@@ -70,8 +75,8 @@ export async function writeMembers(set: PreparedSet, stage: Resolved[]): Promise
     const net = predictions.get(mentions);
     // To write a detour that ends where it began would still roll out a workload, and so be a change.
     if (net?.action === 'unchanged' && member !== mentions.at(-1)) return { ...net, warnings: member.warnings };
-    if (plan.check) return predict(set, member, mentions, known.get(member));
-    const run = () => converge(member.resource, set.desired(member), plan, member.warnings, known.get(member));
+    if (options.check) return predict(set, member, mentions, known.get(member));
+    const run = () => createOrUpdate(member.resource, set.desired(member), options, member.warnings, known.get(member));
     return set.definer(member)?.result ? onceServed(run, scheduler.stopped) : run();
   }
 

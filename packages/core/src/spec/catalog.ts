@@ -1,5 +1,5 @@
 import { asList, isObject, mapValues } from '../util/json.ts';
-import { apiVersionOf, type KindFacts, type Verb } from '../schema/kind.ts';
+import { formatApiVersion, type KindInfo, type Verb } from '../schema/kind.ts';
 import { applyFixups } from './fixups.ts';
 import { asResource, inlineSimpleDefinitions, normalise, OBJECT_META } from './normalise.ts';
 import type { Catalog, CatalogKind, Definitions, GroupVersionKind, OpenApiDocument, OpenApiSchema } from './openapi.ts';
@@ -12,20 +12,20 @@ const OBJECT_VERBS: Record<string, Verb> = { get: 'get', put: 'update', patch: '
 const RESOURCE_PATH =
   /^\/(?:api|apis\/(?<group>[^/]+))\/(?<version>[^/]+)\/(?<watch>watch\/)?(?<namespace>namespaces\/\{namespace\}\/)?(?<plural>[^/{]+)(?<name>\/\{\w+\}(?:\/(?<subresource>[^/]+))?)?$/;
 
-export const gvkKey = (kind: GroupVersionKind): string => `${apiVersionOf(kind)} ${kind.kind}`;
+export const gvkKey = (kind: GroupVersionKind): string => `${formatApiVersion(kind)} ${kind.kind}`;
 
 /** The name under which the server publishes a custom resource's schema. */
 export const customDefinitionName = ({ group, version, kind }: GroupVersionKind): string =>
   [...group.split('.').reverse(), version, kind].join('.');
 
-interface Endpoint extends Omit<KindFacts, 'verbs' | 'subresources'> {
+interface Endpoint extends Omit<KindInfo, 'verbs' | 'subresources'> {
   kind: string;
   namespaced: boolean;
   verbs: string[];
   subresources: string[];
 }
 
-function endpointsOf(document: OpenApiDocument): Endpoint[] {
+function findEndpoints(document: OpenApiDocument): Endpoint[] {
   const endpoints = new Map<string, Endpoint>();
   for (const [path, operations] of Object.entries(document.paths ?? {})) {
     const { group = '', version, plural, watch, namespace, name, subresource } = RESOURCE_PATH.exec(path)?.groups ?? {};
@@ -65,7 +65,7 @@ export function customRoot(schema: OpenApiSchema): OpenApiSchema {
 }
 
 /** The kinds that a document serves, from its paths and group-version-kind marks, with their schemas. */
-export function catalogOfDocument(document: OpenApiDocument): Catalog {
+export function catalogFromDocument(document: OpenApiDocument): Catalog {
   const published = mapValues(document.components?.schemas ?? document.definitions ?? {}, normalise);
   const definitionByKind = new Map<string, string>();
   for (const [name, schema] of Object.entries(published)) {
@@ -76,7 +76,7 @@ export function catalogOfDocument(document: OpenApiDocument): Catalog {
   const kinds = new Map<string, CatalogKind>();
   const undescribed: string[] = [];
   // One kind may have several endpoints (OpenShift's templates and processedtemplates): the fullest is where it is stored.
-  for (const endpoint of endpointsOf(document).sort((a, b) => a.verbs.length - b.verbs.length)) {
+  for (const endpoint of findEndpoints(document).sort((a, b) => a.verbs.length - b.verbs.length)) {
     const definition = definitionByKind.get(gvkKey(endpoint));
     if (definition === undefined) {
       undescribed.push(gvkKey(endpoint));

@@ -8,7 +8,7 @@ import { reachableFrom, type CatalogKind, type Definitions, type OpenApiSchema }
 const orAbsent = <Value extends object>(value: Value) => (Object.keys(value).length ? value : undefined);
 const flag = (value: unknown) => (value ? true : undefined);
 
-function listKeysOf(schema: OpenApiSchema): string[] | undefined {
+function findListKeys(schema: OpenApiSchema): string[] | undefined {
   const merges = schema['x-kubernetes-patch-strategy']?.includes('merge');
   const mergeKey = schema['x-kubernetes-patch-merge-key'];
   // The map keys come first: they tell port 53 on TCP from port 53 on UDP, and the merge key does not.
@@ -17,7 +17,7 @@ function listKeysOf(schema: OpenApiSchema): string[] | undefined {
   return merges || schema['x-kubernetes-list-type'] === 'set' ? [] : undefined;
 }
 
-function boundsOf(schema: OpenApiSchema): Record<string, number> | undefined {
+function compileBounds(schema: OpenApiSchema): Record<string, number> | undefined {
   const { minLength, maxLength, minItems, maxItems, maxProperties } = schema;
   const bounds = {
     [schema.exclusiveMinimum ? 'exclusiveMinimum' : 'minimum']: schema.minimum,
@@ -51,7 +51,7 @@ function compileNode(schema: OpenApiSchema, custom: boolean): SchemaNode {
     open: flag(properties && (schema['x-kubernetes-preserve-unknown-fields'] || values === true)),
     values: typeof values === 'object' ? compile(values) : undefined,
     items: schema.items && compile(schema.items),
-    listKeys: schema.type === 'array' ? listKeysOf(schema) : undefined,
+    listKeys: schema.type === 'array' ? findListKeys(schema) : undefined,
     retainKeys: flag(schema['x-kubernetes-patch-strategy']?.includes('retainKeys')),
     default: realDefault(schema, custom),
     nullable: flag(schema.nullable),
@@ -59,7 +59,7 @@ function compileNode(schema: OpenApiSchema, custom: boolean): SchemaNode {
     enum: schema.enum,
     format: isOwnType ? undefined : format,
     pattern: schema.pattern,
-    bounds: boundsOf(schema),
+    bounds: compileBounds(schema),
   });
 }
 
@@ -69,12 +69,12 @@ export function compileKind(
   definitions: Definitions,
   versions: readonly string[] = [kind.version],
 ): Kind {
-  const { definition, deprecated, ...facts } = kind;
+  const { definition, deprecated, ...info } = kind;
   const isCustom = (name: string) => kind.custom === true && name.startsWith(definition);
   const needed = reachableFrom(definitions, [definition]);
   return {
     format: DESCRIPTOR_FORMAT,
-    ...facts,
+    ...info,
     versions,
     casing: 'wire',
     schema: {

@@ -19,7 +19,7 @@ const RULES = {
 };
 
 /** The served versions of a CustomResourceDefinition (v1 or v1beta1). ObjectMeta is taken from `known`. */
-export function catalogOfCrd(crd: JsonObject, known: Definitions): Catalog {
+export function catalogFromCrd(crd: JsonObject, known: Definitions): Catalog {
   const target = { kind: 'CustomResourceDefinition', name: asText(dig(crd, 'metadata', 'name')) };
   function checked(path: string, value: unknown, { pattern, wanted }: (typeof RULES)['kind']): string {
     if (typeof value === 'string' && pattern.test(value)) return value;

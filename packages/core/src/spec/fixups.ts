@@ -1,7 +1,7 @@
 import { mapValues } from '../util/json.ts';
-import { simpleNameOf, type OpenApiSchema } from './openapi.ts';
+import { shortTypeName, type OpenApiSchema } from './openapi.ts';
 
-interface Origin {
+interface DefinitionSource {
   /** The definition's full name. */
   name: string;
   /** Swagger 2.0, which carries no defaults. */
@@ -9,7 +9,7 @@ interface Origin {
 }
 
 /** A repair of a fault in upstream specs. It gives undefined where it does not apply. */
-type Fixup = (schema: OpenApiSchema, origin: Origin) => OpenApiSchema | undefined;
+type Fixup = (schema: OpenApiSchema, origin: DefinitionSource) => OpenApiSchema | undefined;
 
 const isKubernetes = (name: string) =>
   /^io\.k8s\.(api|apimachinery|apiextensions-apiserver|kube-aggregator)\./.test(name);
@@ -72,7 +72,7 @@ const ACCEPTED_WHEN_ABSENT: Record<string, string[]> = {
 
 /** Of another project's Go types we cannot know which required fields are checked, so none is taken to be. */
 const requiredOnlyWhereChecked: Fixup = (schema, { name }) => {
-  const lenient = isKubernetes(name) ? ACCEPTED_WHEN_ABSENT[simpleNameOf(name)] : schema.required;
+  const lenient = isKubernetes(name) ? ACCEPTED_WHEN_ABSENT[shortTypeName(name)] : schema.required;
   return Array.isArray(lenient) ? { ...schema, 'x-perkind-lenient': lenient } : undefined;
 };
 
@@ -96,5 +96,5 @@ export const FIXUPS: Record<string, Fixup> = {
   swaggerGetsZeroDefaults,
 };
 
-export const applyFixups = (schema: OpenApiSchema, origin: Origin): OpenApiSchema =>
+export const applyFixups = (schema: OpenApiSchema, origin: DefinitionSource): OpenApiSchema =>
   Object.values(FIXUPS).reduce((fixed, fixup) => fixup(fixed, origin) ?? fixed, schema);

@@ -7,7 +7,7 @@ export const OBJECT_META = 'io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta';
 const isText = (value: unknown) => typeof value === 'string';
 const isFlag = (value: unknown) => typeof value === 'boolean';
 const isNumber = (value: unknown) => typeof value === 'number' || typeof value === 'bigint';
-const listOf = (isItem: (item: unknown) => boolean) => (value: unknown) => isList(value) && value.every(isItem);
+const isListWith = (isItem: (item: unknown) => boolean) => (value: unknown) => isList(value) && value.every(isItem);
 const each = (keywords: (keyof OpenApiSchema)[], isValid: (value: unknown) => boolean) =>
   Object.fromEntries(keywords.map((keyword) => [keyword, isValid]));
 
@@ -21,8 +21,8 @@ const KEYWORDS: Record<string, (value: unknown) => boolean> = {
   ...each(['deprecated', 'nullable', 'exclusiveMinimum', 'exclusiveMaximum', 'x-kubernetes-int-or-string'], isFlag),
   ...each(['x-kubernetes-preserve-unknown-fields', 'x-kubernetes-embedded-resource'], isFlag),
   ...each(['minimum', 'maximum', 'minLength', 'maxLength', 'minItems', 'maxItems', 'maxProperties'], isNumber),
-  ...each(['required', 'x-kubernetes-list-map-keys'], listOf(isText)),
-  ...each(['allOf', 'anyOf', 'oneOf', 'x-kubernetes-group-version-kind'], listOf(isObject)),
+  ...each(['required', 'x-kubernetes-list-map-keys'], isListWith(isText)),
+  ...each(['allOf', 'anyOf', 'oneOf', 'x-kubernetes-group-version-kind'], isListWith(isObject)),
   type: (value) => ['object', 'array', 'string', 'integer', 'number', 'boolean'].includes(value as string),
   properties: (value) => isObject(value) && Object.keys(value).length > 0,
   additionalProperties: (value) => isObject(value) || isFlag(value),

@@ -1,4 +1,4 @@
-import type { KindFacts } from '../schema/kind.ts';
+import type { KindInfo } from '../schema/kind.ts';
 
 /** The parts of an OpenAPI schema that matter here. */
 export interface OpenApiSchema {
@@ -61,7 +61,7 @@ export interface OpenApiDocument {
 
 export type Definitions = Record<string, OpenApiSchema>;
 
-export interface CatalogKind extends KindFacts {
+export interface CatalogKind extends KindInfo {
   /** The name of its schema among the definitions. */
   definition: string;
   deprecated?: true;
@@ -75,7 +75,7 @@ export interface Catalog {
   undescribed?: string[];
 }
 
-export const simpleNameOf = (definition: string): string => definition.slice(definition.lastIndexOf('.') + 1);
+export const shortTypeName = (definition: string): string => definition.slice(definition.lastIndexOf('.') + 1);
 
 /** A copy of `schema` with each direct sub-schema mapped. The step is a property's name, and undefined otherwise. */
 export function mapChildren(

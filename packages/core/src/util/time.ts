@@ -11,7 +11,7 @@ export const backoff = (attempt: number): number => Math.min(100 * 2 ** attempt,
 export const sleep = (milliseconds: number, signal?: AbortSignal): Promise<void> =>
   delay(milliseconds, undefined, { signal }).catch(() => signal?.throwIfAborted());
 
-export const anyOf = (...signals: (AbortSignal | undefined)[]): AbortSignal =>
+export const anySignal = (...signals: (AbortSignal | undefined)[]): AbortSignal =>
   AbortSignal.any(signals.filter((signal) => signal !== undefined));
 
 /** Stops waiting for work that others may share, and rejects with the signal's reason. The work itself goes on. */
@@ -19,7 +19,7 @@ export function abortable<Value>(work: Promise<Value>, signal: AbortSignal | und
   if (!signal) return work;
   const { promise, resolve, reject } = Promise.withResolvers<Value>();
   // A signal of its own, as Node warns of more than ten listeners on one.
-  const listener = addAbortListener(anyOf(signal), () => reject(signal.reason));
+  const listener = addAbortListener(anySignal(signal), () => reject(signal.reason));
   work.then(resolve, reject);
   return promise.finally(() => listener[Symbol.dispose]());
 }

@@ -11,9 +11,9 @@ import {
 } from '../../util/json.ts';
 import { toWire } from '../../schema/casing.ts';
 import type { Kind } from '../../schema/kind.ts';
-import { childOf, nodeFor, rootOf, type SchemaNode } from '../../schema/node.ts';
+import { childNode, nodeFor, rootNode, type SchemaNode } from '../../schema/node.ts';
 import { describeTarget, didYouMean, formatPath, type FieldPath, type Target } from '../../util/text.ts';
-import { flatParametersOf, type FlatParameters } from './flat.ts';
+import { findFlatParameters, type FlatParameters } from './flat.ts';
 import { OPTION_NAMES } from './option-names.ts';
 import { BOOLEAN_WORDS } from './parameters.ts';
 
@@ -22,7 +22,7 @@ function coerce(kind: Kind, given: SchemaNode | undefined, value: unknown): unkn
   if (!given || value instanceof Date) return value;
   const node = nodeFor(kind.schema, given, value);
   if (isList(value)) return value.map((item) => coerce(kind, node.items, item));
-  if (isObject(value)) return mapValues(value, (inner, key) => coerce(kind, childOf(node, key), inner));
+  if (isObject(value)) return mapValues(value, (inner, key) => coerce(kind, childNode(node, key), inner));
   if (typeof value !== 'string') return value;
   if (node.type === 'boolean') return getOwn(BOOLEAN_WORDS, value.toLowerCase()) ?? value;
   // In Kubernetes' own kinds the string side is a name or a percentage, never digits alone.
@@ -62,7 +62,7 @@ export function compose(
   target: Target,
   warn: (message: string) => void,
 ): JsonObject {
-  const parameters = flatParametersOf(kind);
+  const parameters = findFlatParameters(kind);
   const unusable = Object.keys(fields).filter((name) => !parameters.usable.has(name));
   if (unusable.length)
     throw new ValidationError(
@@ -70,7 +70,7 @@ export function compose(
       unusable.map((path) => ({ path, message: whyUnusable(path, parameters) })),
     );
 
-  const normalised = (object: object) => coerce(kind, rootOf(kind.schema), toWire(kind, object));
+  const normalised = (object: object) => coerce(kind, rootNode(kind.schema), toWire(kind, object));
   let flat: unknown = {};
   for (const [name, value] of Object.entries(fields)) {
     const path = parameters.usable.get(name)?.path ?? [];

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { delimiter } from 'node:path';
-import { openSession, sessionOf, type Session } from '../../api/session.ts';
+import { openSession, getSession, type Session } from '../../api/session.ts';
 import type { ConnectOptions } from '../../connection/options.ts';
 import { isExemptBy } from '../../connection/proxy.ts';
 import { resolveSettings } from '../../connection/settings.ts';
@@ -24,7 +24,7 @@ function fromEnvironment(): JsonObject {
 }
 
 /** The connection parameters, with `K8S_AUTH_*` for those that the task leaves out. */
-function connectOptionsOf(given: JsonObject): ConnectOptions {
+function readConnectOptions(given: JsonObject): ConnectOptions {
   const options = new Options({ ...fromEnvironment(), ...given });
   const path = (name: string) => (options.has(name) ? expandHome(options.text(name) ?? '') : undefined);
   const kubeconfig = options.raw('kubeconfig');
@@ -59,7 +59,7 @@ export async function inSession<Value>(
 ): Promise<Value> {
   const own = cluster && CONNECTION_PARAMETERS.find((name) => name in options);
   if (own) throw new ConfigError(`Give the parameter ${own} or a cluster, not both`);
-  const session = cluster ? sessionOf(cluster) : await openSession(connectOptionsOf(options));
+  const session = cluster ? getSession(cluster) : await openSession(readConnectOptions(options));
   try {
     return await work({ ...session, warn: (message) => warnings.push(message) });
   } finally {

@@ -2,7 +2,7 @@ import { ConfigError, ManifestError } from '../../util/errors.ts';
 import { asList, asText, isObject, type JsonObject } from '../../util/json.ts';
 import { Budget, COST } from '../../manifest/budget.ts';
 import { parseDocuments, type Document } from '../../manifest/documents.ts';
-import { objectsOf } from '../../manifest/objects.ts';
+import { extractObjects } from '../../manifest/objects.ts';
 import { readSource } from '../../manifest/read.ts';
 import { expandHome } from './connection.ts';
 import type { Options } from './parameters.ts';
@@ -14,8 +14,8 @@ function definitionsIn(documents: Document[], file: string, budget: Budget): Jso
   budget.spend(documents.reduce((count, { value }) => count + asList(value).length, 0) * COST.object);
   const each = documents.flatMap((document) => [document.value].flat().map((value) => ({ ...document, value })));
   const stray = each.find(({ value }) => !isObject(value) && value !== null);
-  if (stray) throw new ManifestError(file, stray.lineOf([]), 'expected an object, found text');
-  return objectsOf(each, file, { lenient: true, budget });
+  if (stray) throw new ManifestError(file, stray.lineAt([]), 'expected an object, found text');
+  return extractObjects(each, file, { lenient: true, budget });
 }
 
 async function readDefinitions(options: Options): Promise<JsonObject[]> {
@@ -34,13 +34,13 @@ async function readDefinitions(options: Options): Promise<JsonObject[]> {
   const documents = [options.raw(INLINE)]
     .flat()
     .flatMap((value) =>
-      typeof value === 'string' ? parseDocuments(value, INLINE, budget) : [{ value, lineOf: () => undefined }],
+      typeof value === 'string' ? parseDocuments(value, INLINE, budget) : [{ value, lineAt: () => undefined }],
     );
   return definitionsIn(documents, INLINE, budget);
 }
 
 /** What a task is about. `kind` and `api_version` fill in for a definition that lacks them. */
-export async function definitionsOf(
+export async function readTaskDefinitions(
   options: Options,
   isTyped: boolean,
   warn: (text: string) => void,

@@ -2,7 +2,7 @@
 import { ConfigError } from '../../util/errors.ts';
 import { asObject, asText, dig, getOwn, isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';
 import type { Member } from '../../sets/member.ts';
-import { isWorkable, type Resolved } from '../../sets/schedule.ts';
+import { isResolved, type Resolved } from '../../sets/schedule.ts';
 import { OTHER_NAMES } from './option-names.ts';
 
 const NAMESPACE_PARAMETERS = ['namespace', 'metadata_namespace'];
@@ -52,7 +52,7 @@ export function refuseEmptyVariables(parameters: JsonObject, members: Member[], 
   checkSelectors(selectors);
   const preconditions = withoutUndefined(asObject(dig(parameters, 'delete_options', 'preconditions')));
   refuseEmpty(preconditions, ['uid', 'resourceVersion'], 'delete_options.preconditions.');
-  for (const member of members.filter(isWorkable)) checkMember(member, parameters, selects);
+  for (const member of members.filter(isResolved)) checkMember(member, parameters, selects);
 }
 
 /** A field such as `labels` looks as if it narrowed `delete_all`, and does not. */

@@ -1,4 +1,4 @@
-import { resolve, rootOf, snakeNameOf } from '../../schema/node.ts';
+import { resolve, rootNode, snakeFieldName } from '../../schema/node.ts';
 import type { Kind } from '../../schema/kind.ts';
 import { OPTION_NAMES } from './option-names.ts';
 
@@ -18,13 +18,13 @@ export interface FlatParameter {
 /** Every field that objects lead to, by its snake_case path joined with `_`. Lists and maps are taken whole. */
 function fieldsByFlatName(kind: Kind): Map<string, FlatParameter[]> {
   const found: (FlatParameter & { name: string })[] = [];
-  const queue = [{ node: rootOf(kind.schema), owners: [kind.schema.root], path: [] as string[], prefix: '' }];
+  const queue = [{ node: rootNode(kind.schema), owners: [kind.schema.root], path: [] as string[], prefix: '' }];
   for (const { node, owners, path, prefix } of queue) {
     if (found.length >= MOST_PARAMETERS) break;
     for (const [wire, child] of Object.entries(node.properties ?? {})) {
       const isServers = wire === 'status' && kind.subresources.includes('status');
       if (!path.length && (isServers || wire === 'apiVersion' || wire === 'kind')) continue;
-      const name = prefix + snakeNameOf(node, wire);
+      const name = prefix + snakeFieldName(node, wire);
       found.push({ name, path: [...path, wire], owner: owners.at(-1) ?? '' });
       if (child.ref !== undefined && owners.includes(child.ref)) continue;
       const within = child.ref === undefined ? owners : [...owners, child.ref];
@@ -42,7 +42,7 @@ export interface FlatParameters {
   clashing: string[];
 }
 
-export function flatParametersOf(kind: Kind): FlatParameters {
+export function findFlatParameters(kind: Kind): FlatParameters {
   const fields = fieldsByFlatName(kind);
   const parameters: FlatParameters = { usable: new Map(), ambiguous: new Map(), clashing: [] };
   for (const name of SHORT_FORMS) {

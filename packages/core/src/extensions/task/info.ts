@@ -1,7 +1,7 @@
 import { withoutSchema } from '../../api/discovery.ts';
-import { pagesOf } from '../../api/list.ts';
+import { listPages } from '../../api/list.ts';
 import { Resource, type Call } from '../../api/resource.ts';
-import { scopeOf } from '../../api/selection.ts';
+import { resolveSelection } from '../../api/selection.ts';
 import type { Session } from '../../api/session.ts';
 import { sleep } from '../../util/time.ts';
 import { ConfigError, KindNotServedError } from '../../util/errors.ts';
@@ -14,11 +14,11 @@ import { didYouMean } from '../../util/text.ts';
 import { inSession } from './connection.ts';
 import { INFO_OPTIONS } from './option-names.ts';
 import { Options, splitParameters } from './parameters.ts';
-import { waitingOf } from './read-options.ts';
-import { presenterOf } from './present.ts';
+import { readWaitOptions } from './read-options.ts';
+import { createPresenter } from './present.ts';
 
 /** Undefined where the whole group is missing, which playbooks probe for. A misspelt kind is still an error. */
-async function resourceOf(
+async function findResource(
   session: Session,
   kind: string,
   apiVersion: string | undefined,
@@ -44,9 +44,13 @@ async function select(resource: Resource, options: Options, call: Call): Promise
     const object = await resource.find(resource.address({ name, namespace }, call), call);
     return object ? [object] : [];
   }
-  const scope = scopeOf(resource, { namespace, allNamespaces: !namespace, labelSelector, fieldSelector }, call);
+  const scope = resolveSelection(
+    resource,
+    { namespace, allNamespaces: !namespace, labelSelector, fieldSelector },
+    call,
+  );
   const found: WireObject[] = [];
-  for await (const { items } of pagesOf(resource, scope, {}, call))
+  for await (const { items } of listPages(resource, scope, {}, call))
     found.push(...items.filter(({ metadata }) => !name || metadata.name === name));
   return found;
 }
@@ -63,8 +67,8 @@ export async function runInfoTask(parameters: unknown): Promise<JsonObject> {
   if (!kind) throw new ConfigError('k8s_info needs the parameter kind');
   const warnings: string[] = [];
   const call = { warn: (message: string) => void warnings.push(message) };
-  const { wait, pollInterval } = waitingOf(options, call.warn);
-  const presenter = presenterOf(options);
+  const { wait, pollInterval } = readWaitOptions(options, call.warn);
+  const presenter = createPresenter(options);
 
   async function whenReady(resource: Resource, goal: NonNullable<typeof wait>) {
     const deadline = deadlineIn(goal.timeout, pollInterval);
@@ -82,7 +86,7 @@ export async function runInfoTask(parameters: unknown): Promise<JsonObject> {
   }
 
   return inSession(given, undefined, warnings, async (session) => {
-    const resource = await resourceOf(session, kind, options.text('api_version'));
+    const resource = await findResource(session, kind, options.text('api_version'));
     const found = !resource ? [] : wait ? await whenReady(resource, wait) : await select(resource, options, call);
     return {
       changed: false,

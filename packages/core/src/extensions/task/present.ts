@@ -15,7 +15,7 @@ function without(value: unknown, [step, ...rest]: string[]): unknown {
 }
 
 /** `metadata.annotations[example.com/key]`, or `spec.ports[0].name`. */
-const stepsOf = (path: string) => Array.from(path.matchAll(/\[([^\]]*)\]|[^.[]+/g), ([name, key]) => key ?? name);
+const splitPath = (path: string) => Array.from(path.matchAll(/\[([^\]]*)\]|[^.[]+/g), ([name, key]) => key ?? name);
 
 export interface Presenter {
   /** Less the `hidden_fields`. */
@@ -25,8 +25,8 @@ export interface Presenter {
 }
 
 /** What Ansible may print of an object. */
-export function presenterOf(options: Options): Presenter {
-  const hidden = (options.texts('hidden_fields') ?? []).map(stepsOf);
+export function createPresenter(options: Options): Presenter {
+  const hidden = (options.texts('hidden_fields') ?? []).map(splitPath);
   const showsValues = options.flag('show_secret_values');
   const hide = (object: JsonObject) => hidden.reduce<unknown>(without, object) as JsonObject;
   const holdsSecrets = ({ apiVersion, kind }: JsonObject) =>

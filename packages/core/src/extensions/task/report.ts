@@ -1,24 +1,24 @@
 import { withoutUndefined, type JsonObject } from '../../util/json.ts';
-import type { Plan } from '../../apply/attempt.ts';
-import { sidesOf } from '../../apply/diff.ts';
+import type { ApplyOptions } from '../../apply/attempt.ts';
+import { diffSides } from '../../apply/diff.ts';
 import { toSnake } from '../../schema/casing.ts';
 import type { Kind } from '../../schema/kind.ts';
 import { snakeCase } from '../../schema/names.ts';
 import type { SetEntry } from '../../client/types.ts';
 import { describeTarget } from '../../util/text.ts';
 import type { Options } from './parameters.ts';
-import { presenterOf } from './present.ts';
+import { createPresenter } from './present.ts';
 import type { TaskEntry, TaskResult } from './types.ts';
 
 interface Task {
   kind: Kind | undefined;
   state: string;
-  strategy: Plan['strategy'];
+  strategy: ApplyOptions['strategy'];
   diff: boolean | undefined;
   warnings: string[];
 }
 
-function methodOf({ state, strategy }: Task, { action }: SetEntry): TaskEntry['method'] {
+function taskMethod({ state, strategy }: Task, { action }: SetEntry): TaskEntry['method'] {
   if (state === 'absent') return 'delete';
   if (action === 'skipped' || action === 'failed') return undefined;
   if (strategy === 'apply' || strategy === 'client-apply') return 'apply';
@@ -26,15 +26,15 @@ function methodOf({ state, strategy }: Task, { action }: SetEntry): TaskEntry['m
 }
 
 /** Puts results in the form that Ansible's `k8s` returns. */
-export function reporterOf(options: Options, task: Task) {
-  const presenter = presenterOf(options);
+export function createReporter(options: Options, task: Task) {
+  const presenter = createPresenter(options);
   const isDebugged = options.flag('debug');
 
   function entryFor(entry: SetEntry): TaskEntry {
-    const sides = task.diff ? sidesOf(entry) : undefined;
+    const sides = task.diff ? diffSides(entry) : undefined;
     return withoutUndefined({
       changed: entry.changed,
-      method: methodOf(task, entry),
+      method: taskMethod(task, entry),
       result: presenter.show(entry.object ?? {}),
       diff: sides && { before: presenter.hide(sides.before ?? {}), after: presenter.hide(sides.after ?? {}) },
       changes: isDebugged ? entry.diff.map(({ path }) => path) : undefined,
@@ -51,7 +51,7 @@ export function reporterOf(options: Options, task: Task) {
     return { changed: results.some(({ changed }) => changed), result: { results }, ...(diff.length > 0 && { diff }) };
   }
 
-  const warningsOf = (entries: SetEntry[]) => [
+  const collectWarnings = (entries: SetEntry[]) => [
     ...new Set([...task.warnings, ...entries.flatMap(({ warnings }) => warnings)]),
   ];
 
@@ -63,12 +63,12 @@ export function reporterOf(options: Options, task: Task) {
       const name =
         task.kind && snakeCase(task.kind.kind).replace(/^(failed|skipped|msg|exception|rc|invocation)$/, '$1_object');
       const own: JsonObject = only && task.kind && name ? { [name]: toSnake(task.kind, only.result) } : {};
-      return { ...own, ...(only ?? several(results)), warnings: warningsOf(entries) };
+      return { ...own, ...(only ?? several(results)), warnings: collectWarnings(entries) };
     },
     selection: (entries: SetEntry[]): TaskResult => ({
       ...several(entries.map(entryFor)),
       method: 'delete',
-      warnings: warningsOf(entries),
+      warnings: collectWarnings(entries),
     }),
   };
 }

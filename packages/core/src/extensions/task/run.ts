@@ -5,36 +5,41 @@ import { asObject, asText, type JsonObject } from '../../util/json.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { assertDescriptor, type Kind } from '../../schema/kind.ts';
 import { ensureMembers } from '../../sets/ensure-all.ts';
-import { entryOf } from '../../sets/member.ts';
+import { toSetEntry } from '../../sets/member.ts';
 import { removeMembers, removeSelected } from '../../sets/remove-all.ts';
-import { resolveMembers, targetOf, type ResolvedSet } from '../../sets/resolve.ts';
-import { isWorkable } from '../../sets/schedule.ts';
+import { resolveMembers, readTarget, type ResolvedSet } from '../../sets/resolve.ts';
+import { isResolved } from '../../sets/schedule.ts';
 import { deletesAll, selectedBy } from './absent.ts';
 import { compose } from './compose.ts';
 import { inSession } from './connection.ts';
-import { definitionsOf } from './definitions.ts';
+import { readTaskDefinitions } from './definitions.ts';
 import { refuseEmptyVariables, refuseIgnoredFields } from './empty-variables.ts';
 import { labelFilter } from './label-filter.ts';
 import { Options, splitParameters } from './parameters.ts';
-import { deletingOf, waitingOf, writingOf } from './read-options.ts';
-import { reporterOf } from './report.ts';
+import { readDeleteOptions, readWaitOptions, readApplyOptions } from './read-options.ts';
+import { createReporter } from './report.ts';
 import type { TaskOptions, TaskResult } from './types.ts';
 
 /** A member per definition, with the flat parameters worked in. */
-async function membersOf(session: Session, kind: Kind | undefined, definitions: JsonObject[], fields: JsonObject) {
+async function resolveTaskObjects(
+  session: Session,
+  kind: Kind | undefined,
+  definitions: JsonObject[],
+  fields: JsonObject,
+) {
   const resource = kind && new Resource(session, { ...kind, casing: 'wire' });
   const set: ResolvedSet = resource
     ? {
         members: definitions.map((input) => ({
           input,
           resource,
-          target: { ...targetOf(input), kind: kind.kind },
+          target: { ...readTarget(input), kind: kind.kind },
           warnings: [],
         })),
         definers: new Map(),
       }
     : await resolveMembers(session, definitions, 'wire', true);
-  for (const member of set.members.filter(isWorkable)) {
+  for (const member of set.members.filter(isResolved)) {
     try {
       const described = await member.resource.described();
       const definition = kind ? (member.input as JsonObject) : { ...member.input, kind: described.kind };
@@ -63,15 +68,30 @@ export async function runTask(
   options.exclusive('name', 'generate_name', 'name' in fields && options.has('generate_name'));
   if (options.has('generate_name')) fields.metadata_generate_name = options.text('generate_name');
   const selectors = options.texts('label_selectors') ?? [];
-  const { plan, fieldManager } = await writingOf(options, warn);
-  const { wait, pollInterval } = waitingOf(options, warn);
-  const removal = { ...deletingOf(options), appendHash: plan.appendHash || undefined, check: taskOptions.check };
+  const { applyOptions, fieldManager } = await readApplyOptions(options, warn);
+  const { wait, pollInterval } = readWaitOptions(options, warn);
+  const removal = {
+    ...readDeleteOptions(options),
+    appendHash: applyOptions.appendHash || undefined,
+    check: taskOptions.check,
+  };
   const continueOnError = options.flag('continue_on_error');
-  const report = reporterOf(options, { kind, state, strategy: plan.strategy, diff: taskOptions.diff, warnings });
-  const definitions = await definitionsOf(options, kind !== undefined, warn);
+  const report = createReporter(options, {
+    kind,
+    state,
+    strategy: applyOptions.strategy,
+    diff: taskOptions.diff,
+    warnings,
+  });
+  const definitions = await readTaskDefinitions(options, kind !== undefined, warn);
 
   return inSession(given, taskOptions.cluster, warnings, async (session) => {
-    const set = await membersOf({ ...session, ...(fieldManager && { fieldManager }) }, kind, definitions, fields);
+    const set = await resolveTaskObjects(
+      { ...session, ...(fieldManager && { fieldManager }) },
+      kind,
+      definitions,
+      fields,
+    );
     if (state === 'absent') {
       const all = deletesAll(options, set.members, warn);
       const selects = all || selectors.length > 0;
@@ -89,8 +109,8 @@ export async function runTask(
     const { check } = taskOptions;
     await ensureMembers(
       { ...set, members },
-      { ...plan, wait, pollInterval, onlyIfExists, check, continueOnError, assumeNamespaces: true },
+      { ...applyOptions, wait, pollInterval, onlyIfExists, check, continueOnError, assumeNamespaces: true },
     );
-    return report.objects(set.members.map(entryOf));
+    return report.objects(set.members.map(toSetEntry));
   });
 }
