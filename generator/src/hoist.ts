@@ -4,6 +4,12 @@ import { claim, pascalCase } from './naming.ts';
 /** Joins a definition's name to the path of a part of it. No spec's own names are expected to hold it. */
 export const PART = '/';
 
+/** Keywords that say how an object is used in one place, and not what it is. */
+const OF_THE_PLACE = ['description', 'default', 'deprecated', 'x-kubernetes-patch-strategy', 'x-kubernetes-map-type'];
+
+const omitKeywords = (schema: OpenApiSchema, isLeftOut: (keyword: string) => boolean): OpenApiSchema =>
+  Object.fromEntries(Object.entries(schema).filter(([keyword]) => !isLeftOut(keyword)));
+
 interface Part {
   schema: OpenApiSchema;
   /** The shallowest place where it occurs. */
@@ -30,15 +36,14 @@ export function hoist(name: string, root: OpenApiSchema): Definitions {
   function extract(given: OpenApiSchema, path: string[]): OpenApiSchema {
     const schema = mapChildren(given, (child, step) => extract(child, step === undefined ? path : [...path, step]));
     if (given === root || !schema.properties) return schema;
-    const { description, default: fallback, deprecated, 'x-kubernetes-patch-strategy': strategy, ...shape } = schema;
+    const shape = omitKeywords(schema, (keyword) => OF_THE_PLACE.includes(keyword));
     const key = stringifyJson(shape);
     const index = indexByShape.get(key) ?? parts.length;
     indexByShape.set(key, index);
     const part = (parts[index] ??= { schema: shape, path, descriptions: new Set() });
     if (path.length < part.path.length) part.path = path;
-    part.descriptions.add(description);
-    const { nullable } = shape;
-    const place = { description, default: fallback, deprecated, nullable, 'x-kubernetes-patch-strategy': strategy };
+    part.descriptions.add(schema.description);
+    const place = omitKeywords(schema, (keyword) => keyword !== 'nullable' && !OF_THE_PLACE.includes(keyword));
     return { $ref: `${PART}${index}`, ...place };
   }
   const top = extract(root, []);

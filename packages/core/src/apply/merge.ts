@@ -29,10 +29,6 @@ interface Place extends MergeOptions {
 
 const SHARED_MAPS: unknown[] = ['labels', 'annotations'];
 
-/** Whether one manager owns the map whole, so that an apply replaces it. */
-const isAtomic = ({ recorded, path }: Place) =>
-  path.length > 0 && isLeaf(recorded) && !SHARED_MAPS.includes(path.at(-1));
-
 /** Lays `desired` over `live`, and removes what was ours alone and is no longer declared. */
 export function threeWayMerge(
   schema: Schema,
@@ -49,6 +45,12 @@ export function threeWayMerge(
     node,
     path: [...place.path, step],
   });
+
+  /** Whether one manager owns the map whole, so that an apply replaces it. */
+  function isAtomic({ node, recorded, path, storesNull }: Place): boolean {
+    if (recorded) return path.length > 0 && isLeaf(recorded) && !SHARED_MAPS.includes(path.at(-1));
+    return Boolean(storesNull && (node?.atomic ?? resolve(schema, node).atomic));
+  }
 
   function merge(place: Place, current: unknown, wanted: unknown): unknown {
     const node = nodeFor(schema, place.node, wanted);

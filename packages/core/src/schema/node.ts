@@ -20,6 +20,8 @@ export interface SchemaNode {
   listKeys?: string[];
   /** Its fields are alternatives: setting one clears the others. */
   retainKeys?: true;
+  /** An apply replaces this map whole. Older descriptors do not say so. */
+  atomic?: true;
   default?: unknown;
   nullable?: true;
   deprecated?: true;

@@ -53,6 +53,7 @@ function compileNode(schema: OpenApiSchema, custom: boolean): SchemaNode {
     items: schema.items && compile(schema.items),
     listKeys: schema.type === 'array' ? findListKeys(schema) : undefined,
     retainKeys: flag(schema['x-kubernetes-patch-strategy']?.includes('retainKeys')),
+    atomic: flag(schema['x-kubernetes-map-type'] === 'atomic'),
     default: realDefault(schema, custom),
     nullable: flag(schema.nullable),
     deprecated: flag(saysDeprecated(schema)),

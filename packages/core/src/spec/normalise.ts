@@ -16,7 +16,7 @@ const each = (keywords: (keyof OpenApiSchema)[], isValid: (value: unknown) => bo
  * taken as absent. That leaves a field less strictly typed, and never drops it.
  */
 const KEYWORDS: Record<string, (value: unknown) => boolean> = {
-  ...each(['$ref', 'description', 'format', 'pattern', 'x-kubernetes-list-type'], isText),
+  ...each(['$ref', 'description', 'format', 'pattern', 'x-kubernetes-list-type', 'x-kubernetes-map-type'], isText),
   ...each(['x-kubernetes-patch-strategy', 'x-kubernetes-patch-merge-key'], isText),
   ...each(['deprecated', 'nullable', 'exclusiveMinimum', 'exclusiveMaximum', 'x-kubernetes-int-or-string'], isFlag),
   ...each(['x-kubernetes-preserve-unknown-fields', 'x-kubernetes-embedded-resource'], isFlag),
