@@ -291,3 +291,29 @@ test('a typo or a wrong type is named when we take an object over, and nothing i
   );
   expect(t.stored('configmap', 'typo')).toEqual(before);
 });
+
+test('an atomic map is replaced in one run, even where no managedFields say that it is atomic', async () => {
+  const service = (selector) => ({
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata: { name: 'atomic' },
+    spec: { selector, ports: [{ port: 80 }] },
+  });
+  t.kubectl(['apply', '-f', '-'], service({ app: 'a' }));
+  patchAs(
+    'other',
+    'service',
+    'atomic',
+    { spec: { selector: { tier: 'b' } }, metadata: { managedFields: [{}] } },
+    'merge',
+  );
+  await settle(Service, service({ app: 'a' }));
+  expect(t.stored('service', 'atomic').spec.selector).toEqual({ app: 'a' });
+});
+
+test('a part of an object can be applied over our own create', async () => {
+  await t.api(Deployment).create(deployment('part', { paused: true }));
+  const { warnings } = await settle(Deployment, { metadata: { name: 'part' }, spec: { replicas: 2 } });
+  expect(warnings).toEqual([expect.stringContaining('are kept')]);
+  expect(t.stored('deployment', 'part').spec).toMatchObject({ replicas: 2, ...workloadSpec('part') });
+});

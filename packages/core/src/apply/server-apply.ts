@@ -1,11 +1,12 @@
 import type { Written } from '../api/write.ts';
 import { refusesVersionOnCreate } from '../connection/transport.ts';
-import { ApiError, NotFoundError, type ConflictError } from '../util/errors.ts';
+import { ApiError, ConflictError, ImmutableFieldError, NotFoundError } from '../util/errors.ts';
 import { hasNull, sameJson } from '../util/json.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
 import { describeTarget } from '../util/text.ts';
 import { isApplyLimit, mayBeBlocked, serverWouldMisapply } from './apply-limits.ts';
 import { create, onlyIfStill, send, type Attempt, type Strategy } from './attempt.ts';
+import { isRefusedByValidation } from './blockers.ts';
 import { sortEntries, toOwners } from './managed-fields.ts';
 import { createAsApplied, mergeApply } from './merge-apply.ts';
 import { threeWayMerge } from './merge.ts';
@@ -65,6 +66,23 @@ async function createByApply(attempt: Attempt, body: WireObject): Promise<Writte
   }
 }
 
+/** An object that declares only a part is not valid without the rest, which our own create or patch may have set. */
+async function applyBesideOwnUpdates(attempt: Attempt, live: WireObject, body: WireObject, refusal: unknown) {
+  const { resource, address, options, call } = attempt;
+  const hasUpdates = sortEntries(live, resource.session.fieldManager).ours.some(
+    ({ operation }) => operation === 'Update',
+  );
+  const isForRecreate = options.recreate && refusal instanceof ImmutableFieldError;
+  if (!hasUpdates || isForRecreate || !isRefusedByValidation(refusal)) throw refusal;
+  const written = await applyTakingFields(attempt, onlyIfStill(live, body)).catch((error: unknown) => {
+    throw error instanceof ConflictError ? error : refusal;
+  });
+  call.warn(
+    `${describeTarget(resource.target(address))}: fields from your earlier create or patch are kept, as it is not valid without them`,
+  );
+  return written;
+}
+
 /** Skips the apply if it is provably a no-op, leaves it to the server where that can do it, and else merges here. */
 export const serverApply: Strategy = async (attempt, live) => {
   const { resource, call, statusIsBusy } = attempt;
@@ -73,7 +91,7 @@ export const serverApply: Strategy = async (attempt, live) => {
   if (!live) return createByApply(attempt, body);
   if (!removesFields && (await canSkipApply(resource, body, live, call))) return { object: live, created: false };
   if (removesFields || statusIsBusy || serverWouldMisapply(resource.kind, body, live, fieldManager))
-    return mergeApply(attempt, live, body);
+    return mergeApply(attempt, live, body).catch((error: unknown) => applyBesideOwnUpdates(attempt, live, body, error));
   try {
     // With the uid, an object that was deleted meanwhile is not created unseen.
     const written = await applyTakingFields(attempt, withMetadata(onlyIfStill(live, body), { uid: live.metadata.uid }));
