@@ -6,7 +6,7 @@ import { asText } from '../util/json.ts';
 import { createKindApi } from './kind-api.ts';
 import type { KubernetesObject } from '../util/object.ts';
 import { checkOptions } from '../util/check-options.ts';
-import { assertDescriptor, type Feature, type Kind } from '../schema/kind.ts';
+import { assertDescriptor, formatApiVersion, type Feature, type Kind } from '../schema/kind.ts';
 import type { Api, Cluster } from './types.ts';
 
 /** Reads the configuration and gives a handle on the cluster. No request is made until the first call. */
@@ -32,6 +32,21 @@ export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
       (await import('../sets/ensure-all.ts')).ensureAll(session, objects, setOptions),
     removeAll: async (objects, setOptions = {}) =>
       (await import('../sets/remove-all.ts')).removeAll(session, objects, setOptions),
+    async kinds(callOptions = {}) {
+      checkOptions('kinds', callOptions, { signal: true });
+      const { served, unreadable } = await session.discovery.allKinds(callOptions.signal, () => false);
+      if (unreadable.length) session.warn(`The kinds of ${unreadable.join(', ')} could not be read, and are left out`);
+      return served.map(({ kind, plural, namespaced, verbs, subresources, ...groupVersion }) => ({
+        apiVersion: formatApiVersion(groupVersion),
+        kind,
+        plural,
+        namespaced,
+        verbs: [...verbs],
+        subresources: [...subresources],
+      }));
+    },
+    request: async <Answer>(path: string, requestOptions = {}) =>
+      (await (await import('./request.ts')).request(session, path, requestOptions)) as Answer,
     close,
     [Symbol.asyncDispose]: close,
   };

@@ -278,6 +278,36 @@ export interface EnsureAllOptions extends EnsureOptions, SetOptions {
   timeout?: number;
 }
 
+export interface RequestOptions extends CallOptions {
+  /** @default 'GET' */
+  method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  /**
+   * Added to the URL, escaped.
+   * @example { labelSelector: 'app=web', limit: 10 }
+   */
+  query?: Record<string, string | number | boolean | undefined>;
+  /** Sent as JSON, as it is: in wire names. */
+  body?: unknown;
+  /** @default 'application/json', or for a PATCH 'application/merge-patch+json' */
+  contentType?: string;
+  /** @example 'application/json;as=Table;v=v1;g=meta.k8s.io' */
+  accept?: string;
+  /** In place of the connection's. A write is repeated only where it cannot have been done. */
+  retries?: number;
+}
+
+/** A kind that the cluster serves, at one version. */
+export interface ServedKind {
+  apiVersion: string;
+  kind: string;
+  /** Its name in URLs and in RBAC rules. */
+  plural: string;
+  /** Its scope: true for a namespace, false for the cluster. */
+  namespaced: boolean;
+  verbs: string[];
+  subresources: string[];
+}
+
 export interface Cluster extends AsyncDisposable {
   /** The server's URL. */
   readonly server: string;
@@ -292,6 +322,13 @@ export interface Cluster extends AsyncDisposable {
   ensureAll(objects: Iterable<object>, options?: EnsureAllOptions): Promise<SetResult>;
   /** Removes objects of any kinds, in the reverse order of their dependencies. */
   removeAll(objects: Iterable<object>, options?: RemoveOptions & SetOptions): Promise<SetResult>;
+  /** Every kind that the cluster serves now, each group's preferred version first. A group that is down gives a warning. */
+  kinds(options?: CallOptions): Promise<ServedKind[]>;
+  /**
+   * Sends a request to any path, with this connection's credentials and retries. Gives the parsed JSON, or else the text.
+   * @example const { gitVersion } = await cluster.request<{ gitVersion: string }>('/version');
+   */
+  request<Answer = unknown>(path: string, options?: RequestOptions): Promise<Answer>;
   /** Ends watches and closes connections. */
   close(): Promise<void>;
 }

@@ -17,10 +17,12 @@ export interface Request {
   path: string;
   query?: Query;
   body?: unknown;
-  contentType?: string;
+  contentType?: string | undefined;
   accept?: string;
   signal?: AbortSignal | undefined;
   streaming?: boolean;
+  /** The answer need not be a JSON object. */
+  takesText?: boolean;
   /** A longer answer is dropped, with `AnswerTooLarge`. */
   maxBytes?: number | undefined;
   /** For a write that does no harm when sent twice. Reads and dry runs always may be. */
@@ -36,6 +38,8 @@ export interface Reply {
   /** Undefined for a stream, and for an error that is not JSON. */
   body: JsonObject | undefined;
   text: string;
+  /** Whether the server says that the text is JSON. */
+  isJson: boolean;
   warnings: string[];
   stream?: IncomingMessage | undefined;
 }
@@ -68,7 +72,7 @@ function parseWarnings({ headers }: Answer): string[] {
   );
 }
 
-function toReply(answer: Answer): Reply {
+function toReply(answer: Answer, takesText = false): Reply {
   const { status, text, stream } = answer;
   let body: unknown;
   try {
@@ -76,20 +80,22 @@ function toReply(answer: Answer): Reply {
   } catch {
     // Judged below. The parser's message would quote the text.
   }
-  if (status < 300 && !stream && !isObject(body))
+  const isJson = text !== '' && /^application\/([\w.-]+\+)?json/.test(answer.headers['content-type'] ?? '');
+  const isUsable = takesText ? !isJson || body !== undefined : isObject(body);
+  if (status < 300 && !stream && !isUsable)
     throw new Error('the answer is cut short or is not JSON; is a proxy or a login page in the way?');
-  return { status, text, stream, body: isObject(body) ? body : undefined, warnings: parseWarnings(answer) };
+  return { status, text, isJson, stream, body: isObject(body) ? body : undefined, warnings: parseWarnings(answer) };
 }
 
 /** The server reads an apply as YAML, which refuses some of these characters and turns others into spaces. */
 const toBody = (value: unknown) =>
   escapeCharacters(stringifyJson(value), /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g);
 
-function queryString(query: Query = {}): string {
+function withQuery(path: string, query: Query = {}): string {
   const pairs = Object.entries(query).flatMap(([name, value]) =>
-    value === undefined ? [] : [`${name}=${encodeURIComponent(value)}`],
+    value === undefined ? [] : [`${encodeURIComponent(name)}=${encodeURIComponent(value)}`],
   );
-  return pairs.length ? `?${pairs.join('&')}` : '';
+  return pairs.length ? `${path}${path.includes('?') ? '&' : '?'}${pairs.join('&')}` : path;
 }
 
 /** Sends requests with credentials and a deadline, and repeats them where that is safe. */
@@ -162,7 +168,7 @@ export class Transport {
           streaming: request.streaming,
           maxBytes: request.maxBytes,
         });
-        const reply = toReply(answer);
+        const reply = toReply(answer, request.takesText);
         this.#hasAnswered = true;
         if (reply.status === 401 && !seen.unauthorized++) {
           this.credentials.reject(generation);
@@ -208,7 +214,7 @@ export class Transport {
     };
     if (request.body !== undefined) headers['Content-Type'] = request.contentType ?? 'application/json';
     if (!isLocal && !disableCompression && !request.streaming) headers['Accept-Encoding'] = 'gzip';
-    const path = (this.url.pathname === '/' ? '' : this.url.pathname) + request.path + queryString(request.query);
+    const path = (this.url.pathname === '/' ? '' : this.url.pathname) + withQuery(request.path, request.query);
     return { ...this.#common, ...shown, headers, method: request.method, path };
   }
 
