@@ -96,6 +96,9 @@ importers:
 
   generator:
     dependencies:
+      '@perkind/core':
+        specifier: workspace:*
+        version: link:../packages/core
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
@@ -111,6 +114,12 @@ importers:
 
   packages/cli:
     dependencies:
+      '@perkind/core':
+        specifier: workspace:*
+        version: link:../core
+      '@perkind/generator':
+        specifier: workspace:*
+        version: link:../../generator
       commander:
         specifier: ^15.1.0
         version: 15.1.0

@@ -7,7 +7,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^@perkind\/core$/, replacement: core('index.ts') },
-      { find: /^@perkind\/core\/(internal|client-node)$/, replacement: core('$1.ts') },
+      { find: /^@perkind\/core\/([\w-]+)$/, replacement: core('$1.ts') },
     ],
   },
   test: {

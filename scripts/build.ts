@@ -3,8 +3,12 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
-import { catalogFromDocument } from '../packages/core/src/spec/catalog.ts';
-import { mapChildren, type OpenApiDocument, type OpenApiSchema } from '../packages/core/src/spec/openapi.ts';
+import {
+  catalogFromDocument,
+  mapChildren,
+  type OpenApiDocument,
+  type OpenApiSchema,
+} from '../packages/core/src/spec.ts';
 
 process.chdir(join(import.meta.dirname, '..'));
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8')) as { dependencies: object };
@@ -27,7 +31,7 @@ await Promise.all([
   build({
     ...shared,
     external,
-    entryPoints: ['packages/core/src/index.ts', 'packages/core/src/client-node.ts'],
+    entryPoints: ['packages/core/src/*.ts'],
     outdir: CORE,
   }),
   build({ ...shared, external, entryPoints: ['packages/cli/src/perkind.ts'], outdir: 'dist/cli' }),

@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { ManifestError } from '@perkind/core';
-import { didYouMean, readDocuments } from '@perkind/core/internal';
+import { readDocuments } from '@perkind/core/manifest';
+import { didYouMean } from '@perkind/core/spec';
 import { Ajv } from 'ajv';
 import type { Layout } from './emit/packages.ts';
 import { isVersion } from './sources/spec.ts';

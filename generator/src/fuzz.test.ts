@@ -1,5 +1,5 @@
 import { validate } from '@perkind/core';
-import { catalogFromCrd } from '@perkind/core/internal';
+import { catalogFromCrd } from '@perkind/core/spec';
 import * as fc from 'fast-check';
 import ts from 'typescript';
 import { expect } from 'vitest';

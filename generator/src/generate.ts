@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { ConfigError } from '@perkind/core';
-import { formatGroupKind } from '@perkind/core/internal';
+import { formatGroupKind } from '@perkind/core/spec';
 import { comparePackages, type SpecChange } from './diff/compare.ts';
 import { emitAnsible, generatedIn, LIBRARY_DESCRIPTOR } from './emit/ansible.ts';
 import { CASINGS, casingSubpath } from './emit/models.ts';

@@ -1,4 +1,5 @@
-import { mapChildren, stringifyJson, type Definitions, type OpenApiSchema } from '@perkind/core/internal';
+import { stringifyJson } from '@perkind/core/json';
+import { mapChildren, type Definitions, type OpenApiSchema } from '@perkind/core/spec';
 import { claim, pascalCase } from './naming.ts';
 
 /** Joins a definition's name to the path of a part of it. No spec's own names are expected to hold it. */

@@ -1,4 +1,4 @@
-import { splitWords } from '@perkind/core/internal';
+import { splitWords } from '@perkind/core/spec';
 
 export const kebabCase = (name: string): string => splitWords(name).join('-');
 
@@ -15,3 +15,6 @@ export function claim(wanted: string, taken: Set<string>): string {
   taken.add(name);
   return name;
 }
+
+/** Orders entries by their keys, whatever the locale. */
+export const byName = ([a]: [string, unknown], [b]: [string, unknown]): number => (a < b ? -1 : a > b ? 1 : 0);

@@ -1,4 +1,5 @@
-import { findFlatParameters, formatGroupKind, snakeNames } from '@perkind/core/internal';
+import { formatGroupKind, snakeNames } from '@perkind/core/spec';
+import { findFlatParameters } from '@perkind/core/task';
 import type { KindPackage } from './plan.ts';
 
 /** What a user of these packages would not expect: names that keep their wire spelling, or cannot be task parameters. */

@@ -1,6 +1,6 @@
 import { matchesGlob } from 'node:path';
 import { ConfigError } from '@perkind/core';
-import { didYouMean, formatGroupKind, type CatalogKind } from '@perkind/core/internal';
+import { didYouMean, formatGroupKind, type CatalogKind } from '@perkind/core/spec';
 import { kebabCase } from './naming.ts';
 
 const RESERVED = ['core', 'models'];

@@ -1,13 +1,13 @@
 import type { Kind } from '@perkind/core';
 import {
-  byName,
   byPreference,
   compileKind,
   formatGroupKind,
   reachableFrom,
   type Catalog,
   type Definitions,
-} from '@perkind/core/internal';
+} from '@perkind/core/spec';
+import { byName } from './naming.ts';
 import { hoist } from './hoist.ts';
 import { selectKinds } from './package-names.ts';
 

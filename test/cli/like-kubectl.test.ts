@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import { Readable } from 'node:stream';
 import { readManifests } from '@perkind/core';
-import { parseJson, toYaml } from '@perkind/core/internal';
+import { parseJson } from '@perkind/core/json';
+import { toYaml } from '@perkind/core/manifest';
 import * as fc from 'fast-check';
 import { expect, inject, test } from 'vitest';
 import { filesBelow, hasShared, shared } from '../support/files.ts';

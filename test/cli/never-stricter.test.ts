@@ -1,5 +1,5 @@
 import { ApiError, readManifests, validate } from '@perkind/core';
-import { getSession } from '@perkind/core/internal';
+import { getSession } from '../../packages/core/src/api/session.ts';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Resource } from '../../packages/core/src/api/resource.ts';

@@ -1,5 +1,5 @@
 import { toSnake, validate } from '@perkind/core';
-import { catalogFromCrd } from '@perkind/core/internal';
+import { catalogFromCrd } from '@perkind/core/spec';
 import { expect, test } from 'vitest';
 import { emitPackages } from '../../generator/src/emit/packages.ts';
 import { planPackages } from '../../generator/src/plan.ts';

@@ -1,4 +1,4 @@
-import { catalogFromCrd } from '@perkind/core/internal';
+import { catalogFromCrd } from '@perkind/core/spec';
 import * as fc from 'fast-check';
 import ts from 'typescript';
 import { expect, test } from 'vitest';

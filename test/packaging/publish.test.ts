@@ -37,7 +37,10 @@ test.each(['packages/core', 'packages/models', 'packages/kinds/horizontal-pod-au
 
 test('the root, which bundles the other packages, has their dependencies and their version', () => {
   const parts = ['packages/core', 'packages/cli', 'generator'].map(manifestOf);
-  expect(manifestOf('.').dependencies).toEqual(Object.assign({}, ...parts.map(({ dependencies }) => dependencies)));
+  const needed = parts.flatMap(({ dependencies }) => Object.entries(dependencies));
+  expect(manifestOf('.').dependencies).toEqual(
+    Object.fromEntries(needed.filter(([name]) => !name.startsWith('@perkind/'))),
+  );
   expect(new Set(parts.map(({ version }) => version))).toEqual(new Set([manifestOf('.').version]));
 });
 

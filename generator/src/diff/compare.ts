@@ -1,5 +1,6 @@
 import type { Kind } from '@perkind/core';
-import { byName, formatGroupKind, rootNode } from '@perkind/core/internal';
+import { formatGroupKind, rootNode } from '@perkind/core/spec';
+import { byName } from '../naming.ts';
 import type { KindPackage } from '../plan.ts';
 import { compareFields, type FieldChange } from './fields.ts';
 

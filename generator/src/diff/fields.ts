@@ -1,13 +1,5 @@
-import {
-  formatPath,
-  getOwn,
-  resolve,
-  sameJson,
-  snakeFieldName,
-  stringifyJson,
-  type Schema,
-  type SchemaNode,
-} from '@perkind/core/internal';
+import { getOwn, sameJson, stringifyJson } from '@perkind/core/json';
+import { formatPath, resolveNode, snakeFieldName, type Schema, type SchemaNode } from '@perkind/core/spec';
 
 export interface FieldChange {
   change: 'added' | 'removed' | 'retyped' | 'required' | 'deprecated' | 'renamed';
@@ -47,7 +39,7 @@ export function compareFields(older: Schema, newer: Schema): FieldChange[] {
   const queue: [SchemaNode, SchemaNode, string][] = [[{ ref: older.root }, { ref: newer.root }, '']];
 
   for (const [oldPlace, newPlace, at] of queue) {
-    const [before, after] = [resolve(older, oldPlace), resolve(newer, newPlace)];
+    const [before, after] = [resolveNode(older, oldPlace), resolveNode(newer, newPlace)];
     if (compared.get(before)?.has(after)) continue;
     compared.set(before, (compared.get(before) ?? new Set<SchemaNode>()).add(after));
 

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import type { Kind } from '@perkind/core';
-import { stringifyJson, splitWords } from '@perkind/core/internal';
+import { stringifyJson } from '@perkind/core/json';
+import { splitWords } from '@perkind/core/spec';
 import { installedPath, readInstalled } from '../installation.ts';
 import type { KindPackage } from '../plan.ts';
 import type { Files } from './source.ts';

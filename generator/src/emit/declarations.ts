@@ -1,5 +1,6 @@
 import type { Kind } from '@perkind/core';
-import { formatApiVersion, findFlatParameters, snakeFieldName, resolve, type Casing } from '@perkind/core/internal';
+import { formatApiVersion, resolveNode, snakeFieldName, type Casing } from '@perkind/core/spec';
+import { findFlatParameters } from '@perkind/core/task';
 import { StructureKind, VariableDeclarationKind, type ExportDeclarationStructure } from 'ts-morph';
 import { casingSubpath } from './models.ts';
 import { toJsDoc, Imports, printModule, propertyName } from './source.ts';
@@ -35,7 +36,7 @@ export function emitDeclarations(kind: Kind, casing: Casing, context: Context): 
     return `${imports.aliasFor(importSpecifier(symbol.module), symbol.module)}.${symbol.name}`;
   };
   const fieldName = (owner: string, wire: string) =>
-    casing === 'snake' ? snakeFieldName(resolve(kind.schema, { ref: owner }), wire) : wire;
+    casing === 'snake' ? snakeFieldName(resolveNode(kind.schema, { ref: owner }), wire) : wire;
 
   const exported = new Set([name, parameters]);
   const nested = Object.keys(definitions)

@@ -1,5 +1,5 @@
 import type { Kind } from '@perkind/core';
-import { parseJson, stringifyJson } from '@perkind/core/internal';
+import { parseJson, stringifyJson } from '@perkind/core/json';
 
 /** A descriptor as a JavaScript literal that is also JSON, but for `__proto__`. One definition to a line. */
 export function descriptorLiteral({ schema, ...info }: Kind): string {

@@ -1,5 +1,5 @@
 import type { Kind } from '@perkind/core';
-import { formatGroupKind } from '@perkind/core/internal';
+import { formatGroupKind } from '@perkind/core/spec';
 import { StructureKind, VariableDeclarationKind, type VariableStatementStructure } from 'ts-morph';
 import { PERKIND_VERSION } from '../installation.ts';
 import type { KindPackage } from '../plan.ts';

@@ -1,12 +1,6 @@
 import { posix } from 'node:path';
-import {
-  getOwn,
-  saysDeprecated,
-  snakeNames,
-  stringifyJson,
-  type Casing,
-  type OpenApiSchema,
-} from '@perkind/core/internal';
+import { getOwn, stringifyJson } from '@perkind/core/json';
+import { saysDeprecated, snakeNames, type Casing, type OpenApiSchema } from '@perkind/core/spec';
 import { StructureKind, type InterfaceDeclarationStructure } from 'ts-morph';
 import type { GenerationPlan } from '../plan.ts';
 import { packageJson, type PackageInfo } from './package-json.ts';

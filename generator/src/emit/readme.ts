@@ -1,5 +1,5 @@
 import type { Kind } from '@perkind/core';
-import { formatApiVersion } from '@perkind/core/internal';
+import { formatApiVersion } from '@perkind/core/spec';
 import type { KindPackage } from '../plan.ts';
 import type { PackageInfo } from './package-json.ts';
 import { toIdentifier } from './symbols.ts';

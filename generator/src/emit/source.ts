@@ -1,4 +1,4 @@
-import { isList, isObject, mapValues } from '@perkind/core/internal';
+import { isList, isObject, mapValues } from '@perkind/core/json';
 import { Project, StructureKind, type ImportDeclarationStructure, type StatementStructures } from 'ts-morph';
 
 /** Files by their path below the output folder. */

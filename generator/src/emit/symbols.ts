@@ -1,5 +1,5 @@
 import type { Kind } from '@perkind/core';
-import { shortTypeName } from '@perkind/core/internal';
+import { shortTypeName } from '@perkind/core/spec';
 import { PART } from '../hoist.ts';
 import { claim, kebabCase, pascalCase } from '../naming.ts';
 

@@ -1,4 +1,5 @@
-import { isList, isObject, stringifyJson, type OpenApiSchema } from '@perkind/core/internal';
+import { isList, isObject, stringifyJson } from '@perkind/core/json';
+import type { OpenApiSchema } from '@perkind/core/spec';
 import { astToString, transformSchemaObject, type GlobalContext, type SchemaObject } from 'openapi-typescript';
 import ts from 'typescript';
 

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { ConfigError } from '@perkind/core';
-import { asObject, byName, isObject } from '@perkind/core/internal';
+import { asObject, isObject } from '@perkind/core/json';
+import { byName } from '../naming.ts';
 import type { Files } from '../emit/source.ts';
 
 const RECORD_FORMAT = 1;

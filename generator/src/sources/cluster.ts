@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ApiError, ConnectionError, type Cluster } from '@perkind/core';
-import { apiPath, asText, getSession, splitApiVersion, type OpenApiDocument } from '@perkind/core/internal';
+import { ApiError, ConfigError, ConnectionError, NotFoundError, type Cluster } from '@perkind/core';
+import { asText, isObject, type JsonObject } from '@perkind/core/json';
+import type { OpenApiDocument } from '@perkind/core/spec';
 import { mergeDocuments } from './document.ts';
 
 export interface ClusterSpec {
@@ -11,17 +12,27 @@ export interface ClusterSpec {
   unreadable: Map<string, string>;
 }
 
+const apiPath = ({ group, version }: { group: string; version: string }) =>
+  `${group ? `/apis/${encodeURIComponent(group)}` : '/api'}/${encodeURIComponent(version)}`;
+
 const UNPUBLISHED = 'the server publishes no OpenAPI for it; is its API service available?';
 
 /** The spec of everything that a server serves: OpenAPI 3, or Swagger 2.0 where there is none. */
 export async function readClusterSpec(cluster: Cluster): Promise<ClusterSpec> {
-  const { discovery } = getSession(cluster);
-  const [apiVersions, about, index] = await Promise.all([
-    discovery.apiVersions(),
-    discovery.read('/version'),
-    discovery.read('/openapi/v3'),
-  ]);
-  const served = apiVersions.map(splitApiVersion);
+  const read = (path: string, retries?: number) =>
+    cluster.request<JsonObject>(path, { retries }).catch((error: unknown) => {
+      if (error instanceof NotFoundError) return undefined;
+      throw error;
+    });
+  const [core, named, about, index] = await Promise.all(
+    ['/api', '/apis', '/version', '/openapi/v3'].map((path) => read(path)),
+  );
+  if (!isObject(core)) throw new ConfigError(`${cluster.server} has no /api; is it a Kubernetes API server?`);
+  const groups = (named?.groups ?? []) as { name: string; versions?: { version: string }[] }[];
+  const served = [
+    ...(core.versions as string[]).map((version) => ({ group: '', version })),
+    ...groups.flatMap(({ name, versions = [] }) => versions.map(({ version }) => ({ group: name, version }))),
+  ];
   const unreadable = new Map<string, string>();
 
   async function readVersion3(groupVersion: (typeof served)[number]): Promise<OpenApiDocument> {
@@ -29,7 +40,7 @@ export async function readClusterSpec(cluster: Cluster): Promise<ClusterSpec> {
       // A new CRD is served a moment before its schema is published.
       for (let attempt = 0; attempt < 4; attempt++) {
         await sleep(attempt * 200);
-        const document = await discovery.read(`/openapi/v3${apiPath(groupVersion)}`, 2);
+        const document = await read(`/openapi/v3${apiPath(groupVersion)}`, 2);
         if (document) return document;
       }
     } catch (error) {
@@ -40,7 +51,7 @@ export async function readClusterSpec(cluster: Cluster): Promise<ClusterSpec> {
   }
 
   const document = mergeDocuments(
-    index ? await Promise.all(served.map(readVersion3)) : [(await discovery.read('/openapi/v2')) ?? {}],
+    index ? await Promise.all(served.map(readVersion3)) : [(await read('/openapi/v2')) ?? {}],
   );
   const paths = Object.keys(document.paths ?? {});
   for (const groupVersion of served) {

@@ -1,17 +1,7 @@
 import { ManifestError, ValidationError } from '@perkind/core';
-import {
-  asText,
-  catalogFromCrd,
-  dig,
-  isCrd,
-  sourceLocation,
-  extractObjects,
-  readSource,
-  sameJson,
-  type Catalog,
-  type Definitions,
-  type JsonObject,
-} from '@perkind/core/internal';
+import { asText, dig, sameJson, type JsonObject } from '@perkind/core/json';
+import { extractObjects, readSource, sourceLocation } from '@perkind/core/manifest';
+import { catalogFromCrd, isCrd, type Catalog, type Definitions } from '@perkind/core/spec';
 
 const crdLocation = (crd: JsonObject) => sourceLocation(crd) ?? 'CRD';
 

@@ -1,5 +1,8 @@
 import { ManifestError } from '@perkind/core';
-import { asObject, byName, isObject, mapValues, readDocuments, type OpenApiDocument } from '@perkind/core/internal';
+import { asObject, isObject, mapValues } from '@perkind/core/json';
+import { readDocuments } from '@perkind/core/manifest';
+import type { OpenApiDocument } from '@perkind/core/spec';
+import { byName } from '../naming.ts';
 
 const METHODS = ['delete', 'get', 'patch', 'post', 'put'];
 const GVK = 'x-kubernetes-group-version-kind';

@@ -1,5 +1,5 @@
 import type { Cluster } from '@perkind/core';
-import { catalogFromDocument, formatGroupKind, gvkKey, OBJECT_META, type CatalogKind } from '@perkind/core/internal';
+import { catalogFromDocument, formatGroupKind, gvkKey, OBJECT_META, type CatalogKind } from '@perkind/core/spec';
 import { readClusterSpec } from './cluster.ts';
 import { readCrds } from './crd-files.ts';
 import { bundledVersions } from './snapshot.ts';

@@ -2,15 +2,9 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ConfigError, ManifestError, type Cluster } from '@perkind/core';
-import {
-  asObject,
-  asText,
-  isObject,
-  readDocuments,
-  sortKeys,
-  stringifyJson,
-  type OpenApiDocument,
-} from '@perkind/core/internal';
+import { asObject, asText, isObject, sortKeys, stringifyJson } from '@perkind/core/json';
+import { readDocuments } from '@perkind/core/manifest';
+import type { OpenApiDocument } from '@perkind/core/spec';
 import { installedPath } from '../installation.ts';
 import { readClusterSpec } from './cluster.ts';
 import { readOpenApi } from './document.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ManifestError } from '@perkind/core';
-import { catalogFromDocument, gvkKey, type Catalog, type OpenApiDocument } from '@perkind/core/internal';
+import { catalogFromDocument, gvkKey, type Catalog, type OpenApiDocument } from '@perkind/core/spec';
 import { mergeDocuments, readOpenApi } from './document.ts';
 import { bundledSnapshot, isSnapshot, minorVersion, readSnapshot } from './snapshot.ts';
 

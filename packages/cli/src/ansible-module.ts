@@ -1,5 +1,9 @@
 import { runTask, SetError, type Kind, type TaskParameters } from '@perkind/core';
-import { asObject, fs, errorMessage, parseJson, runInfoTask, stringifyJson } from '@perkind/core/internal';
+import { asObject, parseJson, stringifyJson } from '@perkind/core/json';
+import { runInfoTask } from '@perkind/core/task';
+
+// Imported as an ES module, it would load its lazy exports too.
+const fs = process.getBuiltinModule('node:fs');
 
 function readJson(file: string | URL): unknown {
   try {
@@ -24,8 +28,8 @@ async function answer(module: string, descriptor: string | undefined): Promise<o
 }
 
 function failure(error: unknown): object {
-  if (!(error instanceof SetError)) return { failed: true, changed: false, msg: errorMessage(error) };
-  const msg = error.results.length === 1 ? errorMessage(error.cause) : error.message;
+  if (!(error instanceof SetError)) return { failed: true, changed: false, msg: (error as Error).message };
+  const msg = error.results.length === 1 ? (error.cause as Error).message : error.message;
   return { failed: true, changed: error.changed, msg, warnings: error.results.flatMap(({ warnings }) => warnings) };
 }
 

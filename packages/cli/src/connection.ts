@@ -1,5 +1,4 @@
 import { ConfigError, connect, type Cluster, type ConnectOptions } from '@perkind/core';
-import { withoutUndefined } from '@perkind/core/internal';
 import type { Command } from 'commander';
 import { collect, duration, toggle } from './flags.ts';
 import { printWarnings } from './terminal.ts';
@@ -48,24 +47,22 @@ export function connectWith(flags: ConnectionFlags, entry?: string): Promise<Clu
   const { kubeconfig, context, user, namespace, server, token, fieldManager, as, asGroup, asUid } = flags;
   const { certificateAuthority, clientCertificate, clientKey, tlsServerName, insecureSkipTlsVerify } = flags;
   if (!as && (asGroup ?? asUid)) throw new ConfigError('--as-group and --as-uid need --as');
-  return connect(
-    withoutUndefined({
-      kubeconfig,
-      context,
-      cluster: entry,
-      user,
-      namespace,
-      server,
-      token,
-      fieldManager,
-      certificateAuthority,
-      clientCertificate,
-      clientKey,
-      tlsServerName,
-      insecureSkipTlsVerify,
-      requestTimeout: flags.requestTimeout || undefined,
-      impersonate: as ? { user: as, groups: asGroup, uid: asUid } : undefined,
-      onWarning: (warning: string) => printWarnings([warning]),
-    }),
-  );
+  return connect({
+    kubeconfig,
+    context,
+    cluster: entry,
+    user,
+    namespace,
+    server,
+    token,
+    fieldManager,
+    certificateAuthority,
+    clientCertificate,
+    clientKey,
+    tlsServerName,
+    insecureSkipTlsVerify,
+    requestTimeout: flags.requestTimeout || undefined,
+    impersonate: as ? { user: as, groups: asGroup, uid: asUid } : undefined,
+    onWarning: (warning: string) => printWarnings([warning]),
+  });
 }

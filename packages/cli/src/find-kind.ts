@@ -1,5 +1,5 @@
 import { KindNotServedError, type Cluster, type KubernetesObject } from '@perkind/core';
-import { remember, readTarget } from '@perkind/core/internal';
+import { readTarget } from '@perkind/core/manifest';
 import type { Command } from 'commander';
 import { connectWith, withConnectionFlags, type ConnectionFlags } from './connection.ts';
 import { collect, withFileFlags, type FileFlags } from './flags.ts';
@@ -31,12 +31,16 @@ export async function kindFinder(flags: SchemaFlags, objects: KubernetesObject[]
     const { apiVersion, kind } = readTarget(object);
     const found = findOffline(object);
     if (!mayAsk || (found && !('problem' in found))) return found;
-    return remember(asked, `${apiVersion} ${kind}`, async () => {
-      cluster ??= await connectWith(flags);
-      return cluster.discover({ apiVersion, kind }).catch((error: unknown) => {
-        if (error instanceof KindNotServedError) return { problem: error.message };
-        throw error;
-      });
-    });
+    const key = `${apiVersion} ${kind}`;
+    cluster ??= await connectWith(flags);
+    if (!asked.has(key))
+      asked.set(
+        key,
+        cluster.discover({ apiVersion, kind }).catch((error: unknown) => {
+          if (error instanceof KindNotServedError) return { problem: error.message };
+          throw error;
+        }),
+      );
+    return asked.get(key);
   };
 }

@@ -1,15 +1,15 @@
 import { ConfigError, toWire, ValidationError, type Kind, type KubernetesObject } from '@perkind/core';
+import { readTarget } from '@perkind/core/manifest';
 import {
-  formatApiVersion,
   byPreference,
   catalogFromCrd,
   compileKind,
   didYouMean,
+  formatApiVersion,
   gvkKey,
   splitApiVersion,
-  readTarget,
   type CatalogKind,
-} from '@perkind/core/internal';
+} from '@perkind/core/spec';
 import { printWarnings } from './terminal.ts';
 
 export interface SchemaSources {

@@ -1,5 +1,6 @@
 import type { SetEntry } from '@perkind/core';
-import { splitApiVersion, stringifyJson } from '@perkind/core/internal';
+import { stringifyJson } from '@perkind/core/json';
+import { splitApiVersion } from '@perkind/core/spec';
 import type { SetFlags, SetRun } from './sets.ts';
 import { print, printError, printWarnings, type Span } from './terminal.ts';
 

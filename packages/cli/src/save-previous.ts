@@ -1,7 +1,10 @@
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { RecreateError, type SetEntry } from '@perkind/core';
-import { describeTarget, fs, errorMessage, toYaml } from '@perkind/core/internal';
+import { describeTarget, toYaml } from '@perkind/core/manifest';
+
+// Imported as an ES module, it would load its lazy exports too.
+const fs = process.getBuiltinModule('node:fs');
 
 /** The object may be a Secret, so only the user can enter the folder or read the file. */
 function writePrivately(parent: string, object: object): string {
@@ -21,7 +24,7 @@ function save({ target, previous }: RecreateError, isSnake: boolean): string {
       failure ??= error;
     }
   }
-  return `${old} could not be saved: ${errorMessage(failure)}`;
+  return `${old} could not be saved: ${(failure as Error).message}`;
 }
 
 /** Saves what failed recreates have deleted. Gives a line about each, which is also added to its error. */

@@ -1,6 +1,6 @@
 import { ConfigError, readManifests, SetError } from '@perkind/core';
 import type { Cluster, KubernetesObject, SetEntry, SetOptions } from '@perkind/core';
-import { describeTarget, describeFailure, sourceLocation, readTarget } from '@perkind/core/internal';
+import { describeFailure, describeTarget, readTarget, sourceLocation } from '@perkind/core/manifest';
 import { Option, type Command } from 'commander';
 import { connectWith, withConnectionFlags, type ConnectionFlags } from './connection.ts';
 import { outputOption, wholeNumber, withFileFlags, type FileFlags } from './flags.ts';
@@ -87,7 +87,7 @@ export async function runSet(flags: SetFlags, doing: string, work: Work): Promis
       }),
     );
     const errors = results.flatMap((target, index) =>
-      target.error ? describeFailure({ input: objects[index] ?? {}, target, error: target.error }) : [],
+      target.error ? describeFailure(objects[index] ?? {}, target, target.error) : [],
     );
     errors.push(...savePrevious(results, flags.snake));
     return { results, errors, exitCode: errors.length ? 1 : 0 };

@@ -1,6 +1,5 @@
 // Everything that a command prints goes through here.
 import { styleText } from 'node:util';
-import { escapeCharacters } from '@perkind/core/internal';
 import yoctoSpinner from 'yocto-spinner';
 
 type Colour = 'red' | 'green' | 'yellow' | 'cyan' | 'bold';
@@ -9,7 +8,11 @@ type Colour = 'red' | 'green' | 'yellow' | 'cyan' | 'bold';
 export type Span = string | { text: string; colour: Colour | undefined };
 
 /** Text from a file or a server must not be able to drive the terminal. In JSON, these escapes keep the value. */
-const printable = (text: string) => escapeCharacters(text, /[^\P{Cc}\n\t]|\p{Bidi_Control}/gu);
+const printable = (text: string) =>
+  text.replaceAll(
+    /[^\P{Cc}\n\t]|\p{Bidi_Control}/gu,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 
 function write(stream: NodeJS.WriteStream, spans: Span | Span[]): void {
   const render = (span: Span): string => {

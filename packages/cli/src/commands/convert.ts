@@ -1,5 +1,6 @@
 import { ManifestError, readManifests, toSnake, toWire } from '@perkind/core';
-import { sourceLocation, stringifyJson, toYaml } from '@perkind/core/internal';
+import { stringifyJson } from '@perkind/core/json';
+import { sourceLocation, toYaml } from '@perkind/core/manifest';
 import { Option, type Command } from 'commander';
 import { kindFinder, withSchemaFlags, type SchemaFlags } from '../find-kind.ts';
 import { outputOption } from '../flags.ts';

@@ -1,4 +1,3 @@
-import { fs } from '@perkind/core/internal';
 import type { Config } from '@perkind/generator';
 import type { Command } from 'commander';
 import { connectWith, withConnectionFlags, type ConnectionFlags } from '../connection.ts';
@@ -15,7 +14,7 @@ const MOST_FILES_SHOWN = 10;
 
 async function run(flags: GenerateFlags): Promise<void> {
   const { generate, readConfig, renderChanges } = await import('@perkind/generator');
-  const file = flags.config ?? DEFAULT_CONFIGS.find((name) => fs.existsSync(name));
+  const file = flags.config ?? DEFAULT_CONFIGS.find((name) => process.getBuiltinModule('node:fs').existsSync(name));
   const options = { ...(file ? await readConfig(file) : {}), ...flags };
   const cluster = options.cluster ? await connectWith(options) : undefined;
   const { packages, changedFiles, changes, warnings } = await withProgress('Generating', (onProgress) =>

@@ -1,12 +1,5 @@
-import { readManifests, toWire, ValidationError, type Kind, type KubernetesObject } from '@perkind/core';
-import {
-  describeTarget,
-  validateWire,
-  sourceLocation,
-  pathToKindCasing,
-  readTarget,
-  toProblem,
-} from '@perkind/core/internal';
+import { readManifests, type KubernetesObject } from '@perkind/core';
+import { describeTarget, readTarget, sourceLocation, validateManifest } from '@perkind/core/manifest';
 import type { Command } from 'commander';
 import { kindFinder, withSchemaFlags, type SchemaFlags } from '../find-kind.ts';
 import { outputOption, toggle } from '../flags.ts';
@@ -30,17 +23,7 @@ async function problemsIn(
   flags: ValidateFlags,
 ): Promise<Located[]> {
   if ('problem' in found) return [{ location: sourceLocation(object, ['kind']), path: 'kind', message: found.problem }];
-  const kind: Kind = { ...found, casing: flags.snake ? 'snake' : 'wire' };
-  try {
-    const problems = await validateWire(kind, flags.snake ? toWire(kind, object) : object, flags.strict);
-    return problems.map((problem) => ({
-      location: sourceLocation(object, pathToKindCasing(kind, problem.path)),
-      ...toProblem(kind, problem),
-    }));
-  } catch (error) {
-    if (!(error instanceof ValidationError)) throw error;
-    return error.problems.map((problem) => ({ location: sourceLocation(object), ...problem }));
-  }
+  return validateManifest({ ...found, casing: flags.snake ? 'snake' : 'wire' }, object, { strict: flags.strict });
 }
 
 async function validate(flags: ValidateFlags): Promise<void> {

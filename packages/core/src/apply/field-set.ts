@@ -11,7 +11,7 @@ import {
   stringifyJson,
 } from '../util/json.ts';
 import type { JsonObject } from '../util/json.ts';
-import { childNode, nodeFor, resolve, rootNode, type Schema, type SchemaNode } from '../schema/node.ts';
+import { childNode, nodeFor, resolveNode, rootNode, type Schema, type SchemaNode } from '../schema/node.ts';
 
 /**
  * Some fields of an object, as `managedFields` lists them: `f:name` for a field, `k:{"name":"x"}` or `v:"x"` for an item
@@ -52,7 +52,7 @@ export const readFieldSet = (fieldsV1: unknown): FieldSet =>
 /** The member that stands for an item of a list with keys. */
 export function memberForItem(schema: Schema, { listKeys = [], items }: SchemaNode, item: unknown): string {
   if (!listKeys.length) return itemMember('v:', item);
-  const fields = resolve(schema, items).properties;
+  const fields = resolveNode(schema, items).properties;
   // Swagger has no defaults, and a port's protocol is the one list key that needs one.
   const valueFor = (key: string) =>
     dig(item, key) ?? getOwn(fields, key)?.default ?? (key === 'protocol' ? 'TCP' : undefined);

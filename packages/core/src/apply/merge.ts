@@ -1,5 +1,5 @@
 import { asList, asObject, getOwn, isList, isObject, sameJson, setOwn, type JsonObject } from '../util/json.ts';
-import { childNode, nodeFor, resolve, rootNode, type Schema, type SchemaNode } from '../schema/node.ts';
+import { childNode, nodeFor, resolveNode, rootNode, type Schema, type SchemaNode } from '../schema/node.ts';
 import type { FieldPath } from '../util/text.ts';
 import { hasSelf, isLeaf, memberForItem } from './field-set.ts';
 import { ownersBelow, type Owners } from './managed-fields.ts';
@@ -49,7 +49,7 @@ export function threeWayMerge(
   /** Whether one manager owns the map whole, so that an apply replaces it. */
   function isAtomic({ node, recorded, path, storesNull }: Place): boolean {
     if (recorded) return path.length > 0 && isLeaf(recorded) && !SHARED_MAPS.includes(path.at(-1));
-    return Boolean(storesNull && (node?.atomic ?? resolve(schema, node).atomic));
+    return Boolean(storesNull && (node?.atomic ?? resolveNode(schema, node).atomic));
   }
 
   function merge(place: Place, current: unknown, wanted: unknown): unknown {
@@ -65,7 +65,7 @@ export function threeWayMerge(
     // `{app:web}` is a key with no value, and the server is left to refuse it.
     if (!place.node?.nullable && /[:=\s]/.test(key) && place.storesNull) return 'value';
     if (!place.storesNull) return 'remove';
-    const node = resolve(schema, place.node);
+    const node = resolveNode(schema, place.node);
     const isFreeForm = place.node ? !node.type && !node.union : !parent.properties || parent.open;
     if (isFreeForm || place.node?.nullable || node.nullable) return 'value';
     // What nobody owns is a default, and would only be filled in again.

@@ -1,6 +1,6 @@
 import { ManifestError } from '../util/errors.ts';
 import { asList, asText, dig, isList, isObject, type JsonObject } from '../util/json.ts';
-import type { FieldPath } from '../util/text.ts';
+import { describeTarget, type FieldPath, type Target } from '../util/text.ts';
 import { Budget, COST } from './budget.ts';
 import type { Document } from './documents.ts';
 
@@ -70,4 +70,21 @@ export function extractObjects(
     return [value];
   }
   return documents.flatMap((document) => visit(document.value, document, []));
+}
+
+/** What an object in either casing says that it is. */
+export function readTarget(object: unknown): Target {
+  const text = (...path: string[]) => asText(dig(object, ...path)) || undefined;
+  return {
+    apiVersion: text('apiVersion') ?? text('api_version'),
+    kind: text('kind') ?? 'Object',
+    namespace: text('metadata', 'namespace'),
+    name: text('metadata', 'name'),
+  };
+}
+
+/** A failure with its object's name, and its place if that was read from a file. */
+export function describeFailure(object: object, target: Target, error: Error): string {
+  const named = error.message.startsWith(target.kind) ? error.message : `${describeTarget(target)}: ${error.message}`;
+  return [sourceLocation(object), named].filter(Boolean).join(': ');
 }

@@ -1,7 +1,7 @@
 import { dig } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { formatGroupKind, type Kind } from '../schema/kind.ts';
-import { resolve, rootNode, type SchemaNode } from '../schema/node.ts';
+import { resolveNode, rootNode, type SchemaNode } from '../schema/node.ts';
 import type { WantedCondition } from '../client/types.ts';
 import { PARENT_LISTS, requireOfParents } from './parents.ts';
 import { judgeReadiness } from './rules.ts';
@@ -13,19 +13,19 @@ export const normaliseCondition = (wanted: WantedCondition): Wanted =>
   typeof wanted === 'string' ? { type: wanted } : wanted;
 
 const property = ({ schema }: Kind, node: SchemaNode | undefined, name: string) =>
-  resolve(schema, node).properties?.[name];
+  resolveNode(schema, node).properties?.[name];
 const statusNode = ({ schema }: Kind) => rootNode(schema).properties?.status;
 
 export const declaresConditions = (kind: Kind): boolean => property(kind, statusNode(kind), 'conditions') !== undefined;
 
 /** Whether the status has this list, with conditions in its items. */
 export const declaresConditionsIn = (kind: Kind, list: string): boolean =>
-  property(kind, resolve(kind.schema, property(kind, statusNode(kind), list)).items, 'conditions') !== undefined;
+  property(kind, resolveNode(kind.schema, property(kind, statusNode(kind), list)).items, 'conditions') !== undefined;
 
 export function canHaveConditions(kind: Kind, object: WireObject): boolean {
   // A Service declares conditions, but Kubernetes itself sets none.
   if (formatGroupKind(kind) === 'Service' && dig(object, 'spec', 'type') !== 'LoadBalancer') return false;
-  const status = resolve(kind.schema, statusNode(kind));
+  const status = resolveNode(kind.schema, statusNode(kind));
   const root = rootNode(kind.schema);
   const isFreeForm = statusNode(kind) ? (status.open ?? !status.properties) : (root.open ?? !root.properties);
   return isFreeForm || declaresConditions(kind) || PARENT_LISTS.some((list) => declaresConditionsIn(kind, list));

@@ -2,7 +2,7 @@ import { ValidationError } from '../util/errors.ts';
 import { asText, dig, isList, isObject, setOwn, type JsonObject } from '../util/json.ts';
 import { formatPath, type FieldPath } from '../util/text.ts';
 import { assertDescriptor, type Casing, type Kind } from './kind.ts';
-import { childNode, nodeFor, resolve, rootNode, snakeFieldName, type Schema, type SchemaNode } from './node.ts';
+import { childNode, nodeFor, resolveNode, rootNode, snakeFieldName, type Schema, type SchemaNode } from './node.ts';
 
 interface Field {
   wire: string;
@@ -18,7 +18,7 @@ function fieldsByName(schema: Schema, node: SchemaNode): Map<string, Field> {
   if (!fields) {
     fields = new Map();
     for (const [wire, child] of Object.entries(node.properties ?? {})) {
-      const field = { wire, snake: snakeFieldName(node, wire), node: resolve(schema, child) };
+      const field = { wire, snake: snakeFieldName(node, wire), node: resolveNode(schema, child) };
       fields.set(wire, field).set(field.snake, field);
     }
     fieldsByNode.set(node, fields);

@@ -40,17 +40,17 @@ export interface Schema {
 const ANYTHING: SchemaNode = {};
 
 /** Follows a reference. */
-export const resolve = (schema: Schema, node: SchemaNode = ANYTHING): SchemaNode =>
+export const resolveNode = (schema: Schema, node: SchemaNode = ANYTHING): SchemaNode =>
   node.ref === undefined ? node : (getOwn(schema.definitions, node.ref) ?? ANYTHING);
 
-export const rootNode = (schema: Schema): SchemaNode => resolve(schema, { ref: schema.root });
+export const rootNode = (schema: Schema): SchemaNode => resolveNode(schema, { ref: schema.root });
 
 /** The node that describes `value`: references followed, and a union's alternative picked. */
 export function nodeFor(schema: Schema, node: SchemaNode | undefined, value: unknown): SchemaNode {
-  const resolved = resolve(schema, node);
+  const resolved = resolveNode(schema, node);
   if (!resolved.union) return resolved;
   const type = isList(value) ? 'array' : isObject(value) ? 'object' : typeof value;
-  return resolved.union.map((choice) => resolve(schema, choice)).find((choice) => choice.type === type) ?? ANYTHING;
+  return resolved.union.map((choice) => resolveNode(schema, choice)).find((choice) => choice.type === type) ?? ANYTHING;
 }
 
 /** The node under a property or map key. */

@@ -1,8 +1,8 @@
 import type { Resource } from '../api/resource.ts';
 import { asText, dig, type JsonObject } from '../util/json.ts';
-import { sourceLocation } from '../manifest/objects.ts';
+import { describeFailure } from '../manifest/objects.ts';
 import type { Result, SetEntry, SetResult } from '../client/types.ts';
-import { describeTarget, type Target } from '../util/text.ts';
+import type { Target } from '../util/text.ts';
 import { SetError } from './set-error.ts';
 
 /** One object of a set, and what has happened to it so far. */
@@ -29,12 +29,6 @@ export function toSetEntry({ target, warnings, result, error }: Member): SetEntr
   return { apiVersion, kind, namespace, name, ...nothing, diff: [], ...result, ...(error && { error }) };
 }
 
-export function describeFailure({ input, target, error }: Pick<Member, 'input' | 'target' | 'error'>): string {
-  const message = error?.message ?? '';
-  const named = message.startsWith(target.kind) ? message : `${describeTarget(target)}: ${message}`;
-  return [sourceLocation(input), named].filter(Boolean).join(': ');
-}
-
 /** The set's result, or a SetError if it was cut short. */
 export function conclude(
   members: Member[],
@@ -51,7 +45,7 @@ export function conclude(
   const counts = `${done} done${unready ? ` (the wait failed for ${unready})` : ''}, ${members.length - done - skipped} failed, ${skipped} not tried`;
   const summary = `${signal?.aborted ? 'Interrupted' : 'Stopped'}: of ${members.length} ${members.length === 1 ? 'object' : 'objects'}, ${counts}`;
   throw new SetError(
-    [...failures.map(describeFailure), summary].join('\n'),
+    [...failures.map(({ input, target, error }) => describeFailure(input, target, error as Error)), summary].join('\n'),
     results,
     failures[0]?.error ?? signal?.reason,
   );

@@ -6,22 +6,12 @@ import { ConnectionError, ValidationError } from '../util/errors.ts';
 import { asText, dig } from '../util/json.ts';
 import type { Casing } from '../schema/kind.ts';
 import type { Target } from '../util/text.ts';
+import { readTarget } from '../manifest/objects.ts';
 import { findDefinedKind, isDefinition } from './defined-kinds.ts';
 import type { Member } from './member.ts';
 
 /** A timeout that is meant to cut a wait short still leaves time to find the kinds. */
 const LEAST_TIMEOUT = 5000;
-
-/** What an object in either casing says that it is. */
-export function readTarget(object: unknown): Target {
-  const text = (...path: string[]) => asText(dig(object, ...path)) || undefined;
-  return {
-    apiVersion: text('apiVersion') ?? text('api_version'),
-    kind: text('kind') ?? 'Object',
-    namespace: text('metadata', 'namespace'),
-    name: text('metadata', 'name'),
-  };
-}
 
 export interface ResolvedSet {
   /** Each with its kind, or with why that is unknown. */

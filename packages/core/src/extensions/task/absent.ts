@@ -1,6 +1,6 @@
 import type { Member } from '../../sets/member.ts';
 import { selectMembers } from '../../sets/remove-all.ts';
-import { readTarget } from '../../sets/resolve.ts';
+import { readTarget } from '../../manifest/objects.ts';
 import { isResolved } from '../../sets/schedule.ts';
 import type { Options } from './parameters.ts';
 

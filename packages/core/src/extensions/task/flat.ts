@@ -1,4 +1,4 @@
-import { resolve, rootNode, snakeFieldName } from '../../schema/node.ts';
+import { resolveNode, rootNode, snakeFieldName } from '../../schema/node.ts';
 import type { Kind } from '../../schema/kind.ts';
 import { OPTION_NAMES } from './option-names.ts';
 
@@ -28,7 +28,7 @@ function fieldsByFlatName(kind: Kind): Map<string, FlatParameter[]> {
       found.push({ name, path: [...path, wire], owner: owners.at(-1) ?? '' });
       if (child.ref !== undefined && owners.includes(child.ref)) continue;
       const within = child.ref === undefined ? owners : [...owners, child.ref];
-      queue.push({ node: resolve(kind.schema, child), owners: within, path: [...path, wire], prefix: `${name}_` });
+      queue.push({ node: resolveNode(kind.schema, child), owners: within, path: [...path, wire], prefix: `${name}_` });
     }
   }
   return Map.groupBy(found, ({ name }) => name);

@@ -18,3 +18,7 @@ export async function runTask(first: object, second: object = {}, third: object 
   const isKind = isObject(first) && typeof first.format === 'number' && 'plural' in first;
   return isKind ? task.runTask(first as unknown as Kind, second, third) : task.runTask(undefined, first, second);
 }
+
+/** Runs a task with the parameters of Ansible's `k8s_info`. */
+export const runInfoTask = async (parameters: object): Promise<Record<string, unknown>> =>
+  (await import('./info.ts')).runInfoTask(parameters);

@@ -1,0 +1,3 @@
+// JSON as the API server has it: integers past 2^53 stay exact, and `__proto__` is a key like any other.
+export { asObject, asText, dig, getOwn, isList, isObject, mapValues } from './util/json.ts';
+export { parseJson, sameJson, sortKeys, stringifyJson, type JsonObject } from './util/json.ts';

@@ -1,0 +1,12 @@
+// For tools that read OpenAPI documents and CRDs, or look into a descriptor's schema, as the generator does.
+export { formatApiVersion, formatGroupKind, splitApiVersion, type Casing } from './schema/kind.ts';
+export { snakeNames, splitWords } from './schema/names.ts';
+export { resolveNode, rootNode, snakeFieldName, type Schema, type SchemaNode } from './schema/node.ts';
+export { catalogFromDocument, gvkKey, saysDeprecated } from './spec/catalog.ts';
+export { compileKind } from './spec/compile.ts';
+export { catalogFromCrd, isCrd } from './spec/crd.ts';
+export { OBJECT_META } from './spec/normalise.ts';
+export { mapChildren, reachableFrom, shortTypeName } from './spec/openapi.ts';
+export type { Catalog, CatalogKind, Definitions, OpenApiDocument, OpenApiSchema } from './spec/openapi.ts';
+export { byPreference } from './spec/versions.ts';
+export { didYouMean, formatPath } from './util/text.ts';
