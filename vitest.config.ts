@@ -3,6 +3,9 @@ import { defineConfig } from 'vitest/config';
 
 const core = (file: string) => join(import.meta.dirname, 'packages/core/src', file);
 
+const globalSetup = ['test/support/shared-plane.ts'];
+const INSTALLS = 'test/packaging/**/*.test.ts';
+
 export default defineConfig({
   resolve: {
     alias: [
@@ -18,10 +21,8 @@ export default defineConfig({
     expect: { poll: { timeout: 30_000, interval: 100 } },
     projects: [
       { extends: true, test: { name: 'unit', include: ['{packages/core,generator}/src/**/*.test.ts'] } },
-      {
-        extends: true,
-        test: { name: 'whole', include: ['test/**/*.test.ts'], globalSetup: ['test/support/shared-plane.ts'] },
-      },
+      { extends: true, test: { name: 'whole', include: ['test/**/*.test.ts'], exclude: [INSTALLS], globalSetup } },
+      { extends: true, test: { name: 'installs', include: [INSTALLS], globalSetup } },
     ],
   },
 });
