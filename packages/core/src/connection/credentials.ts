@@ -1,22 +1,11 @@
 import { FileAuth } from '@kubernetes/client-node/dist/file_auth.js';
 import { ConfigError } from '../util/errors.ts';
-import { readConfigFile, type Identity } from './kubeconfig.ts';
+import type { Authenticator, Credential } from './authenticator.ts';
+import { pem, readConfigFile } from './config-files.ts';
+import type { Identity } from './kubeconfig.ts';
 import type { Impersonation } from './options.ts';
 import type { Settings } from './settings.ts';
 import { SharedLookups } from '../util/shared-lookups.ts';
-
-/** What a request needs to say who it is from. client-node's authenticators fill in this shape. */
-export interface Credential {
-  headers: Record<string, string | string[]>;
-  cert?: string | Buffer;
-  key?: string | Buffer;
-  auth?: string;
-}
-
-export type Authenticator = (credential: Credential, signal: AbortSignal) => Promise<void> | void;
-
-export const pem = (data: string | undefined, file: string | undefined, what: string): Buffer | undefined =>
-  data ? Buffer.from(data, 'base64') : file ? readConfigFile(file, what) : undefined;
 
 /** Header values are bytes, and the server reads them as UTF-8. */
 function headerText(text: string, what: string): string {

@@ -3,7 +3,8 @@ import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process'
 import { ConfigError } from '../util/errors.ts';
 import { dig } from '../util/json.ts';
 import { errorMessage } from '../util/text.ts';
-import { pem, type Authenticator } from './credentials.ts';
+import type { Authenticator } from './authenticator.ts';
+import { pem } from './config-files.ts';
 import type { Endpoint, ExecConfig } from './kubeconfig.ts';
 
 /** Time for a person to log in. */

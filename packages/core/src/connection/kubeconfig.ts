@@ -7,10 +7,10 @@ import {
 } from '@kubernetes/client-node/dist/config_types.js';
 import { dirname, resolve } from 'node:path';
 import { ConfigError } from '../util/errors.ts';
-import { asList, asObject, asText, dig, isObject, type JsonObject } from '../util/json.ts';
+import { asList, asObject, dig, isObject, type JsonObject } from '../util/json.ts';
 import { decode, parseDocuments } from '../manifest/documents.ts';
 import { didYouMean, errorMessage } from '../util/text.ts';
-import { fs } from '../util/builtins.ts';
+import { readConfigFile } from './config-files.ts';
 import type { ConnectOptions, Impersonation } from './options.ts';
 
 export interface Endpoint extends Cluster {
@@ -41,15 +41,6 @@ export interface ExecConfig {
 export interface KubeconfigSource {
   content: JsonObject;
   file?: string;
-}
-
-export function readConfigFile(file: string, what: string): Buffer {
-  try {
-    return fs.readFileSync(file);
-  } catch (error) {
-    const shown = file.includes('\n') ? '(a path is expected, not the content)' : file;
-    throw new ConfigError(`Cannot read the ${what} ${shown}: ${asText(dig(error, 'code')) ?? 'unreadable'}`);
-  }
 }
 
 export function readKubeconfig(file: string): KubeconfigSource {

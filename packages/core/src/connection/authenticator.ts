@@ -1,0 +1,9 @@
+/** What a request needs to say who it is from. client-node's authenticators fill in this shape. */
+export interface Credential {
+  headers: Record<string, string | string[]>;
+  cert?: string | Buffer;
+  key?: string | Buffer;
+  auth?: string;
+}
+
+export type Authenticator = (credential: Credential, signal: AbortSignal) => Promise<void> | void;
