@@ -16,40 +16,115 @@ export interface Impersonation {
 }
 
 export interface ConnectOptions {
-  /** A path, a list of paths, a parsed kubeconfig, or a `KubeConfig`. Default: as kubectl, then the pod's service account. */
+  /**
+   * A path, a list of paths, a parsed kubeconfig, or client-node's `KubeConfig`.
+   * @default the files in `KUBECONFIG`, else `~/.kube/config`, else the pod's service account
+   * @example ['base.yaml', 'staging.yaml']
+   */
   kubeconfig?: string | string[] | KubeConfigLike | Record<string, unknown>;
+  /**
+   * A context of the kubeconfig.
+   * @default its `current-context`
+   */
   context?: string;
-  /** A cluster entry of the kubeconfig, in place of the context's. */
+  /**
+   * A cluster entry of the kubeconfig.
+   * @default the context's
+   */
   cluster?: string;
-  /** A user entry of the kubeconfig, in place of the context's. */
+  /**
+   * A user entry of the kubeconfig.
+   * @default the context's
+   */
   user?: string;
-  /** For objects that name none. Default: the context's, else `default`. */
+  /**
+   * For objects that name none.
+   * @default the context's, else the pod's, else 'default'
+   */
   namespace?: string;
-  /** The owner of the fields that are written. Default: `perkind`. */
+  /**
+   * The owner of the fields that are written.
+   * @default 'perkind'
+   */
   fieldManager?: string;
-  /** The server's URL. Given alone, no kubeconfig is read, so that its credentials cannot go to another host. */
+  /**
+   * The server's URL. Given alone, no kubeconfig is read, so that its credentials cannot go to another host.
+   * @default the cluster entry's
+   * @example 'https://127.0.0.1:6443'
+   */
   server?: string;
+  /**
+   * A bearer token.
+   * @default the user entry's credentials, all of which it replaces
+   */
   token?: string;
+  /**
+   * For basic authentication, with `password`.
+   * @default the user entry's credentials, all of which it replaces
+   */
   username?: string;
+  /**
+   * Goes with `username`.
+   * @default ''
+   */
   password?: string;
-  /** Path of a PEM file. */
+  /**
+   * Path of a PEM file with the certificates to trust.
+   * @default the cluster entry's, else the system's
+   */
   certificateAuthority?: string;
-  /** Path of a PEM file. */
+  /**
+   * Path of a PEM file.
+   * @default the user entry's credentials, all of which it replaces
+   */
   clientCertificate?: string;
-  /** Path of a PEM file. */
+  /**
+   * Path of a PEM file with the key of `clientCertificate`.
+   * @default none
+   */
   clientKey?: string;
+  /**
+   * The name to expect in the server's certificate.
+   * @default the cluster entry's, else the server's host
+   * @example 'kubernetes.default'
+   */
   tlsServerName?: string;
+  /**
+   * Accepts any certificate, so that anyone on the way can read the credentials.
+   * @default the cluster entry's, else false
+   */
   insecureSkipTlsVerify?: boolean;
-  /** Default: the kubeconfig's `proxy-url`, then the proxy variables. Empty for no proxy. */
+  /**
+   * An HTTP, HTTPS or SOCKS5 proxy. Empty for none.
+   * @default the cluster entry's `proxy-url`, else `HTTPS_PROXY` or `HTTP_PROXY` unless `NO_PROXY` exempts the server
+   * @example 'socks5://127.0.0.1:1080'
+   */
   proxyUrl?: string;
+  /**
+   * Whom to act as.
+   * @default the user entry's `as`, `as-uid`, `as-groups` and `as-user-extra`
+   * @example { user: 'jane', groups: ['developers'] }
+   */
   impersonate?: Impersonation;
-  /** The deadline of each request, in milliseconds. Default: 65,000, just past the server's own. */
+  /**
+   * The deadline of each request, in milliseconds. The default is just past the server's own.
+   * @default 65_000
+   */
   requestTimeout?: number;
-  /** How often a request may be repeated after a transient fault. Default: 10. */
+  /**
+   * How often a request may be repeated after a transient fault.
+   * @default 10
+   */
   retries?: number;
-  /** Takes the warnings of calls that have no `warnings` in their result. Default: `process.emitWarning`, once each. */
+  /**
+   * Takes the warnings of calls that have no `warnings` in their result.
+   * @default `process.emitWarning`, once for each message
+   * @example (message) => logger.warn(message)
+   */
   onWarning?: (message: string) => void;
 }
+
+const IMPERSONATION: OptionTable<Impersonation> = { user: 'text', uid: true, groups: true, extra: true };
 
 export const CONNECT_OPTIONS: OptionTable<ConnectOptions> = {
   kubeconfig: true,
@@ -62,7 +137,7 @@ export const CONNECT_OPTIONS: OptionTable<ConnectOptions> = {
   token: true,
   username: true,
   password: true,
-  impersonate: true,
+  impersonate: { options: IMPERSONATION },
   proxyUrl: true,
   certificateAuthority: true,
   clientCertificate: true,
