@@ -13,7 +13,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['{packages/core,packages/cli,generator}/src/**/*.ts'],
+    files: ['{packages/core,packages/cli,packages/ansible,generator}/src/**/*.ts'],
     ignores: ['**/*.test.ts'],
     extends: [tseslint.configs.recommendedTypeCheckedOnly],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },

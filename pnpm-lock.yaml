@@ -96,6 +96,9 @@ importers:
 
   generator:
     dependencies:
+      '@perkind/ansible':
+        specifier: workspace:*
+        version: link:../packages/ansible
       '@perkind/core':
         specifier: workspace:*
         version: link:../packages/core
@@ -111,6 +114,12 @@ importers:
       typescript:
         specifier: ~5.9.3
         version: 5.9.3
+
+  packages/ansible:
+    dependencies:
+      '@perkind/core':
+        specifier: workspace:*
+        version: link:../core
 
   packages/cli:
     dependencies:

@@ -38,7 +38,7 @@ await Promise.all([
   // An Ansible library has no node_modules, so it carries its dependencies, some of which are CommonJS.
   build({
     ...shared,
-    entryPoints: { module: 'packages/cli/src/ansible-module.ts' },
+    entryPoints: { module: 'packages/ansible/src/module.ts' },
     outdir: ANSIBLE,
     outExtension: { '.js': '.mjs' },
     banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },

@@ -1,8 +1,9 @@
 import { join, resolve } from 'node:path';
+import { generatedIn, LIBRARY_DESCRIPTOR } from '@perkind/ansible';
 import { ConfigError } from '@perkind/core';
 import { formatGroupKind } from '@perkind/core/spec';
 import { comparePackages, type SpecChange } from './diff/compare.ts';
-import { emitAnsible, generatedIn, LIBRARY_DESCRIPTOR } from './emit/ansible.ts';
+import { emitAnsible } from './emit/ansible.ts';
 import { CASINGS, casingSubpath } from './emit/models.ts';
 import { emitPackages, packageFolder, type Layout } from './emit/packages.ts';
 import { customKindsIn, modelsModule } from './emit/symbols.ts';

@@ -36,7 +36,7 @@ test.each(['packages/core', 'packages/models', 'packages/kinds/horizontal-pod-au
 );
 
 test('the root, which bundles the other packages, has their dependencies and their version', () => {
-  const parts = ['packages/core', 'packages/cli', 'generator'].map(manifestOf);
+  const parts = ['packages/core', 'packages/cli', 'packages/ansible', 'generator'].map(manifestOf);
   const needed = parts.flatMap(({ dependencies }) => Object.entries(dependencies));
   expect(manifestOf('.').dependencies).toEqual(
     Object.fromEntries(needed.filter(([name]) => !name.startsWith('@perkind/'))),
