@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { generatedIn, LIBRARY_DESCRIPTOR } from '@perkind/ansible';
+import { generatedIn, LIBRARY_DESCRIPTOR, taskWarnings } from '@perkind/ansible';
 import { ConfigError } from '@perkind/core';
 import { formatGroupKind } from '@perkind/core/spec';
 import { comparePackages, type SpecChange } from './diff/compare.ts';
@@ -90,6 +90,7 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
   const planUpdates = () => planners.map((planner) => planner());
   const updates = options.check ? planUpdates() : await carryOut(planUpdates);
 
+  const kinds = plan.packages.flatMap(({ versions }) => versions);
   const before = folder ? earlier : earlierInLibrary;
   return {
     packages: plan.packages.length,
@@ -97,6 +98,11 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
       [...update.write.keys(), ...update.remove].map((path) => join(update.folder, path)),
     ),
     changes: before.length ? comparePackages(before, [...plan.packages, ...keptPackages(before, sources)]) : undefined,
-    warnings: [...warnings, ...namingWarnings(plan.packages), ...updates.flatMap((update) => update.warnings)],
+    warnings: [
+      ...warnings,
+      ...namingWarnings(kinds),
+      ...(library ? taskWarnings(kinds) : []),
+      ...updates.flatMap((update) => update.warnings),
+    ],
   };
 }

@@ -125,9 +125,12 @@ test.each(Object.entries(COMPILERS))('the types are right under TypeScript %s', 
   ).toBe('');
 });
 
-test('colliding names and clashes with task options are reported', () => {
+test('colliding names are reported, and clashes with task options only with Ansible output', async () => {
   expect(warnings).toContain('Twin.x.example: retryCount and retry_count would be one snake_case name');
-  expect(warnings).toContain('Bare.x.example: the field force has the name of a task option');
+  expect(warnings).not.toContain('task');
+  const args = ['--crd', '-', '--include', 'Bare', '--ansible', join(project, 'library')];
+  const { stderr } = await generate(args, { input: { kind: 'List', items: CRDS } });
+  expect(stderr).toContain('Bare.x.example: the field force has the name of a task option');
 });
 
 test.each([

@@ -1,2 +1,3 @@
 // For the generator. The modules' own entry point is module.ts, which is bundled apart.
 export { emitLibrary, generatedIn, LIBRARY_DESCRIPTOR } from './library.ts';
+export { taskWarnings } from './warnings.ts';
