@@ -18,6 +18,7 @@ export interface Config {
   out?: string;
   ansible?: string;
   layout?: Layout;
+  strictTypes?: boolean;
 }
 
 const TEXT = { type: 'string' };
@@ -27,6 +28,7 @@ const properties: Record<keyof Config, object> = {
   crd: TEXTS,
   include: TEXTS,
   cluster: { type: 'boolean' },
+  strictTypes: { type: 'boolean' },
   layout: { enum: ['flat', 'workspace'] },
   kubeconfig: TEXT,
   context: TEXT,

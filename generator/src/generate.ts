@@ -20,6 +20,7 @@ export interface GenerateOptions extends SourceOptions {
   include?: string[] | undefined;
   scope?: string | undefined;
   layout?: Layout | undefined;
+  strictTypes?: boolean | undefined;
   /** Write nothing. */
   check?: boolean | undefined;
   onProgress?: (text: string) => void;
@@ -73,6 +74,7 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
     include,
     mayMiss: sources.unreadable.size > 0,
     alsoNeeded: definitionsIn(kept),
+    strictTypes: options.strictTypes,
   });
 
   const planners: (() => Update)[] = [];

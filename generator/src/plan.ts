@@ -23,6 +23,8 @@ export interface GenerationPlan {
   packages: KindPackage[];
   /** Every object has a definition of its own here. */
   definitions: Definitions;
+  /** Whether the types say what the server requires and fills in. Descriptors are the same either way. */
+  strictTypes: boolean;
 }
 
 export const toKindPackage = (name: string, versions: Kind[]): KindPackage => ({
@@ -30,17 +32,18 @@ export const toKindPackage = (name: string, versions: Kind[]): KindPackage => ({
   versions: versions.toSorted((a, b) => byPreference(a.version, b.version)) as KindPackage['versions'],
 });
 
-export interface Selection {
+export interface PlanOptions {
   include?: string[] | undefined;
   /** Whether a pattern may pick nothing. */
   mayMiss?: boolean;
   /** Definitions to have even if no selected kind needs them. */
   alsoNeeded?: string[];
+  strictTypes?: boolean | undefined;
 }
 
 export function planPackages(
   catalog: Catalog,
-  { include = [], mayMiss = false, alsoNeeded = [] }: Selection = {},
+  { include = [], mayMiss = false, alsoNeeded = [], strictTypes = false }: PlanOptions = {},
 ): GenerationPlan {
   const { kinds, names } = selectKinds(catalog.kinds, include, mayMiss);
   const roots = [...kinds.map((kind) => kind.definition), ...alsoNeeded.filter((name) => catalog.definitions[name])];
@@ -59,5 +62,5 @@ export function planPackages(
       const descriptors = served.map((kind) => compileKind(kind, definitions, versions));
       return toKindPackage(name, descriptors);
     });
-  return { packages, definitions };
+  return { packages, definitions, strictTypes };
 }

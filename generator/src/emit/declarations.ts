@@ -2,6 +2,7 @@ import type { Kind } from '@perkind/core';
 import { formatApiVersion, resolveNode, snakeFieldName, type Casing } from '@perkind/core/spec';
 import { findFlatParameters } from '@perkind/core/task';
 import { StructureKind, VariableDeclarationKind, type ExportDeclarationStructure } from 'ts-morph';
+import type { GenerationPlan } from '../plan.ts';
 import { casingSubpath } from './models.ts';
 import { toJsDoc, Imports, printModule, propertyName } from './source.ts';
 import { toIdentifier, type Symbols } from './symbols.ts';
@@ -18,9 +19,9 @@ const featureUnion = ({ namespaced, verbs, subresources }: Kind) =>
   ]);
 
 export interface Context {
+  plan: GenerationPlan;
   symbols: Symbols;
   scope: string;
-  describeDefinition(definition: string): string | undefined;
 }
 
 /** The declarations of one version of a kind in one casing: its type, its descriptor, and the types within it. */
@@ -58,7 +59,7 @@ export function emitDeclarations(kind: Kind, casing: Casing, context: Context): 
     hasQuestionToken: true,
     type: `${typeName(owner)}[${JSON.stringify(fieldName(owner, path.at(-1) ?? ''))}]`,
   }));
-  const docs = toJsDoc(context.describeDefinition(root));
+  const docs = toJsDoc(context.plan.definitions[root]?.description);
   const type = `${imports.aliasFor('@perkind/core', 'core')}.Kind<${name}, ${featureUnion(kind)}, ${parameters}>`;
   return printModule([
     ...imports.statements(),

@@ -36,11 +36,7 @@ export function emitPackages(
     Object.keys(definitions),
     packages.flatMap(({ versions }) => versions),
   );
-  const context = {
-    symbols,
-    scope: origin.scope,
-    describeDefinition: (name: string) => definitions[name]?.description,
-  };
+  const context = { plan, symbols, scope: origin.scope };
   const files: Files = new Map();
   const add = (folder: string, contents: Files) =>
     contents.forEach((text, path) => files.set(`${folder}/${path}`, text));

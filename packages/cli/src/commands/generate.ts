@@ -53,6 +53,7 @@ export function addGenerate(program: Command): void {
     .option('--crd <path>', 'a CRD file, a folder, or - for standard input (repeatable)', collect)
     .option('--include <pattern>', 'only these kinds, groups or packages; * is a wildcard (repeatable)', collect)
     .option('--scope <@name>', 'the npm scope of the packages (default: @perkind)')
+    .option('--strict-types', 'require the fields that the server requires, and type what it always fills in')
     .option('--check', 'write nothing, and fail if the output is stale')
     .option('--config <file>', 'read options from a file; flags win (default: perkind.config.json or .yaml, if there)');
   withConnectionFlags(command).action(run);
