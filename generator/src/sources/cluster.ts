@@ -20,7 +20,7 @@ const UNPUBLISHED = 'the server publishes no OpenAPI for it; is its API service 
 /** The spec of everything that a server serves: OpenAPI 3, or Swagger 2.0 where there is none. */
 export async function readClusterSpec(cluster: Cluster): Promise<ClusterSpec> {
   const read = (path: string, retries?: number) =>
-    cluster.request<JsonObject>(path, { retries }).catch((error: unknown) => {
+    cluster.request<JsonObject>(path, { retries, accept: 'application/json' }).catch((error: unknown) => {
       if (error instanceof NotFoundError) return undefined;
       throw error;
     });

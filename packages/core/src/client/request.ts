@@ -34,5 +34,8 @@ export async function request(session: Session, path: string, options: RequestOp
   const hide = <Value>(value: Value) => (isSecret ? scrub(value, collectSecretValues(body), true) : value);
   for (const warning of reply.warnings) session.warn(hide(warning));
   if (reply.status >= 300) throw plainError({ kind: `${method} ${url.pathname}` }, hide(parseStatus(reply)));
-  return reply.isJson ? (reply.body ?? parseJson(reply.text)) : reply.text;
+  // Old servers send their OpenAPI document as text.
+  return reply.isJson || (options.accept === 'application/json' && reply.body)
+    ? (reply.body ?? parseJson(reply.text))
+    : reply.text;
 }
