@@ -28,27 +28,16 @@ export { WaitError } from './readiness/wait-error.ts';
 export { RecreateError } from './apply/recreate-error.ts';
 export { SetError } from './sets/set-error.ts';
 
-export type { ConnectOptions } from './connection/options.ts';
+export type * from './api/types.ts';
+export type * from './apply/types.ts';
+export type * from './client/api-types.ts';
+export type * from './client/cluster-types.ts';
+export type { ConnectOptions, Impersonation, KubeConfigLike } from './connection/options.ts';
+export type * from './extensions/task/types.ts';
+export type * from './readiness/types.ts';
+export type { Casing, Feature, Kind, KindInfo, Verb } from './schema/kind.ts';
+export type { Schema, SchemaNode } from './schema/node.ts';
+export type * from './schema/stored.ts';
+export type * from './sets/types.ts';
 export type { KubernetesObject } from './util/object.ts';
-export type { Kind } from './schema/kind.ts';
-export type { TaskOptions, TaskParameters, TaskResult } from './extensions/task/types.ts';
-export type {
-  Api,
-  Change,
-  Cluster,
-  EnsureOptions,
-  JsonPatchOperation,
-  ListOptions,
-  Ref,
-  RemoveOptions,
-  RequestOptions,
-  Result,
-  ServedKind,
-  SetEntry,
-  SetOptions,
-  SetResult,
-  Stored,
-  WaitOptions,
-  WatchEvent,
-  WatchOptions,
-} from './client/types.ts';
+export type { Target } from './util/text.ts';

@@ -2,7 +2,7 @@ import { readLines } from '../connection/exchange.ts';
 import { ConnectionError } from '../util/errors.ts';
 import { asText, dig } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import type { EvictOptions, LogOptions, Scale, Token, TokenOptions } from '../client/types.ts';
+import type { EvictOptions, LogOptions, Scale, Token, TokenOptions } from './types.ts';
 import { describeTarget, errorMessage } from '../util/text.ts';
 import type { Address, Call, Resource } from './resource.ts';
 

@@ -3,7 +3,7 @@ import { readLines } from '../connection/exchange.ts';
 import { ApiError, ConnectionError, ExpiredError, PerkindError } from '../util/errors.ts';
 import { parseJson } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import type { WatchEvent, WatchOptions } from '../client/types.ts';
+import type { WatchEvent, WatchOptions } from './types.ts';
 import { describeTarget, errorMessage } from '../util/text.ts';
 import { listPages } from './list.ts';
 import { plainError, type FailureStatus } from './status-errors.ts';

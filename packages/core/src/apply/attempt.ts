@@ -3,7 +3,7 @@ import type { Address, Call, Resource } from '../api/resource.ts';
 import { write, type Write, type Written } from '../api/write.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
 import type { Kind } from '../schema/kind.ts';
-import type { EnsureOptions } from '../client/types.ts';
+import type { EnsureOptions } from './types.ts';
 
 /** `ensure`'s options, and what tasks add to them. */
 export interface ApplyOptions extends EnsureOptions<never> {

@@ -6,7 +6,7 @@ import { LAST_APPLIED, type WireObject } from '../util/object.ts';
 import { formatGroupKind, type Kind } from '../schema/kind.ts';
 import { toProblem } from '../schema/unknown-fields.ts';
 import { validateWire } from '../schema/validate.ts';
-import type { EnsureOptions } from '../client/types.ts';
+import type { EnsureOptions } from './types.ts';
 import { describeTarget } from '../util/text.ts';
 import { SERVER_METADATA, withoutStatus } from './content.ts';
 import { withHashedName } from './hash.ts';

@@ -2,7 +2,7 @@ import { isSecret } from '../schema/secret-keys.ts';
 import { asObject, dig, getOwn, isList, isObject, sameJson, withoutUndefined, type JsonObject } from '../util/json.ts';
 import { toKindCasing } from '../schema/casing.ts';
 import type { Kind } from '../schema/kind.ts';
-import type { Action, Change, Result } from '../client/types.ts';
+import type { Action, Change, Result } from '../api/types.ts';
 import { formatPath, type FieldPath } from '../util/text.ts';
 import { comparableContent } from './content.ts';
 import { redactSecret } from './redact.ts';

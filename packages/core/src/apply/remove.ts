@@ -4,7 +4,8 @@ import { asObject, asText, dig, isObject, withoutUndefined, type JsonObject } fr
 import type { WireObject } from '../util/object.ts';
 import { FLAG, type OptionTable } from '../util/check-options.ts';
 import { waitDeadline, gone, waitUntil, type Deadline } from '../readiness/wait.ts';
-import type { RemoveOptions, Result } from '../client/types.ts';
+import type { Result } from '../api/types.ts';
+import type { RemoveOptions } from './types.ts';
 import { didYouMean } from '../util/text.ts';
 import { prepareDesired } from './desired.ts';
 import { buildResult } from './diff.ts';

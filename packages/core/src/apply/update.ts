@@ -5,7 +5,7 @@ import { ValidationError } from '../util/errors.ts';
 import { asObject, isObject, omit, sameJson, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { toKindCasing } from '../schema/casing.ts';
-import type { WriteOptions } from '../client/types.ts';
+import type { WriteOptions } from '../api/types.ts';
 import { put } from './client-strategies.ts';
 import { SERVER_METADATA, withoutStatus } from './content.ts';
 import { buildResult, type WireResult } from './diff.ts';

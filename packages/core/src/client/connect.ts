@@ -7,7 +7,8 @@ import { createKindApi } from './kind-api.ts';
 import type { KubernetesObject } from '../util/object.ts';
 import { checkOptions } from '../util/check-options.ts';
 import { assertDescriptor, formatApiVersion, type Feature, type Kind } from '../schema/kind.ts';
-import type { Api, Cluster } from './types.ts';
+import type { Api } from './api-types.ts';
+import type { Cluster } from './cluster-types.ts';
 
 /** Reads the configuration and gives a handle on the cluster. No request is made until the first call. */
 export async function connect(options: ConnectOptions = {}): Promise<Cluster> {

@@ -15,7 +15,11 @@ import { checkEnsureOptions, ensure, ENSURE_OPTIONS } from '../apply/ensure.ts';
 import { remove, REMOVE_OPTIONS } from '../apply/remove.ts';
 import { update } from '../apply/update.ts';
 import { toKindCasing } from '../schema/casing.ts';
-import type { CallOptions, Methods, Ref, Result, SetResult, Stored, Wait, WriteOptions } from './types.ts';
+import type { CallOptions, Result, WriteOptions } from '../api/types.ts';
+import type { Methods, Ref } from './api-types.ts';
+import type { Wait } from '../readiness/types.ts';
+import type { Stored } from '../schema/stored.ts';
+import type { SetResult } from '../sets/types.ts';
 
 type Shown = Stored<JsonObject>;
 

@@ -1,7 +1,7 @@
 import { KubeConfig } from '@kubernetes/client-node';
 import { getSession } from '../api/session.ts';
 import { proxyFromEnvironment } from '../connection/proxy.ts';
-import type { Cluster } from './types.ts';
+import type { Cluster } from './cluster-types.ts';
 
 /** A `KubeConfig` for client-node's Exec, Cp and PortForward, with this connection's server and credentials. */
 export function toKubeConfig(cluster: Cluster): KubeConfig {

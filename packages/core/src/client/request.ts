@@ -4,7 +4,7 @@ import { parseStatus, plainError } from '../api/status-errors.ts';
 import { checkOptions } from '../util/check-options.ts';
 import { ConfigError } from '../util/errors.ts';
 import { parseJson } from '../util/json.ts';
-import type { RequestOptions } from './types.ts';
+import type { RequestOptions } from './cluster-types.ts';
 
 /** One request to any path. Resolves to the parsed JSON, or to the text if the server says that it is something else. */
 export async function request(session: Session, path: string, options: RequestOptions): Promise<unknown> {

@@ -3,7 +3,7 @@ import type { StructuredPatchHunk } from 'diff';
 import { ConfigError } from '../util/errors.ts';
 import { asText, dig, sortKeys } from '../util/json.ts';
 import { toYaml } from '../manifest/yaml.ts';
-import type { Change } from './types.ts';
+import type { Change } from '../api/types.ts';
 import { diffSides } from '../apply/diff.ts';
 
 /** The shortest diff takes quadratic time, which for thousands of reordered lines is many seconds. */

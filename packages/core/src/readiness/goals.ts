@@ -1,7 +1,7 @@
 import type { Call, Resource } from '../api/resource.ts';
 import type { WireObject } from '../util/object.ts';
 import { toKindCasing } from '../schema/casing.ts';
-import type { Wait } from '../client/types.ts';
+import type { Wait } from './types.ts';
 import { isUnboundClaim, unboundClaimVerdict } from './claims.ts';
 import { canHaveConditions, conditionVerdict, normaliseCondition } from './named-condition.ts';
 import { lacksStatus, noStatusVerdict } from './no-status.ts';

@@ -2,7 +2,7 @@ import { dig } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { formatGroupKind, type Kind } from '../schema/kind.ts';
 import { resolveNode, rootNode, type SchemaNode } from '../schema/node.ts';
-import type { WantedCondition } from '../client/types.ts';
+import type { WantedCondition } from './types.ts';
 import { PARENT_LISTS, requireOfParents } from './parents.ts';
 import { judgeReadiness } from './rules.ts';
 import { findCondition, listConditions, pending, requireCondition, staleness, type Verdict } from './verdict.ts';

@@ -1,5 +1,5 @@
 import { PerkindError } from '../util/errors.ts';
-import type { Result } from '../client/types.ts';
+import type { Result } from '../api/types.ts';
 import { describeTarget, type Target } from '../util/text.ts';
 
 /** An object did not become what was waited for. */

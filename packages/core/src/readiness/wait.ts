@@ -2,7 +2,7 @@ import type { Address, Call, Resource } from '../api/resource.ts';
 import { abortable, anySignal, LONGEST_TIMER, sleep } from '../util/time.ts';
 import type { WireObject } from '../util/object.ts';
 import { toKindCasing } from '../schema/casing.ts';
-import type { Result } from '../client/types.ts';
+import type { Result } from '../api/types.ts';
 import { describeTarget } from '../util/text.ts';
 import type { Deadline } from './deadline.ts';
 import type { Goal } from './goals.ts';

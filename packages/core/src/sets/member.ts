@@ -1,7 +1,8 @@
 import type { Resource } from '../api/resource.ts';
 import { asText, dig, type JsonObject } from '../util/json.ts';
 import { describeFailure } from '../manifest/objects.ts';
-import type { Result, SetEntry, SetResult } from '../client/types.ts';
+import type { Result } from '../api/types.ts';
+import type { SetEntry, SetResult } from './types.ts';
 import type { Target } from '../util/text.ts';
 import { SetError } from './set-error.ts';
 

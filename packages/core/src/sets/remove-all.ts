@@ -16,7 +16,9 @@ import {
   REMOVE_OPTIONS,
   removeAt,
 } from '../apply/remove.ts';
-import type { RemoveMatchingOptions, RemoveOptions, SetOptions, SetResult } from '../client/types.ts';
+import type { RemoveOptions } from '../apply/types.ts';
+import type { SetOptions } from '../client/cluster-types.ts';
+import type { RemoveMatchingOptions, SetResult } from './types.ts';
 import { conclude, type Member } from './member.ts';
 import { warnOfRepeats } from './repeats.ts';
 import { resolveMembers, type ResolvedSet } from './resolve.ts';

@@ -4,7 +4,8 @@ import { ConfigError } from '../util/errors.ts';
 import { FLAG, type OptionTable } from '../util/check-options.ts';
 import { WaitError } from '../readiness/wait-error.ts';
 import { formatGroupKind } from '../schema/kind.ts';
-import type { CallOptions, SetOptions } from '../client/types.ts';
+import type { CallOptions } from '../api/types.ts';
+import type { SetOptions } from '../client/cluster-types.ts';
 import { toSetEntry, type Member } from './member.ts';
 import { applyStage } from './order.ts';
 

@@ -1,5 +1,5 @@
 import { PerkindError } from '../util/errors.ts';
-import type { SetEntry } from '../client/types.ts';
+import type { SetEntry } from './types.ts';
 
 /** A set stopped before its end. `results` says what was and was not done. */
 export class SetError extends PerkindError {

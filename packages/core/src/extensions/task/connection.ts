@@ -6,7 +6,7 @@ import { isExemptBy } from '../../connection/proxy.ts';
 import { resolveSettings } from '../../connection/settings.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';
-import type { Cluster } from '../../client/types.ts';
+import type { Cluster } from '../../client/cluster-types.ts';
 import { CONNECTION_PARAMETERS, OTHER_NAMES } from './option-names.ts';
 import { Options } from './parameters.ts';
 

@@ -6,7 +6,8 @@ import { getOwn } from '../../util/json.ts';
 import type { ApplyOptions } from '../../apply/attempt.ts';
 import { formatApiVersion, type Kind } from '../../schema/kind.ts';
 import type { Catalog } from '../../spec/openapi.ts';
-import type { RemoveOptions, WantedCondition } from '../../client/types.ts';
+import type { RemoveOptions } from '../../apply/types.ts';
+import type { WantedCondition } from '../../readiness/types.ts';
 import type { Options } from './parameters.ts';
 
 const MERGE_TYPES: Record<string, PatchType> = { 'strategic-merge': 'strategic', merge: 'merge' };

@@ -4,7 +4,7 @@ import { diffSides } from '../../apply/diff.ts';
 import { toSnake } from '../../schema/casing.ts';
 import type { Kind } from '../../schema/kind.ts';
 import { snakeCase } from '../../schema/names.ts';
-import type { SetEntry } from '../../client/types.ts';
+import type { SetEntry } from '../../sets/types.ts';
 import { describeTarget } from '../../util/text.ts';
 import type { Options } from './parameters.ts';
 import { createPresenter } from './present.ts';

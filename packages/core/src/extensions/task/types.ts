@@ -1,5 +1,5 @@
 import type { KubernetesObject } from '../../util/object.ts';
-import type { Cluster } from '../../client/types.ts';
+import type { Cluster } from '../../client/cluster-types.ts';
 
 export interface ConnectionParameters {
   kubeconfig?: string | Record<string, unknown>;

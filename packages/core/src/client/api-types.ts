@@ -1,0 +1,103 @@
+import type {
+  CallOptions,
+  EvictOptions,
+  JsonPatchOperation,
+  ListOptions,
+  LogOptions,
+  PatchOptions,
+  Result,
+  Scale,
+  Token,
+  TokenOptions,
+  WatchEvent,
+  WatchOptions,
+  WriteOptions,
+} from '../api/types.ts';
+import type { EnsureOptions, RemoveOptions } from '../apply/types.ts';
+import type { WaitOptions } from '../readiness/types.ts';
+import type { Feature } from '../schema/kind.ts';
+import type { Stored } from '../schema/stored.ts';
+import type { RemoveMatchingOptions, SetResult } from '../sets/types.ts';
+
+/** Which object. The namespace defaults to the connection's. */
+export interface Ref {
+  name: string;
+  namespace?: string;
+}
+
+/** Which object, of a cluster-scoped kind. */
+export interface ClusterRef {
+  name: string;
+}
+
+/** Any part of an object. `null` removes a field. */
+export type Patch<Shape> = Shape extends object ? { [Field in keyof Shape]?: Patch<Shape[Field]> | null } : Shape;
+
+/** Every method that a kind may have. `Place` is how its objects are addressed, and `Hidden` the options it lacks. */
+export interface Methods<Shape, Place = Ref, Hidden extends string = never> {
+  /** Creates or updates the object to match, and says whether that changed anything. */
+  ensure(object: Shape, options?: EnsureOptions<Shape>): Promise<Result<Stored<Shape>>>;
+  /** Reads the object, and writes what `change` makes of it. If another writer came in between, it starts again. */
+  update(
+    ref: Place,
+    change: (object: Stored<Shape>) => Shape | Promise<Shape>,
+    options?: WriteOptions,
+  ): Promise<Result<Stored<Shape>>>;
+  /** Deletes the object. One that is absent already is no change. */
+  remove(ref: Place | Shape, options?: RemoveOptions): Promise<Result<Stored<Shape> | undefined>>;
+  /** Removes each object that the selectors match. */
+  removeMatching(options: Omit<RemoveMatchingOptions, Hidden>): Promise<SetResult<Stored<Shape>>>;
+  /** Throws `NotFoundError` if there is no such object. */
+  get(ref: Place, options?: CallOptions): Promise<Stored<Shape>>;
+  /** Gives `undefined` if there is no such object. */
+  find(ref: Place, options?: CallOptions): Promise<Stored<Shape> | undefined>;
+  /** Reads page by page. */
+  list(options?: Omit<ListOptions, Hidden>): AsyncIterable<Stored<Shape>>;
+  /** Reports what exists as `ADDED`, then every change, across lost connections. */
+  watch(options?: Omit<WatchOptions, Hidden>): AsyncIterable<WatchEvent<Stored<Shape>>>;
+  /** Waits until the object is gone. */
+  waitFor(ref: Place, options: { for: 'deleted'; timeout?: number } & CallOptions): Promise<undefined>;
+  /** Waits for readiness, a condition or a predicate. Throws `WaitError` on a timeout or a failure. */
+  waitFor(ref: Place, options?: WaitOptions<Stored<Shape>>): Promise<Stored<Shape>>;
+  create(object: Shape, options?: WriteOptions): Promise<Stored<Shape>>;
+  /** A resourceVersion in the object is a precondition. */
+  replace(object: Shape, options?: WriteOptions): Promise<Stored<Shape>>;
+  patch(ref: Place, patch: Patch<Shape> | JsonPatchOperation[], options?: PatchOptions): Promise<Stored<Shape>>;
+  status: Pick<Methods<Shape, Place>, 'get' | 'replace' | 'patch'>;
+  scale: {
+    get(ref: Place, options?: CallOptions): Promise<Scale>;
+    set(ref: Place, replicas: number, options?: WriteOptions): Promise<Scale>;
+  };
+  /** The log's lines, as they arrive. */
+  log(ref: Place, options?: LogOptions): AsyncIterable<string>;
+  /** Throws an `ApiError` with code 429 if a disruption budget forbids it. */
+  evict(ref: Place, options?: EvictOptions): Promise<void>;
+  createToken(ref: Place, options?: TokenOptions): Promise<Token>;
+}
+
+/** What each method needs of a kind. */
+export interface Needs {
+  ensure: 'get' | 'create' | 'patch';
+  update: 'get' | 'update';
+  remove: 'delete';
+  removeMatching: 'list' | 'delete';
+  get: 'get';
+  find: 'get';
+  list: 'list';
+  watch: 'watch';
+  waitFor: 'get';
+  create: 'create';
+  replace: 'update';
+  patch: 'patch';
+  status: 'status';
+  scale: 'scale';
+  log: 'log';
+  evict: 'eviction';
+  createToken: 'token';
+}
+
+/** The methods that a kind has. */
+export type Api<Shape, Features extends Feature = Feature> = Pick<
+  'namespaced' extends Features ? Methods<Shape> : Methods<Shape, ClusterRef, 'namespace' | 'allNamespaces'>,
+  { [Name in keyof Needs]: Needs[Name] extends Features ? Name : never }[keyof Needs]
+>;

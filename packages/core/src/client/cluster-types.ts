@@ -1,0 +1,78 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import type { CallOptions } from '../api/types.ts';
+import type { EnsureOptions, RemoveOptions } from '../apply/types.ts';
+import type { Api } from './api-types.ts';
+import type { Casing, Feature, Kind } from '../schema/kind.ts';
+import type { SetEntry, SetResult } from '../sets/types.ts';
+import type { KubernetesObject } from '../util/object.ts';
+
+export interface SetOptions {
+  /** How many objects are worked on at once. Default: 16. */
+  concurrency?: number;
+  /** Try every object, and report failures in the result. */
+  continueOnError?: boolean;
+  /** The casing of the objects, in and out. Default: `wire`. */
+  casing?: Casing;
+  /** Told of each object once it has been written or has failed, before any wait. */
+  onProgress?: (entry: SetEntry) => void;
+}
+
+export interface EnsureAllOptions extends EnsureOptions, SetOptions {
+  /** Milliseconds for the set's waits, also those for its CRDs and namespaces, where `wait` names none. */
+  timeout?: number;
+}
+
+export interface RequestOptions extends CallOptions {
+  /** @default 'GET' */
+  method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  /**
+   * Added to the URL, escaped.
+   * @example { labelSelector: 'app=web', limit: 10 }
+   */
+  query?: Record<string, string | number | boolean | undefined>;
+  /** Sent as JSON, as it is: in wire names. */
+  body?: unknown;
+  /** @default 'application/json', or for a PATCH 'application/merge-patch+json' */
+  contentType?: string;
+  /** @example 'application/json;as=Table;v=v1;g=meta.k8s.io' */
+  accept?: string;
+  /** In place of the connection's. A write is repeated only where it cannot have been done. */
+  retries?: number;
+}
+
+/** A kind that the cluster serves, at one version. */
+export interface ServedKind {
+  apiVersion: string;
+  kind: string;
+  /** Its name in URLs and in RBAC rules. */
+  plural: string;
+  /** Its scope: true for a namespace, false for the cluster. */
+  namespaced: boolean;
+  verbs: string[];
+  subresources: string[];
+}
+
+export interface Cluster extends AsyncDisposable {
+  /** The server's URL. */
+  readonly server: string;
+  /** The namespace of objects that name none. */
+  readonly namespace: string;
+  api<Shape, Features extends Feature>(kind: Kind<Shape, Features>): Api<Shape, Features>;
+  /** The descriptor of any kind that the cluster serves, made from the cluster's own schema. */
+  discover(
+    which: { kind: string; apiVersion?: string; casing?: Casing } & CallOptions,
+  ): Promise<Kind<KubernetesObject>>;
+  /** Ensures objects of any kinds, in the order of their dependencies. */
+  ensureAll(objects: Iterable<object>, options?: EnsureAllOptions): Promise<SetResult>;
+  /** Removes objects of any kinds, in the reverse order of their dependencies. */
+  removeAll(objects: Iterable<object>, options?: RemoveOptions & SetOptions): Promise<SetResult>;
+  /** Every kind that the cluster serves now, each group's preferred version first. A group that is down gives a warning. */
+  kinds(options?: CallOptions): Promise<ServedKind[]>;
+  /**
+   * Sends a request to any path, with this connection's credentials and retries. Gives the parsed JSON, or else the text.
+   * @example const { gitVersion } = await cluster.request<{ gitVersion: string }>('/version');
+   */
+  request<Answer = unknown>(path: string, options?: RequestOptions): Promise<Answer>;
+  /** Ends watches and closes connections. */
+  close(): Promise<void>;
+}
