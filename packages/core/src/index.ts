@@ -35,7 +35,7 @@ export type * from './client/cluster-types.ts';
 export type { ConnectOptions, Impersonation, KubeConfigLike } from './connection/options.ts';
 export type * from './extensions/task/types.ts';
 export type * from './readiness/types.ts';
-export type { Casing, Feature, Kind, KindInfo, Verb } from './schema/kind.ts';
+export type { Casing, Feature, Has, Kind, KindInfo, Verb } from './schema/kind.ts';
 export type { Schema, SchemaNode } from './schema/node.ts';
 export type * from './schema/stored.ts';
 export type * from './sets/types.ts';

@@ -23,7 +23,15 @@ export interface KindInfo {
   readonly custom?: true;
 }
 
-/** A descriptor: the data that a kind package exports. */
+/** A kind with more features passes for one with fewer. All of `Feature` says "not known", and passes either way. */
+export type Has<Features extends Feature> = {
+  [Name in Feature extends Features ? never : Feature]?: Name extends Features ? true : boolean;
+};
+
+/**
+ * A descriptor: the data that a kind package exports. As a parameter's type, `Features` are those that it must have.
+ * @example const readStatus = <Shape>(kind: Kind<Shape, 'status'>, ref: Ref) => cluster.api(kind).status.get(ref);
+ */
 export interface Kind<Shape = unknown, Features extends Feature = Feature, Flat = unknown> extends KindInfo {
   /** The descriptor format. */
   readonly format: number;
@@ -32,7 +40,7 @@ export interface Kind<Shape = unknown, Features extends Feature = Feature, Flat 
   readonly casing: Casing;
   readonly schema: Schema;
   /** Carries types only. It is never set. */
-  readonly '~types'?: { object: Shape; features: Features; flat: Flat };
+  readonly '~types'?: { object: Shape; flat: Flat; features(all: Features): void; has: Has<Features> };
 }
 
 export const formatApiVersion = ({ group, version }: Pick<KindInfo, 'group' | 'version'>): string =>

@@ -11,6 +11,7 @@ export interface KubernetesObject {
     annotations?: Record<string, string>;
     [field: string]: unknown;
   };
+  status?: unknown;
   [field: string]: unknown;
 }
 
