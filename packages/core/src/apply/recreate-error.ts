@@ -4,7 +4,7 @@ import { describeTarget, errorMessage, type Target } from '../util/text.ts';
 
 /** `recreate` deleted an object, and its replacement was not created. */
 export class RecreateError extends PerkindError {
-  override name = 'RecreateError';
+  protected static override readonly perkindName: string = 'RecreateError';
   readonly target: Target;
   /** Whether the old content was put back, as a new object with a new uid. */
   readonly restored: boolean;

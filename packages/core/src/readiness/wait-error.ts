@@ -4,7 +4,7 @@ import { describeTarget, type Target } from '../util/text.ts';
 
 /** An object did not become what was waited for. */
 export class WaitError extends PerkindError {
-  override name = 'WaitError';
+  protected static override readonly perkindName: string = 'WaitError';
   readonly target: Target;
   /** `failed` if it never will, as with a failed Job. */
   readonly reason: 'timeout' | 'failed';

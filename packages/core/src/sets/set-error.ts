@@ -3,7 +3,7 @@ import type { SetEntry } from './types.ts';
 
 /** A set stopped before its end. `results` says what was and was not done. */
 export class SetError extends PerkindError {
-  override name = 'SetError';
+  protected static override readonly perkindName: string = 'SetError';
   // Private, so that logging the error cannot print a Secret.
   readonly #results: SetEntry[];
 

@@ -26,17 +26,28 @@ const listProblems = (problems: readonly Problem[]): string =>
 
 /** The base of every error that perkind raises on purpose. */
 export class PerkindError extends Error {
-  override name = 'PerkindError';
+  /** The same in every copy of core, and whatever a bundler calls the class. */
+  protected static readonly perkindName: string = 'PerkindError';
+  override name = (this.constructor as typeof PerkindError).perkindName;
+
+  /** Generated output carries its own copy of core, so `instanceof` also holds for the same class of another copy. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    if (Function.prototype[Symbol.hasInstance].call(this, value)) return true;
+    if (!(value instanceof Error) || !Object.hasOwn(this, 'perkindName')) return false;
+    for (let type: unknown = value.constructor; type; type = Object.getPrototypeOf(type))
+      if ((type as typeof PerkindError).perkindName === this.perkindName) return true;
+    return false;
+  }
 }
 
 /** The kubeconfig, credentials or options cannot be used. */
 export class ConfigError extends PerkindError {
-  override name = 'ConfigError';
+  protected static override readonly perkindName: string = 'ConfigError';
 }
 
 /** A file or stream cannot be read as manifests. */
 export class ManifestError extends PerkindError {
-  override name = 'ManifestError';
+  protected static override readonly perkindName: string = 'ManifestError';
   readonly file: string;
   readonly line: number | undefined;
 
@@ -49,7 +60,7 @@ export class ManifestError extends PerkindError {
 
 /** No whole answer came from the server, retries included. */
 export class ConnectionError extends PerkindError {
-  override name = 'ConnectionError';
+  protected static override readonly perkindName: string = 'ConnectionError';
   /** Whether a write may have taken effect all the same. */
   readonly mayHaveWritten: boolean;
 
@@ -61,7 +72,7 @@ export class ConnectionError extends PerkindError {
 
 /** An object was refused before anything was sent. */
 export class ValidationError extends PerkindError {
-  override name = 'ValidationError';
+  protected static override readonly perkindName: string = 'ValidationError';
   readonly target: Target;
   readonly problems: Problem[];
 
@@ -74,7 +85,7 @@ export class ValidationError extends PerkindError {
 
 /** The cluster does not have this kind at this version. It never means that an object is absent. */
 export class KindNotServedError extends PerkindError {
-  override name = 'KindNotServedError';
+  protected static override readonly perkindName: string = 'KindNotServedError';
   readonly target: Target;
   /** The apiVersions at which the cluster does serve the kind. */
   readonly servedVersions: string[];
@@ -90,7 +101,7 @@ export class KindNotServedError extends PerkindError {
 
 /** The server refused a request. */
 export class ApiError extends PerkindError {
-  override name = 'ApiError';
+  protected static override readonly perkindName: string = 'ApiError';
   readonly target: Target;
   readonly status: Status;
   /** The HTTP status code. */
@@ -106,32 +117,32 @@ export class ApiError extends PerkindError {
 
 /** 401: the credentials were not accepted, even after a refresh. */
 export class UnauthorizedError extends ApiError {
-  override name = 'UnauthorizedError';
+  protected static override readonly perkindName: string = 'UnauthorizedError';
 }
 
 /** 403: RBAC, a quota or an admission rule said no. */
 export class ForbiddenError extends ApiError {
-  override name = 'ForbiddenError';
+  protected static override readonly perkindName: string = 'ForbiddenError';
 }
 
 /** 404: the object, or its namespace, does not exist. */
 export class NotFoundError extends ApiError {
-  override name = 'NotFoundError';
+  protected static override readonly perkindName: string = 'NotFoundError';
 }
 
 /** 409: it exists already, a precondition failed, or another manager owns a field. */
 export class ConflictError extends ApiError {
-  override name = 'ConflictError';
+  protected static override readonly perkindName: string = 'ConflictError';
 }
 
 /** 410: the resourceVersion or continue token is too old. */
 export class ExpiredError extends ApiError {
-  override name = 'ExpiredError';
+  protected static override readonly perkindName: string = 'ExpiredError';
 }
 
 /** The server found the object invalid. */
 export class InvalidError extends ApiError {
-  override name = 'InvalidError';
+  protected static override readonly perkindName: string = 'InvalidError';
   readonly problems: Problem[];
 
   constructor(target: Target, status: Status & { code: number }, problems: Problem[], remedy = '') {
@@ -142,10 +153,10 @@ export class InvalidError extends ApiError {
 
 /** The object has fields that the server does not know. */
 export class UnknownFieldError extends InvalidError {
-  override name = 'UnknownFieldError';
+  protected static override readonly perkindName: string = 'UnknownFieldError';
 }
 
 /** The change touches a field that cannot change once the object exists. */
 export class ImmutableFieldError extends InvalidError {
-  override name = 'ImmutableFieldError';
+  protected static override readonly perkindName: string = 'ImmutableFieldError';
 }
