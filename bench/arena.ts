@@ -1,7 +1,7 @@
 import { deepStrictEqual } from 'node:assert';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { kubeconfigOf, runKubectl, startControlPlane, type ControlPlane } from '../test/control-plane/index.ts';
+import { kubeconfigOf, runKubectl, startControlPlane, type ControlPlane } from '../test/support/control-plane.ts';
 import { timed, type Sample } from './measure.ts';
 
 export const PERKIND = [process.execPath, 'dist/cli/perkind.js'];

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { runKubectl, startControlPlane } from '../test/control-plane/index.ts';
+import { runKubectl, startControlPlane } from '../test/support/control-plane.ts';
 
 console.log('Starting a throw-away cluster on loopback');
 const plane = await startControlPlane({ controllers: false });

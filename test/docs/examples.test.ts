@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { kubeconfigOf } from '../control-plane/index.ts';
+import { kubeconfigOf } from '../support/control-plane.ts';
 import { useOwnCluster } from '../support/cluster.ts';
 import { ROOT, useFolders } from '../support/files.ts';
 import { startKubelet } from '../support/kubelet.ts';

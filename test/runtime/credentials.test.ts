@@ -11,7 +11,7 @@ import { KubeConfig } from '@kubernetes/client-node';
 import { ConfigError, ConnectionError, UnauthorizedError } from '@perkind/core';
 import { SelfSubjectReview } from '@perkind/self-subject-review';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
-import { kubeconfigOf } from '../control-plane/index.ts';
+import { kubeconfigOf } from '../support/control-plane.ts';
 import { makeCertificate } from '../support/certificates.ts';
 import { rejectionOf, useOwnCluster } from '../support/cluster.ts';
 import { useFolders } from '../support/files.ts';

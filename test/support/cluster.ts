@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { connect } from '@perkind/core';
 import { afterAll, beforeAll, inject } from 'vitest';
-import { runKubectl, startControlPlane } from '../control-plane/index.ts';
+import { runKubectl, startControlPlane } from './control-plane.ts';
 
 export const unique = (prefix) => `${prefix}-${randomBytes(4).toString('hex')}`;
 

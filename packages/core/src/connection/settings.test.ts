@@ -1,6 +1,6 @@
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { kubeconfigOf } from '../../../../test/control-plane/index.ts';
+import { kubeconfigOf } from '../../../../test/support/control-plane.ts';
 import { useFolders } from '../../../../test/support/files.ts';
 import { proxyFromEnvironment } from './proxy.ts';
 import { resolveSettings } from './settings.ts';

@@ -1,0 +1,125 @@
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { connect, PerkindError, type Cluster } from '../../index.ts';
+import { net } from '../../util/builtins.ts';
+import { errorMessage } from '../../util/text.ts';
+import { sleep } from '../../util/time.ts';
+import { writeCredentials, writeKubeconfig } from './credentials.ts';
+import type { Daemon, TemporaryFolder } from './daemon.ts';
+
+const START_TIMEOUT = 120_000;
+const PORT_ATTEMPTS = 5;
+// A socket file in the private folder: no port to race for, and no other user can reach it. etcd demands the ":0".
+const ETCD = 'unix://etcd.sock:0';
+
+async function findFreePort(): Promise<number> {
+  const server = net.createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** etcd, kube-apiserver and kube-controller-manager, which end when their folder is removed. */
+export class ControlPlane {
+  readonly kubeconfig: string;
+  readonly #folder: TemporaryFolder;
+  readonly #programs: string;
+  readonly #minor: number;
+  readonly #daemons = new Map<string, Daemon>();
+  #apiServerFlags: string[] = [];
+
+  constructor(folder: TemporaryFolder, programs: string, version: string) {
+    this.kubeconfig = join(folder.path, 'kubeconfig');
+    this.#folder = folder;
+    this.#programs = programs;
+    this.#minor = Number(version.split('.')[1]);
+  }
+
+  async startApiServer(moreFlags: readonly string[]): Promise<void> {
+    this.#start('etcd', [
+      '--data-dir=etcd',
+      `--listen-client-urls=${ETCD}`,
+      `--advertise-client-urls=${ETCD}`,
+      '--listen-peer-urls=unix://etcd-peer.sock:0',
+    ]);
+    const { token, flags } = await writeCredentials(this.#folder.path);
+    for (let attempt = 1; ; attempt++) {
+      const port = await findFreePort();
+      await writeKubeconfig(this.kubeconfig, this.#folder.path, port, token);
+      this.#apiServerFlags = [
+        ...flags,
+        `--etcd-servers=${ETCD}`,
+        `--secure-port=${port}`,
+        '--bind-address=127.0.0.1',
+        '--advertise-address=127.0.0.1',
+        '--endpoint-reconciler-type=none',
+        '--authorization-mode=RBAC',
+        '--allow-privileged',
+        '--kubelet-preferred-address-types=InternalIP',
+        // Webhooks and APIServices in test manifests then dial only loopback.
+        '--service-cluster-ip-range=127.96.0.0/16',
+        // With conda-forge's etcd, a watch with no resourceVersion would end in "Too large resource version".
+        ...(this.#minor >= 32 ? ['--feature-gates=WatchList=false'] : []),
+        ...moreFlags,
+      ];
+      try {
+        return await this.restartApiServer();
+      } catch (error) {
+        // Another process may take the port before the server binds it.
+        if (attempt === PORT_ATTEMPTS || !errorMessage(error).includes('address already in use')) throw error;
+      }
+    }
+  }
+
+  async restartApiServer(): Promise<void> {
+    await this.#daemons.get('kube-apiserver')?.stop();
+    const daemon = this.#start('kube-apiserver', this.#apiServerFlags);
+    await this.#waitForPaths(daemon, ['/readyz', '/api/v1/namespaces/default']);
+  }
+
+  async startControllers(moreFlags: readonly string[]): Promise<void> {
+    const daemon = this.#start('kube-controller-manager', [
+      `--kubeconfig=${this.kubeconfig}`,
+      '--leader-elect=false',
+      '--secure-port=0',
+      '--kube-api-qps=200',
+      '--kube-api-burst=400',
+      ...(this.#minor <= 21 ? ['--port=0'] : []),
+      ...moreFlags,
+    ]);
+    await this.#waitForPaths(daemon, ['/api/v1/namespaces/default/serviceaccounts/default']);
+  }
+
+  connect(): Promise<Cluster> {
+    return connect({ kubeconfig: this.kubeconfig, proxyUrl: '' });
+  }
+
+  #start(program: string, flags: string[]): Daemon {
+    const daemon = this.#folder.startDaemon(join(this.#programs, program), flags);
+    this.#daemons.set(program, daemon);
+    return daemon;
+  }
+
+  async #waitForPaths(awaited: Daemon, paths: string[]): Promise<void> {
+    const deadline = Date.now() + START_TIMEOUT;
+    for (;;) {
+      let cluster: Cluster | undefined;
+      try {
+        // A new connection each time, as the server has yet to write its certificate.
+        cluster = await this.connect();
+        for (const path of paths) await cluster.request(path, { retries: 0, signal: AbortSignal.timeout(2000) });
+        return;
+      } catch (cause) {
+        const exited = [...this.#daemons.values()].find((daemon) => daemon.hasExited());
+        const fault = exited ? `${exited.name} stopped` : `${awaited.name} was not ready in ${START_TIMEOUT / 1000} s`;
+        if (exited || Date.now() > deadline)
+          throw new PerkindError(`${fault}. Its log ends:\n${await (exited ?? awaited).logTail()}`, { cause });
+      } finally {
+        await cluster?.close();
+      }
+      await sleep(100);
+    }
+  }
+}

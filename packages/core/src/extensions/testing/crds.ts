@@ -1,0 +1,43 @@
+import { ConfigError, PerkindError, readManifests, type Cluster } from '../../index.ts';
+import { dig } from '../../util/json.ts';
+import { sleep } from '../../util/time.ts';
+import type { StartClusterOptions } from './types.ts';
+
+const SERVE_TIMEOUT = 60_000;
+
+interface Crd {
+  spec: { group: string; names: { kind: string }; versions?: { name: string; served: boolean }[] };
+}
+
+const isCrd = (object: unknown): object is Crd => dig(object, 'kind') === 'CustomResourceDefinition';
+
+export async function readCrds(sources: StartClusterOptions['crds'] = []): Promise<Crd[]> {
+  const crds: Crd[] = [];
+  for (const source of [sources].flat() as unknown[]) {
+    if (typeof source === 'string' || source instanceof URL) {
+      const found = ((await readManifests(source, { recursive: true })) as unknown[]).filter(isCrd);
+      if (!found.length) throw new ConfigError(`startCluster: crds: ${String(source)} has no CustomResourceDefinition`);
+      crds.push(...found);
+    } else if (isCrd(source)) crds.push(source);
+    else throw new ConfigError('startCluster: crds takes paths, and objects of the kind CustomResourceDefinition');
+  }
+  return crds;
+}
+
+/** Resolves once discovery lists them, which is a little after they are established. */
+export async function installCrds(cluster: Cluster, crds: Crd[]): Promise<void> {
+  if (!crds.length) return;
+  const { results } = await cluster.ensureAll(crds, { wait: { timeout: SERVE_TIMEOUT } });
+  let awaited = results.flatMap(({ object }) => {
+    const { group, names, versions = [] } = (object as unknown as Crd).spec;
+    return versions.filter(({ served }) => served).map(({ name }) => `${group}/${name} ${names.kind}`);
+  });
+  const deadline = Date.now() + SERVE_TIMEOUT;
+  for (;;) {
+    const served = new Set((await cluster.kinds()).map(({ apiVersion, kind }) => `${apiVersion} ${kind}`));
+    awaited = awaited.filter((kind) => !served.has(kind));
+    if (!awaited.length) return;
+    if (Date.now() > deadline) throw new PerkindError(`startCluster: the server does not list ${awaited.join(', ')}`);
+    await sleep(100);
+  }
+}

@@ -1,0 +1,46 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import type { Cluster } from '../../index.ts';
+
+export interface StartClusterOptions {
+  /**
+   * The version of Kubernetes: a minor, or one patch release.
+   * @default '1.34'
+   */
+  version?: string;
+  /**
+   * CustomResourceDefinitions to install: files, folders (read recursively) or objects. Other kinds in files are left out.
+   * @default []
+   * @example ['config/crds', backupDefinition]
+   */
+  crds?: string | URL | object | readonly (string | URL | object)[];
+  /**
+   * With `simulated`, pods run, become ready, complete and go, with no container. The annotation `perkind.dev/simulate`
+   * on a pod (`fail`, `unready` or `run`) chooses another outcome. With `pending` there is no node.
+   * @default 'pending'
+   */
+  pods?: 'pending' | 'simulated';
+  /**
+   * Whether to run the controller manager. Without it nothing collects garbage, empties namespaces or makes pods.
+   * @default true
+   */
+  controllers?: boolean;
+  /**
+   * More flags for kube-apiserver.
+   * @default []
+   * @example ['--runtime-config=api/all=true']
+   */
+  apiServerFlags?: readonly string[];
+}
+
+export interface TestCluster extends AsyncDisposable {
+  /** A connection as an administrator, in the namespace `default`. */
+  readonly cluster: Cluster;
+  /** The path of that administrator's kubeconfig. */
+  readonly kubeconfig: string;
+  /** The path of a kubectl of the server's version. Give it the kubeconfig. */
+  readonly kubectl: string;
+  /** Kills the API server, and starts it again on the same port and data. */
+  restartApiServer(this: void): Promise<void>;
+  /** Ends the programs and deletes their data. Disposal does the same. */
+  stop(this: void): Promise<void>;
+}
