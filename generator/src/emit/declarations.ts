@@ -1,69 +1,60 @@
 import type { Kind } from '@perkind/core';
-import { formatApiVersion, resolveNode, snakeFieldName, type Casing } from '@perkind/core/spec';
-import { findFlatParameters } from '@perkind/core/task';
+import { formatApiVersion, type Casing } from '@perkind/core/spec';
 import { StructureKind, VariableDeclarationKind, type ExportDeclarationStructure } from 'ts-morph';
-import type { GenerationPlan } from '../plan.ts';
-import { casingSubpath } from './models.ts';
-import { toJsDoc, Imports, printModule, propertyName } from './source.ts';
-import { toIdentifier, type Symbols } from './symbols.ts';
+import { createKindNames, type Context } from './kind-names.ts';
+import { printModule, toJsDoc } from './source.ts';
+import { toIdentifier } from './symbols.ts';
+import { taskParametersModule, taskParametersName } from './task-parameters.ts';
+import { TASK_MODULE } from './task-types.ts';
+import { printLiterals } from './types.ts';
 
 const TYPED_SUBRESOURCES = ['status', 'scale', 'log', 'eviction', 'token'];
 
-const union = (values: string[]) => [...new Set(values)].map((value) => JSON.stringify(value)).join(' | ') || 'never';
-
 const featureUnion = ({ namespaced, verbs, subresources }: Kind) =>
-  union([
+  printLiterals([
     ...(namespaced ? ['namespaced'] : []),
     ...verbs,
     ...TYPED_SUBRESOURCES.filter((name) => subresources.includes(name)),
   ]);
 
-export interface Context {
-  plan: GenerationPlan;
-  symbols: Symbols;
-  scope: string;
-}
+const reexport = (namedExports: string[], moduleSpecifier: string): ExportDeclarationStructure => ({
+  kind: StructureKind.ExportDeclaration,
+  isTypeOnly: true,
+  namedExports,
+  moduleSpecifier,
+});
 
 /** The declarations of one version of a kind in one casing: its type, its descriptor, and the types within it. */
 export function emitDeclarations(kind: Kind, casing: Casing, context: Context): string {
-  const { symbols, scope } = context;
   const { root, definitions } = kind.schema;
+  const { imports, specifier, typeName, fieldName } = createKindNames(kind, casing, context);
   const name = toIdentifier(kind.kind);
-  const parameters = `${name}TaskParameters`;
-  const imports = new Imports();
-  const importSpecifier = (module: string) => `${scope}/models/${casingSubpath(module, casing)}`;
-  const typeName = (definition: string) => {
-    const symbol = symbols(definition);
-    return `${imports.aliasFor(importSpecifier(symbol.module), symbol.module)}.${symbol.name}`;
-  };
-  const fieldName = (owner: string, wire: string) =>
-    casing === 'snake' ? snakeFieldName(resolveNode(kind.schema, { ref: owner }), wire) : wire;
+  const parameters = taskParametersName(kind);
+  const parametersModule = `./${taskParametersModule(casing)}.js`;
 
   const exported = new Set([name, parameters]);
   const nested = Object.keys(definitions)
     .filter((definition) => definition !== root)
-    .map(symbols)
+    .map(context.symbols)
     .filter((symbol) => !exported.has(symbol.name) && exported.add(symbol.name));
-  const reexports = [...Map.groupBy(nested, ({ module }) => module)].map(
-    ([module, members]): ExportDeclarationStructure => ({
-      kind: StructureKind.ExportDeclaration,
-      isTypeOnly: true,
-      namedExports: members.map((symbol) => symbol.name),
-      moduleSpecifier: importSpecifier(module),
-    }),
+  const reexports = Array.from(
+    Map.groupBy(nested, ({ module }) => module),
+    ([module, members]) =>
+      reexport(
+        members.map((symbol) => symbol.name),
+        specifier(module),
+      ),
   );
 
   const base = typeName(root);
-  const flat = Array.from(findFlatParameters(kind).usable, ([flatName, { owner, path }]) => ({
-    name: propertyName(flatName),
-    hasQuestionToken: true,
-    type: `${typeName(owner)}[${JSON.stringify(fieldName(owner, path.at(-1) ?? ''))}]`,
-  }));
   const docs = toJsDoc(context.plan.definitions[root]?.description);
-  const type = `${imports.aliasFor('@perkind/core', 'core')}.Kind<${name}, ${featureUnion(kind)}, ${parameters}>`;
+  const tasks = imports.aliasFor(`${context.scope}/models/${TASK_MODULE}`, TASK_MODULE);
+  const flat = `${tasks}.Lazy<${imports.aliasFor(parametersModule, 'parameters')}.${parameters}>`;
+  const type = `${imports.aliasFor('@perkind/core', 'core')}.Kind<${name}, ${featureUnion(kind)}, ${flat}>`;
   return printModule([
     ...imports.statements(),
     ...reexports,
+    reexport([parameters], parametersModule),
     {
       kind: StructureKind.Interface,
       isExported: true,
@@ -71,8 +62,8 @@ export function emitDeclarations(kind: Kind, casing: Casing, context: Context): 
       docs,
       extends: [base],
       properties: [
-        { name: fieldName(root, 'apiVersion'), type: union([formatApiVersion(kind), kind.version]) },
-        { name: 'kind', type: union([kind.kind]) },
+        { name: fieldName(root, 'apiVersion'), type: printLiterals([formatApiVersion(kind), kind.version]) },
+        { name: 'kind', type: printLiterals([kind.kind]) },
       ].map((property) => ({ ...property, hasQuestionToken: true, docs: ['Filled in if left out.'] })),
     },
     {
@@ -82,13 +73,6 @@ export function emitDeclarations(kind: Kind, casing: Casing, context: Context): 
       declarationKind: VariableDeclarationKind.Const,
       docs,
       declarations: [{ name, type }],
-    },
-    {
-      kind: StructureKind.Interface,
-      isExported: true,
-      name: parameters,
-      docs: ['The flat parameters of `runTask`.'],
-      properties: flat,
     },
   ]);
 }

@@ -3,12 +3,15 @@ import { formatGroupKind } from '@perkind/core/spec';
 import { StructureKind, VariableDeclarationKind, type VariableStatementStructure } from 'ts-morph';
 import { PERKIND_VERSION } from '../installation.ts';
 import type { KindPackage } from '../plan.ts';
-import { emitDeclarations, type Context } from './declarations.ts';
+import { emitDeclarations } from './declarations.ts';
 import { descriptorLiteral } from './descriptor.ts';
+import type { Context } from './kind-names.ts';
+import { CASINGS } from './models.ts';
 import { packageJson, type PackageInfo } from './package-json.ts';
 import { emitReadme } from './readme.ts';
 import { printModule, type Files } from './source.ts';
 import { toIdentifier } from './symbols.ts';
+import { emitTaskParameters, taskParametersModule } from './task-parameters.ts';
 
 const exportConstant = (name: string, initializer: string): VariableStatementStructure => ({
   kind: StructureKind.VariableStatement,
@@ -40,6 +43,8 @@ export function emitKindPackage(kindPackage: KindPackage, context: Context, orig
     files.set(`${kind.version}/snake.js`, snakeModule(identifier));
     files.set(`${kind.version}/index.d.ts`, emitDeclarations(kind, 'wire', context));
     files.set(`${kind.version}/snake.d.ts`, emitDeclarations(kind, 'snake', context));
+    for (const casing of CASINGS)
+      files.set(`${kind.version}/${taskParametersModule(casing)}.d.ts`, emitTaskParameters(kind, casing, context));
     Object.assign(exports, entryPoints(`./${kind.version}`, kind));
   }
   const fields = {

@@ -6,6 +6,7 @@ import type { GenerationPlan } from '../plan.ts';
 import { packageJson, type PackageInfo } from './package-json.ts';
 import { toJsDoc, Imports, printModule, propertyName, type Files } from './source.ts';
 import type { Symbols } from './symbols.ts';
+import { TASK_MODULE, TASK_TYPES } from './task-types.ts';
 import { printType } from './types.ts';
 
 export const CASINGS: Casing[] = ['wire', 'snake'];
@@ -51,7 +52,7 @@ function interfaceMembers(
 /** The models package: types only, with a subpath per module and casing. */
 export function emitModels({ packages, definitions }: GenerationPlan, symbols: Symbols, origin: PackageInfo): Files {
   const roots = new Set(packages.flatMap(({ versions }) => versions.map((kind) => kind.schema.root)));
-  const files: Files = new Map();
+  const files: Files = new Map([[`${TASK_MODULE}.d.ts`, printModule([TASK_TYPES])]]);
   for (const [module, names] of Map.groupBy(Object.keys(definitions).sort(), (name) => symbols(name).module)) {
     for (const casing of CASINGS) {
       const path = casingSubpath(module, casing);

@@ -19,7 +19,7 @@ function withPlainStringEnds<Part>(part: Part): Part {
 }
 
 /** The text of a module. */
-export function printModule(statements: StatementStructures[]): string {
+export function printModule(statements: (StatementStructures | string)[]): string {
   const file = project.createSourceFile(
     'module.ts',
     { statements: withPlainStringEnds(statements) },

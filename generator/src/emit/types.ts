@@ -47,3 +47,7 @@ export function printType(schema: OpenApiSchema, typeNameFor: Naming): string {
   printed.set(key, text);
   return text;
 }
+
+/** A union of these strings, or `never`. */
+export const printLiterals = (values: string[]): string =>
+  [...new Set(values)].map((value) => JSON.stringify(value)).join(' | ') || 'never';

@@ -1,0 +1,41 @@
+import type { Kind } from '@perkind/core';
+import type { Casing } from '@perkind/core/spec';
+import { StructureKind } from 'ts-morph';
+import { findFlatExceptions } from '../flat-names.ts';
+import { createKindNames, type Context } from './kind-names.ts';
+import { printModule, propertyName } from './source.ts';
+import { toIdentifier } from './symbols.ts';
+import { TASK_MODULE } from './task-types.ts';
+import { printLiterals } from './types.ts';
+
+export const taskParametersName = (kind: Kind): string => `${toIdentifier(kind.kind)}TaskParameters`;
+
+/** The module beside a kind's declarations that holds its task parameters. */
+export const taskParametersModule = (casing: Casing): string => (casing === 'snake' ? 'snake-tasks' : 'tasks');
+
+/** To check this module is to work out every parameter, which only a program that runs tasks should pay for. */
+const UNCHECKED = '// @ts-nocheck';
+
+export function emitTaskParameters(kind: Kind, casing: Casing, context: Context): string {
+  const { imports, typeName, fieldName } = createKindNames(kind, casing, context);
+  const { skipped, missing } = findFlatExceptions(kind, casing);
+  const tasks = imports.aliasFor(`${context.scope}/models/${TASK_MODULE}`, TASK_MODULE);
+  const base = `${tasks}.FlatParameters<${typeName(kind.schema.root)}, ${printLiterals(skipped)}>`;
+  const properties = missing.map(([name, { owner, path }]) => ({
+    name: propertyName(name),
+    hasQuestionToken: true,
+    type: `${typeName(owner)}[${printLiterals([fieldName(owner, path.at(-1) ?? '')])}]`,
+  }));
+  return printModule([
+    UNCHECKED,
+    ...imports.statements(),
+    {
+      kind: StructureKind.Interface,
+      isExported: true,
+      name: taskParametersName(kind),
+      docs: ['The flat parameters of `runTask`.'],
+      extends: [base],
+      properties,
+    },
+  ]);
+}
