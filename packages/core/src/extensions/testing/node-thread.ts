@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { parentPort, Worker, workerData } from 'node:worker_threads';
-import { connect } from '../../index.ts';
+import { ConfigError, connect } from '../../index.ts';
 import { dig } from '../../util/json.ts';
 import { registerNode, runPods } from './simulated-node.ts';
 
@@ -9,6 +9,9 @@ import { registerNode, runPods } from './simulated-node.ts';
  * blocks on a command or fakes the timers.
  */
 export function startNodeThread(kubeconfig: string): { registered: Promise<void>; close(): Promise<unknown> } {
+  // Bundled with its caller, this module is the whole program, and each thread would start another cluster.
+  if (dig(workerData, 'simulatedNode'))
+    throw new ConfigError("pods: 'simulated' does not work from a bundle; mark @perkind/core as external");
   const worker = new Worker(new URL(import.meta.url), { workerData: { simulatedNode: kubeconfig }, execArgv: [] });
   const registered = once(worker, 'message').then(() => {
     worker.on('error', (error: Error) => process.emitWarning(`The simulated node stopped: ${error.message}`));
@@ -25,6 +28,6 @@ async function simulateNode(kubeconfig: string): Promise<void> {
   await runPods(cluster, cluster.api(podKind).watch({ allNamespaces: true }));
 }
 
-// The thread loads this same module, as that is the one path that is known both in the source and in a bundle.
+// The thread loads this same module, as that is the one path that is known both in the source and in the build.
 const kubeconfig = dig(workerData, 'simulatedNode');
 if (typeof kubeconfig === 'string') void simulateNode(kubeconfig);

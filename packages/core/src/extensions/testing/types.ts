@@ -25,7 +25,7 @@ export interface StartClusterOptions {
    */
   controllers?: boolean;
   /**
-   * More flags for kube-apiserver.
+   * More flags for kube-apiserver. Paths in them must be absolute.
    * @default []
    * @example ['--runtime-config=api/all=true']
    */
