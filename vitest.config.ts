@@ -1,10 +1,13 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { defineConfig } from 'vitest/config';
+import { configDefaults, defineConfig } from 'vitest/config';
+import { forbidSkips } from './test/support/forbid-skips.ts';
 
 const core = (file: string) => join(import.meta.dirname, 'packages/core/src', file);
 
 const globalSetup = ['test/support/shared-plane.ts'];
 const INSTALLS = 'test/packaging/**/*.test.ts';
+const mustRunEverything = process.env.CI && existsSync(join(import.meta.dirname, '../shared'));
 
 export default defineConfig({
   resolve: {
@@ -15,6 +18,7 @@ export default defineConfig({
   },
   test: {
     setupFiles: ['test/support/isolate.ts'],
+    reporters: [...configDefaults.reporters, ...(mustRunEverything ? [forbidSkips] : [])],
     testTimeout: 120_000,
     hookTimeout: 300_000,
     maxWorkers: 2,

@@ -7,7 +7,8 @@ export const ROOT = join(import.meta.dirname, '../..');
 
 /** Public data that lies beside the repository. Tests that need it are skipped where it is missing. */
 export const shared = (path) => join(ROOT, '../shared', path);
-export const hasShared = existsSync(shared('corpus'));
+const SHARED_PARTS = ['cases/founding', 'corpus/api-fixtures', 'corpus/crds', 'corpus/manifests', 'corpus/openshift'];
+export const hasShared = SHARED_PARTS.every((part) => existsSync(shared(part)));
 
 /** Gives a function that makes folders with the given files. They are removed after the test file. */
 export function useFolders() {
