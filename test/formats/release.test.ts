@@ -1,8 +1,8 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testExamples } from '../docs/examples.ts';
-import { runPage } from '../docs/run-page.ts';
+import { readBlocks, runPage } from '../docs/run-page.ts';
 import { useOwnCluster } from '../support/cluster.ts';
 import { ROOT, useFolders } from '../support/files.ts';
 import { typeErrorsIn } from '../support/project.ts';
@@ -22,7 +22,16 @@ symlinkSync(join(ROOT, 'node_modules/@kubernetes'), join(project, 'node_modules/
 
 testExamples(t, join(project, 'examples'));
 
-test.for(readdirSync(join(RELEASE, 'manual')))("the released manual's %s runs", async (page, context) => {
+const readCode = (path) =>
+  (existsSync(path) ? readBlocks(readFileSync(path, 'utf8')) : []).map(([block]) => block).join();
+
+// A page of commands alone uses no released package. While today's has the same commands, the test of the docs runs them.
+const pages = readdirSync(join(RELEASE, 'manual')).filter((page) => {
+  const code = readCode(join(RELEASE, 'manual', page));
+  return code.includes('```ts') || code !== readCode(join(ROOT, 'docs', page));
+});
+
+test.for(pages)("the released manual's %s runs", async (page, context) => {
   const cwd = join(project, 'manual', page);
   mkdirSync(join(cwd, 'node_modules'), { recursive: true });
   symlinkSync(scope, join(cwd, 'node_modules/@perkind'));
