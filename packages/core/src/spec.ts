@@ -1,7 +1,15 @@
 // For tools that read OpenAPI documents and CRDs, or look into a descriptor's schema, as the generator does.
 export { formatApiVersion, formatGroupKind, splitApiVersion, type Casing } from './schema/kind.ts';
 export { snakeNames, splitWords } from './schema/names.ts';
-export { resolveNode, rootNode, snakeFieldName, type Schema, type SchemaNode } from './schema/node.ts';
+export {
+  childNode,
+  nodeFor,
+  resolveNode,
+  rootNode,
+  snakeFieldName,
+  type Schema,
+  type SchemaNode,
+} from './schema/node.ts';
 export { catalogFromDocument, gvkKey, saysDeprecated } from './spec/catalog.ts';
 export { compileKind } from './spec/compile.ts';
 export { catalogFromCrd, isCrd } from './spec/crd.ts';

@@ -156,17 +156,3 @@ export class Discovery {
     };
   }
 }
-
-/** Shares one look-up among concurrent callers, and forgets one that failed. */
-export function remember<Value>(
-  cache: Map<string, Promise<Value>>,
-  key: string,
-  load: () => Promise<Value>,
-): Promise<Value> {
-  const known = cache.get(key);
-  if (known) return known;
-  const loading = load();
-  cache.set(key, loading);
-  loading.catch(() => cache.delete(key));
-  return loading;
-}

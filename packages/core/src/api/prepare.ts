@@ -1,7 +1,6 @@
 import { ValidationError } from '../util/errors.ts';
 import { asObject, asText, dig, isObject, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import { toWire } from '../schema/casing.ts';
 import { identityProblems } from '../schema/identity.ts';
 import { toPlain } from '../schema/plain.ts';
 import { toProblem, unknownFields, type FieldProblem } from '../schema/unknown-fields.ts';
@@ -19,12 +18,11 @@ function refuse(resource: Resource, input: unknown, problems: FieldProblem[]): v
   );
 }
 
-/** The caller's object, or part of one, as a plain copy in wire names. */
-export function toWireCopy(resource: Resource, input: unknown): JsonObject {
+/** The caller's object, or part of one, as a plain copy that has been checked. */
+export function checkedCopy(resource: Resource, input: unknown): JsonObject {
   if (!isObject(input)) throw new ValidationError(resource.target(), [{ path: '', message: 'expected an object' }]);
-  const { plain, problems } = toPlain(input);
+  const { plain: wire, problems } = toPlain(input);
   refuse(resource, input, problems);
-  const wire = resource.kind.casing === 'snake' ? toWire(resource.kind, plain) : plain;
   refuse(resource, input, identityProblems(resource.kind, wire));
   padMicroTimes(resource.kind, wire);
   return isSecret(resource.kind)
@@ -34,7 +32,7 @@ export function toWireCopy(resource: Resource, input: unknown): JsonObject {
 
 /** The caller's object made ready to send: apiVersion, kind and namespace filled in, and its address checked. */
 export function prepare(resource: Resource, input: unknown, call: Call): WireObject {
-  const { apiVersion, kind, metadata: given, ...content } = toWireCopy(resource, input);
+  const { apiVersion, kind, metadata: given, ...content } = checkedCopy(resource, input);
   const { name, namespace, ...rest } = asObject(given);
   const mayBeUnnamed = Boolean(rest.generateName) || !resource.kind.verbs.includes('get');
   // A misspelt `name` or `metadata` is the cause, and "name is required" only its effect.

@@ -1,15 +1,6 @@
 import { ConfigError } from '../util/errors.ts';
-import { FLAG, type OptionTable } from '../util/check-options.ts';
 import type { Selection } from './types.ts';
 import type { Address, Call, Resource } from './resource.ts';
-
-export const SELECTION_OPTIONS: OptionTable<Selection> = {
-  namespace: true,
-  allNamespaces: FLAG,
-  labelSelector: true,
-  fieldSelector: true,
-  signal: true,
-};
 
 /** A collection, and which of its objects. */
 export interface Scope {

@@ -13,10 +13,9 @@ import {
   type Status,
 } from '../util/errors.ts';
 import { isObject } from '../util/json.ts';
-import { pathToKindCasing } from '../schema/casing.ts';
 import type { Kind } from '../schema/kind.ts';
 import { toProblem, unknownFields } from '../schema/unknown-fields.ts';
-import { formatPath, type Target } from '../util/text.ts';
+import { type Target } from '../util/text.ts';
 
 export type FailureStatus = Status & { code: number };
 
@@ -74,15 +73,6 @@ export const namesUnknownField = ({ message = '' }: Status): boolean =>
 export const namesWrongType = (status: Status): boolean =>
   /typed patch object.*expected /s.test(status.message ?? '') && !namesUnknownField(status);
 
-/** A path as the server writes it, in the caller's casing. */
-function recase(kind: Kind, path: string): string {
-  if (kind.casing === 'wire') return path;
-  const steps = Array.from(path.matchAll(/\[([^\]]*)\]|[^.[]+/g), ([name, key]) =>
-    key === undefined ? name : /^\d+$|=/.test(key) ? Number(key) || 0 : key,
-  );
-  return formatPath(pathToKindCasing(kind, steps));
-}
-
 function unknownFieldProblems(kind: Kind, { message = '' }: Status, sent: unknown): Problem[] {
   const matches = message.matchAll(/\.(\S+): field not declared in schema|unknown field "([^"]+)"/g);
   const named = Array.from(matches, ([, applied, decoded]) => applied ?? decoded ?? '');
@@ -95,7 +85,7 @@ function unknownFieldProblems(kind: Kind, { message = '' }: Status, sent: unknow
   const tooNew = named.filter((name) => !local.some(({ path }) => isNamed(path.at(-1), name)));
   return [
     ...refused.map((problem) => toProblem(kind, problem)),
-    ...tooNew.map((path) => ({ path: recase(kind, path), message: 'unknown field on this cluster' })),
+    ...tooNew.map((path) => ({ path, message: 'unknown field on this cluster' })),
   ];
 }
 
@@ -110,7 +100,7 @@ export function errorFor(kind: Kind, target: Target, status: FailureStatus, sent
 
   const causes = status.details?.causes ?? [];
   const problems = causes.map(({ field = '', message = '' }) => ({
-    path: field === '<nil>' || field === '[]' ? '' : recase(kind, field),
+    path: field === '<nil>' || field === '[]' ? '' : field,
     message: withoutDump(message),
   }));
   if (status.code !== 422 || !causes.length || !causes.every(saysImmutable))

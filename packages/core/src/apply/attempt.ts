@@ -1,21 +1,11 @@
-import type { PatchType } from '../api/patch.ts';
 import type { Address, Call, Resource } from '../api/resource.ts';
 import { write, type Write, type Written } from '../api/write.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
-import type { Kind } from '../schema/kind.ts';
 import type { EnsureOptions } from './types.ts';
 
-/** `ensure`'s options, and what tasks add to them. */
+/** The options of `ensure` and `ensureAll`, whatever the object's type. */
 export interface ApplyOptions extends EnsureOptions<never> {
-  patchTypes?: PatchType[] | undefined;
-  /** Skip an object that does not exist. */
   onlyIfExists?: boolean;
-  /** In check mode, take a missing namespace for one that an earlier task would have made. */
-  assumeNamespaces?: boolean;
-  /** Milliseconds between looks, where a wait cannot watch. */
-  pollInterval?: number;
-  /** The schema to validate against, if not the kind's own. */
-  schemaFor?: ((kind: Kind, call: Call) => Promise<Kind | undefined>) | undefined;
 }
 
 /** One try at creating or updating an object. */

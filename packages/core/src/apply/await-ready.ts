@@ -1,7 +1,6 @@
 import type { Resource } from '../api/resource.ts';
 import type { WireObject } from '../util/object.ts';
-import { deadlineIn, reached, waitUntil, type Deadline, type WaitCall } from '../readiness/wait.ts';
-import { toKindCasing, toWire } from '../schema/casing.ts';
+import { waitDeadline, reached, waitUntil, type Deadline, type WaitCall } from '../readiness/wait.ts';
 import type { ApplyOptions } from './attempt.ts';
 import type { WireResult } from './diff.ts';
 
@@ -15,8 +14,7 @@ export async function awaitReady(
 ): Promise<WireResult> {
   if (!options.wait || options.check || !outcome.object) return outcome;
   const wait = options.wait === true ? {} : options.wait;
-  const { kind } = resource;
-  const written = (kind.casing === 'snake' ? toWire(kind, outcome.object) : outcome.object) as WireObject;
+  const written = outcome.object as WireObject;
   const { name, namespace } = written.metadata;
   const warnings = [...outcome.warnings];
   // The server's own warnings would only repeat those of the write.
@@ -26,13 +24,6 @@ export async function awaitReady(
     onCaveat: onCaveat ?? (({ message }) => warnings.push(message)),
   };
   const goal = reached(resource, wait, true, written);
-  const object = await waitUntil(
-    resource,
-    { name, namespace },
-    goal,
-    deadline ?? deadlineIn(wait.timeout),
-    call,
-    outcome,
-  );
-  return { ...outcome, object: object && toKindCasing(kind, object), warnings };
+  const object = await waitUntil(resource, { name, namespace }, goal, deadline ?? waitDeadline(wait), call, outcome);
+  return { ...outcome, object, warnings };
 }

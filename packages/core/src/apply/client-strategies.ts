@@ -50,7 +50,7 @@ export const clientApply: Strategy = async (attempt, live) => {
 /** What a patch of the chosen type would make of the object. */
 export async function predictPatch(attempt: Attempt, live: JsonObject) {
   const { resource, desired, options, call } = attempt;
-  const isStrategic = options.patchTypes?.[0] !== 'merge' && !(await resource.described(call.signal)).custom;
+  const isStrategic = options.patchType !== 'merge' && !(await resource.described(call.signal)).custom;
   if (isStrategic) return overlay(attempt, live, desired, { removes: undefined });
   return { merged: threeWayMerge(NO_SCHEMA, live, desired, {}).merged as WireObject, ambiguous: false };
 }
@@ -63,7 +63,13 @@ export const patch: Strategy = async (attempt, live) => {
   if (ambiguous || (statusIsBusy && !/"\$(patch|retainKeys|\w+\/)/.test(stringifyJson(desired))))
     return writeMerged(attempt, live, merged);
   const request = { body: onlyIfStill(live, desired), check: options.check, repeatable: mayRepeat(address, options) };
-  return patchAs(options.patchTypes ?? defaultPatchTypes(resource), resource, address, request, call);
+  return patchAs(
+    options.patchType ? [options.patchType] : defaultPatchTypes(resource),
+    resource,
+    address,
+    request,
+    call,
+  );
 };
 
 /** Replaces the object, on condition that it is still `live`. */

@@ -60,11 +60,10 @@ export async function validateDesired(
   desired: WireObject,
   option: EnsureOptions['validate'],
   call: Call,
-  schemaFrom?: Kind,
 ): Promise<void> {
   if (!option) return;
   const { strict = true, onProblem = 'fail' } = option === true ? {} : option;
-  const kind = { ...(schemaFrom ?? (await resource.described(call.signal))), casing: resource.kind.casing };
+  const kind = await resource.described(call.signal);
   const problems = (await validateWire(kind, desired, strict)).map((problem) => toProblem(kind, problem));
   const target = resource.target(desired.metadata);
   if (problems.length && onProblem === 'fail') throw new ValidationError(target, problems);

@@ -1,6 +1,5 @@
 import { isSecret } from '../schema/secret-keys.ts';
 import { asObject, dig, getOwn, isList, isObject, sameJson, withoutUndefined, type JsonObject } from '../util/json.ts';
-import { toKindCasing } from '../schema/casing.ts';
 import type { Kind } from '../schema/kind.ts';
 import type { Action, Change, Result } from '../api/types.ts';
 import { formatPath, type FieldPath } from '../util/text.ts';
@@ -9,7 +8,7 @@ import { redactSecret } from './redact.ts';
 
 export type WireResult = Result<JsonObject | undefined>;
 
-/** The content before and after, fit to be shown: in the caller's casing, and with no secret values. */
+/** The content before and after, fit to be shown: with no secret values. */
 export interface Sides {
   before: JsonObject | undefined;
   after: JsonObject | undefined;
@@ -35,13 +34,16 @@ const sidesByDiff = new WeakMap<Change[], Sides>();
 
 export const diffSides = (result: { diff: Change[] }): Sides | undefined => sidesByDiff.get(result.diff);
 
-function diffContent(kind: Kind, before: JsonObject | undefined, after: JsonObject | undefined): Change[] {
-  const show = (object: JsonObject | undefined, other: JsonObject | undefined, side: string) =>
-    object && toKindCasing(kind, isSecret(kind) ? redactSecret(object, other, side) : object);
-  const sides = { before: show(before, after, 'before'), after: show(after, before, 'after') };
+export function listChanges(sides: Sides): Change[] {
   const diff = changesBetween(sides.before, sides.after, []);
   sidesByDiff.set(diff, sides);
   return diff;
+}
+
+function diffContent(kind: Kind, before: JsonObject | undefined, after: JsonObject | undefined): Change[] {
+  const show = (object: JsonObject | undefined, other: JsonObject | undefined, side: string) =>
+    object && isSecret(kind) ? redactSecret(object, other, side) : object;
+  return listChanges({ before: show(before, after, 'before'), after: show(after, before, 'after') });
 }
 
 /** Of an object that was recreated with the same content, the uid is what changed. */
@@ -66,12 +68,11 @@ export function buildResult(
     given ?? (sameJson(before, after) ? 'unchanged' : !before ? 'created' : !after ? 'deleted' : 'updated');
   const changed = action !== 'unchanged' && action !== 'skipped';
   const [from, to] = changed && sameJson(before, after) ? uidChange(before, previous, object) : [before, after];
-  const shown = object ?? previous;
   return {
     changed,
     action,
-    object: shown && toKindCasing(kind, shown),
-    previous: previous && toKindCasing(kind, previous),
+    object: object ?? previous,
+    previous,
     diff: changed ? diffContent(kind, from, to) : [],
     warnings: [...new Set(warnings)],
   };

@@ -1,12 +1,9 @@
 import { warnOfDroppedStatus } from '../api/dropped-status.ts';
 import { absentIfNotFound, type Address, type Call, type Resource } from '../api/resource.ts';
 import { write } from '../api/write.ts';
-import { ConfigError, ForbiddenError } from '../util/errors.ts';
+import { ForbiddenError } from '../util/errors.ts';
 import type { WireObject } from '../util/object.ts';
-import { CONDITION_OPTION, FLAG, type OptionTable } from '../util/check-options.ts';
-import { deadlineIn } from '../readiness/wait.ts';
 import type { Action } from '../api/types.ts';
-import type { EnsureOptions } from './types.ts';
 import { describeTarget } from '../util/text.ts';
 import type { Attempt, ApplyOptions } from './attempt.ts';
 import { awaitReady } from './await-ready.ts';
@@ -15,27 +12,7 @@ import { buildResult, type WireResult } from './diff.ts';
 import { isProject, requestProject } from './project.ts';
 import { retryOnConflict, withSameStatus } from './races.ts';
 import { checkStaleness, readFrom } from './staleness.ts';
-import { STRATEGIES, strategyFor } from './strategies.ts';
-
-export const ENSURE_OPTIONS: OptionTable<EnsureOptions<never>> = {
-  strategy: Object.keys(STRATEGIES),
-  conflicts: ['force', 'fail'],
-  validate: { options: { strict: FLAG, onProblem: ['fail', 'warn'] }, or: FLAG },
-  wait: { options: { timeout: true, condition: CONDITION_OPTION, predicate: true }, or: FLAG },
-  signal: true,
-  check: FLAG,
-  recreate: FLAG,
-  allowDataLoss: FLAG,
-  appendHash: FLAG,
-  ifUnchanged: FLAG,
-};
-
-/** What a table of names cannot check. */
-export function checkEnsureOptions({ strategy = 'apply', conflicts, wait }: EnsureOptions<never>): void {
-  if (conflicts === 'fail' && strategy !== 'apply')
-    throw new ConfigError("conflicts: 'fail' needs the strategy 'apply': only there does the server track owners");
-  if (typeof wait === 'object') deadlineIn(wait.timeout);
-}
+import { strategyFor } from './strategies.ts';
 
 /** A user who may patch but not get still sees the object, in the answer to an empty patch. */
 async function readLive(resource: Resource, address: Address, call: Call): Promise<WireObject | undefined> {

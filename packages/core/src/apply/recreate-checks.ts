@@ -59,7 +59,7 @@ async function refuseTakenAddress({ resource, address, call }: Attempt, live: Wi
         if (!holder) continue;
         const message = `is already allocated to ${describeTarget(resource.target(holder.metadata))}; choose another, or leave it out`;
         throw new InvalidError(resource.target(address), { code: 422, reason: 'Invalid' }, [
-          { path: resource.kind.casing === 'snake' ? 'spec.cluster_ip' : 'spec.clusterIP', message },
+          { path: 'spec.clusterIP', message },
         ]);
       }
       return;

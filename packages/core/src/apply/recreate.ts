@@ -4,7 +4,6 @@ import { ApiError, ConflictError, ConnectionError, InvalidError } from '../util/
 import { omit } from '../util/json.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
 import { waitDeadline, gone, waitUntil } from '../readiness/wait.ts';
-import { toKindCasing } from '../schema/casing.ts';
 import { create, dryRun, type Attempt } from './attempt.ts';
 import { isRefusedByValidation } from './blockers.ts';
 import { overlay, predictPatch, replace } from './client-strategies.ts';
@@ -77,8 +76,7 @@ async function deleteAndCreate(attempt: Attempt, live: WireObject, old: WireObje
   const { resource, address, options, call } = attempt;
   const { uid, resourceVersion } = live.metadata;
   const { write } = strategyFor(options);
-  const lost = (cause: unknown, restored = false) =>
-    new RecreateError(resource.target(address), toKindCasing(resource.kind, live), cause, restored);
+  const lost = (cause: unknown, restored = false) => new RecreateError(resource.target(address), live, cause, restored);
 
   await sendDelete(
     resource,

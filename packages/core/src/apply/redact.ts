@@ -30,3 +30,7 @@ export function redactSecret(secret: JsonObject, other?: JsonObject, side?: stri
     },
   };
 }
+
+/** The same for an object of any kind. */
+export const redactIfSecret = (object: JsonObject): JsonObject =>
+  object.kind === 'Secret' && object.apiVersion === 'v1' ? redactSecret(object) : object;

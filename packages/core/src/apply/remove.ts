@@ -2,7 +2,6 @@ import { absentIfNotFound, type Address, type Call, type Resource } from '../api
 import { ConfigError, ConflictError, ForbiddenError, ValidationError } from '../util/errors.ts';
 import { asObject, asText, dig, isObject, withoutUndefined, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import { FLAG, type OptionTable } from '../util/check-options.ts';
 import { waitDeadline, gone, waitUntil, type Deadline } from '../readiness/wait.ts';
 import type { Result } from '../api/types.ts';
 import type { RemoveOptions } from './types.ts';
@@ -11,20 +10,6 @@ import { prepareDesired } from './desired.ts';
 import { buildResult } from './diff.ts';
 import { isHashable } from './hash.ts';
 import { checkStaleness, readFrom, type ReadFrom } from './staleness.ts';
-
-export const DELETE_OPTIONS = {
-  check: FLAG,
-  signal: true,
-  wait: { options: { timeout: true }, or: FLAG },
-  gracePeriodSeconds: true,
-  propagationPolicy: ['Background', 'Foreground', 'Orphan'],
-} as const;
-export const REMOVE_OPTIONS: OptionTable<RemoveOptions> = {
-  ...DELETE_OPTIONS,
-  preconditions: { options: { uid: 'text', resourceVersion: 'text' } },
-  ifUnchanged: FLAG,
-  appendHash: FLAG,
-};
 
 type Removal = Result<JsonObject | undefined>;
 

@@ -10,10 +10,9 @@ export interface ReadFrom {
   resourceVersion?: string | undefined;
 }
 
-/** From metadata in either casing. */
 export function readFrom(target: Target, metadata: unknown, ifUnchanged: boolean | undefined): ReadFrom {
   const text = (field: string) => asText(dig(metadata, field)) || undefined;
-  const from = { uid: text('uid'), resourceVersion: text('resourceVersion') ?? text('resource_version') };
+  const from = { uid: text('uid'), resourceVersion: text('resourceVersion') };
   if (!ifUnchanged || from.uid || from.resourceVersion) return from;
   throw new ValidationError(target, [
     {

@@ -9,7 +9,7 @@ interface Ways {
   toCreate(attempt: Attempt): Promise<WireObject>;
 }
 
-export const STRATEGIES: Record<NonNullable<ApplyOptions['strategy']>, Ways> = {
+const STRATEGIES: Record<NonNullable<ApplyOptions['strategy']>, Ways> = {
   apply: { write: serverApply, toCreate: async (attempt) => (await withoutAbsentFields(attempt)).body },
   'client-apply': { write: clientApply, toCreate: firstClientApply },
   patch: { write: patch, toCreate: async (attempt) => (await predictPatch(attempt, {})).merged },

@@ -1,35 +1,95 @@
 import type { WriteOptions } from '../api/types.ts';
-import type { Wait } from '../readiness/types.ts';
+import type { Wait, WaitLimits } from '../readiness/types.ts';
 import type { Stored } from '../schema/stored.ts';
 import type { KubernetesObject } from '../util/object.ts';
 
 export interface EnsureOptions<Shape = KubernetesObject> extends WriteOptions {
-  /** Default: `apply`, on the server. */
+  /**
+   * How to write. Both applies remove what you no longer declare, `patch` leaves it, and `replace` also removes what
+   * others have set.
+   * @default 'apply'
+   * @example { strategy: 'patch' }
+   */
   strategy?: 'apply' | 'client-apply' | 'patch' | 'replace';
-  /** For a field that another manager owns: take it with a warning (the default), or refuse. */
+  /**
+   * The type of patch under the strategy `patch`. A merge patch replaces lists whole.
+   * @default 'strategic', or 'merge' for a kind that has no strategic merge
+   */
+  patchType?: 'strategic' | 'merge';
+  /**
+   * For a field that another manager owns: take it with a warning, or refuse.
+   * @default 'force'
+   * @example { conflicts: 'fail' }
+   */
   conflicts?: 'force' | 'fail';
-  /** If an immutable field must change, delete the object and create it again. */
+  /**
+   * If an immutable field must change, delete the object and create it again.
+   * @default false
+   * @example { recreate: true }
+   */
   recreate?: boolean;
-  /** Lets `recreate` delete a Namespace, CRD, volume or claim, and the data with it. */
+  /**
+   * Lets `recreate` delete a Namespace, CRD, volume or claim, and the data with it.
+   * @default false
+   */
   allowDataLoss?: boolean;
-  /** Add kubectl's hash of the content to a ConfigMap's or Secret's name. */
+  /**
+   * Add kubectl's hash of the content to a ConfigMap's or Secret's name.
+   * @default false
+   */
   appendHash?: boolean;
-  /** Check the object offline first. Problems are an error unless `onProblem` is `warn`. */
+  /**
+   * Check the object offline first. Problems are an error unless `onProblem` is `warn`.
+   * @default false
+   * @example { validate: { onProblem: 'warn' } }
+   */
   validate?: boolean | { strict?: boolean; onProblem?: 'fail' | 'warn' };
+  /**
+   * Wait until the object is ready.
+   * @default false
+   * @example { wait: { timeout: 60_000 } }
+   */
   wait?: boolean | Wait<Stored<Shape>>;
-  /** Throw `ConflictError` unless the object's `uid` and `resourceVersion` are still those of the stored one. */
+  /**
+   * Throw `ConflictError` unless the object's `uid` and `resourceVersion` are still those of the stored one.
+   * @default false
+   * @example await api.ensure({ ...(await api.get(ref)), data }, { ifUnchanged: true });
+   */
   ifUnchanged?: boolean;
 }
 
 export interface RemoveOptions extends WriteOptions {
-  /** What happens to dependents. Default: `Background`, as with kubectl. */
+  /**
+   * What happens to dependents.
+   * @default 'Background', as with kubectl
+   * @example { propagationPolicy: 'Foreground', wait: true }
+   */
   propagationPolicy?: 'Background' | 'Foreground' | 'Orphan';
+  /**
+   * How long a pod may take to stop.
+   * @default the pod's own
+   */
   gracePeriodSeconds?: number;
+  /**
+   * Throw `ConflictError` unless the stored object has these.
+   * @example { preconditions: { uid } }
+   */
   preconditions?: { uid?: string; resourceVersion?: string };
-  /** Remove the object whose name `ensure` made with this option. Takes the whole object. */
+  /**
+   * Remove the object whose name `ensure` made with this option. Takes the whole object.
+   * @default false
+   */
   appendHash?: boolean;
-  /** Wait until the object is gone. */
-  wait?: boolean | { timeout?: number };
-  /** Throw `ConflictError` unless the object's `uid` and `resourceVersion` are still those of the stored one. */
+  /**
+   * Wait until the object is gone.
+   * @default false
+   * @example { wait: { timeout: 60_000 } }
+   */
+  wait?: boolean | WaitLimits;
+  /**
+   * Throw `ConflictError` unless the object's `uid` and `resourceVersion` are still those of the stored one.
+   * @default false
+   * @example await api.remove(await api.get(ref), { ifUnchanged: true });
+   */
   ifUnchanged?: boolean;
 }

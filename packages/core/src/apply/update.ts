@@ -4,7 +4,6 @@ import type { Address, Call, Resource } from '../api/resource.ts';
 import { ValidationError } from '../util/errors.ts';
 import { asObject, isObject, omit, sameJson, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import { toKindCasing } from '../schema/casing.ts';
 import type { WriteOptions } from '../api/types.ts';
 import { put } from './client-strategies.ts';
 import { SERVER_METADATA, withoutStatus } from './content.ts';
@@ -30,7 +29,7 @@ export async function update(
   async function read(): Promise<WireObject> {
     warnings = [];
     const live = await resource.get(address, call);
-    const changed = await change(structuredClone(toKindCasing(kind, live)));
+    const changed = await change(structuredClone(live));
     if (!isObject(changed))
       throw new ValidationError(target, [{ path: '', message: "update's function must return the new object" }]);
     const given = prepare(resource, { ...changed, metadata: { ...address, ...asObject(changed.metadata) } }, call);

@@ -14,7 +14,7 @@ import type {
   WriteOptions,
 } from '../api/types.ts';
 import type { EnsureOptions, RemoveOptions } from '../apply/types.ts';
-import type { WaitOptions } from '../readiness/types.ts';
+import type { WaitLimits, WaitOptions } from '../readiness/types.ts';
 import type { Feature } from '../schema/kind.ts';
 import type { Stored } from '../schema/stored.ts';
 import type { RemoveMatchingOptions, SetResult } from '../sets/types.ts';
@@ -56,7 +56,7 @@ export interface Methods<Shape, Place = Ref, Hidden extends string = never> {
   /** Reports what exists as `ADDED`, then every change, across lost connections. */
   watch(options?: Omit<WatchOptions, Hidden>): AsyncIterable<WatchEvent<Stored<Shape>>>;
   /** Waits until the object is gone. */
-  waitFor(ref: Place, options: { for: 'deleted'; timeout?: number } & CallOptions): Promise<undefined>;
+  waitFor(ref: Place, options: { for: 'deleted' } & WaitLimits & CallOptions): Promise<undefined>;
   /** Waits for readiness, a condition or a predicate. Throws `WaitError` on a timeout or a failure. */
   waitFor(ref: Place, options?: WaitOptions<Stored<Shape>>): Promise<Stored<Shape>>;
   create(object: Shape, options?: WriteOptions): Promise<Stored<Shape>>;

@@ -7,19 +7,45 @@ import type { SetEntry, SetResult } from '../sets/types.ts';
 import type { KubernetesObject } from '../util/object.ts';
 
 export interface SetOptions {
-  /** How many objects are worked on at once. Default: 16. */
+  /**
+   * How many objects are worked on at once.
+   * @default 16
+   */
   concurrency?: number;
-  /** Try every object, and report failures in the result. */
+  /**
+   * Try every object, and report failures in the result.
+   * @default false
+   * @example const { failed, results } = await cluster.ensureAll(objects, { continueOnError: true });
+   */
   continueOnError?: boolean;
-  /** The casing of the objects, in and out. Default: `wire`. */
+  /**
+   * The casing of the objects, in and out.
+   * @default 'wire'
+   */
   casing?: Casing;
-  /** Told of each object once it has been written or has failed, before any wait. */
+  /**
+   * Told of each object once it has been written or has failed, before any wait.
+   * @example { onProgress: ({ kind, name, action }) => console.log(kind, name, action) }
+   */
   onProgress?: (entry: SetEntry) => void;
 }
 
 export interface EnsureAllOptions extends EnsureOptions, SetOptions {
-  /** Milliseconds for the set's waits, also those for its CRDs and namespaces, where `wait` names none. */
+  /**
+   * Milliseconds for the set's waits, also those for its CRDs and namespaces, where `wait` names none.
+   * @default 300_000 with `wait`, and else 60_000
+   */
   timeout?: number;
+  /**
+   * Create nothing: an object that does not exist is `skipped`.
+   * @default false
+   */
+  onlyIfExists?: boolean;
+  /**
+   * With `check`, take a missing namespace for one that will be there by the real run.
+   * @default false
+   */
+  assumeNamespaces?: boolean;
 }
 
 export interface RequestOptions extends CallOptions {

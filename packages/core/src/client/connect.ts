@@ -1,4 +1,3 @@
-import { Resource } from '../api/resource.ts';
 import { openSession, sessions } from '../api/session.ts';
 import type { ConnectOptions } from '../connection/options.ts';
 import { ConfigError } from '../util/errors.ts';
@@ -19,7 +18,7 @@ export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
     namespace: session.namespace,
     api<Shape, Features extends Feature>(kind: Kind<Shape, Features>) {
       assertDescriptor(kind);
-      return createKindApi(new Resource(session, kind)) as unknown as Api<Shape, Features>;
+      return createKindApi(session, kind) as unknown as Api<Shape, Features>;
     },
     async discover(which) {
       checkOptions('discover', which, { kind: true, apiVersion: true, casing: ['wire', 'snake'], signal: true });
@@ -29,10 +28,8 @@ export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
       const info = await session.discovery.find({ kind, apiVersion: apiVersion || undefined }, false, signal);
       return { ...(await session.discovery.describe(info, signal)), casing } as Kind<KubernetesObject>;
     },
-    ensureAll: async (objects, setOptions = {}) =>
-      (await import('../sets/ensure-all.ts')).ensureAll(session, objects, setOptions),
-    removeAll: async (objects, setOptions = {}) =>
-      (await import('../sets/remove-all.ts')).removeAll(session, objects, setOptions),
+    ensureAll: async (objects, setOptions = {}) => (await import('./sets.ts')).ensureAll(cluster, objects, setOptions),
+    removeAll: async (objects, setOptions = {}) => (await import('./sets.ts')).removeAll(cluster, objects, setOptions),
     async kinds(callOptions = {}) {
       checkOptions('kinds', callOptions, { signal: true });
       const { served, unreadable } = await session.discovery.allKinds(callOptions.signal, () => false);

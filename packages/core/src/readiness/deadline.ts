@@ -1,4 +1,5 @@
 import { ConfigError } from '../util/errors.ts';
+import type { WaitLimits } from './types.ts';
 
 const DEFAULT_TIMEOUT = 300_000;
 const POLL_INTERVAL = 1000;
@@ -21,12 +22,13 @@ export function withNewGrace(deadline: Omit<Deadline, 'graceEnds'>): Deadline {
 
 export function deadlineIn(timeout = DEFAULT_TIMEOUT, pollInterval = POLL_INTERVAL): Deadline {
   if (typeof timeout !== 'number' || !(timeout >= 0)) throw new ConfigError('timeout must be a number of milliseconds');
+  if (!(pollInterval > 0)) throw new ConfigError('pollInterval must be a positive number of milliseconds');
   return withNewGrace({ timeout, at: Date.now() + timeout, pollInterval });
 }
 
 /** The deadline of a `wait` option. */
-export const waitDeadline = (wait: boolean | { timeout?: number } | undefined, pollInterval?: number): Deadline =>
-  deadlineIn(typeof wait === 'object' ? wait.timeout : undefined, pollInterval);
+export const waitDeadline = (wait: boolean | WaitLimits | undefined): Deadline =>
+  typeof wait === 'object' ? deadlineIn(wait.timeout, wait.pollInterval) : deadlineIn();
 
 /** The timeout that a set's caller names, checked. */
 export function givenTimeout({

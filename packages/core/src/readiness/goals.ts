@@ -1,6 +1,5 @@
 import type { Call, Resource } from '../api/resource.ts';
 import type { WireObject } from '../util/object.ts';
-import { toKindCasing } from '../schema/casing.ts';
 import type { Wait } from './types.ts';
 import { isUnboundClaim, unboundClaimVerdict } from './claims.ts';
 import { canHaveConditions, conditionVerdict, normaliseCondition } from './named-condition.ts';
@@ -48,7 +47,7 @@ async function judge(
   } else if (!predicate) verdict = await readiness(resource, object, call);
   if (verdict.state !== 'ready' || !predicate) return verdict;
   // A copy, as this state may be judged again, and is what the wait returns.
-  const holds = await predicate(toKindCasing(resource.kind, structuredClone(object)) as never);
+  const holds = await predicate(structuredClone(object) as never);
   return holds ? verdict : pending('the predicate does not hold');
 }
 

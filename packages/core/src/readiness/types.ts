@@ -3,16 +3,37 @@ import type { CallOptions } from '../api/types.ts';
 /** A condition's type, which must then be `True`, or the whole of what it must say. */
 export type WantedCondition = string | { type: string; status?: 'True' | 'False' | 'Unknown'; reason?: string };
 
-export interface Wait<Shape> {
-  /** In milliseconds. Default: five minutes. */
+export interface WaitLimits {
+  /**
+   * How long to wait, in milliseconds.
+   * @default 300_000
+   * @example { timeout: 60_000 }
+   */
   timeout?: number;
-  /** Wait for this condition in place of readiness. */
+  /**
+   * Milliseconds between looks, for a user who may not watch.
+   * @default 1000
+   */
+  pollInterval?: number;
+}
+
+export interface Wait<Shape> extends WaitLimits {
+  /**
+   * Wait for this condition in place of readiness.
+   * @example { condition: 'Available' }
+   */
   condition?: WantedCondition;
-  /** Wait until this holds, in place of readiness. */
+  /**
+   * Wait until this holds, in place of readiness.
+   * @example { predicate: ({ status }) => status?.readyReplicas === 3 }
+   */
   predicate?: (object: Shape) => boolean | Promise<boolean>;
 }
 
 export interface WaitOptions<Shape> extends Wait<Shape>, CallOptions {
-  /** Default: `ready`. An object that does not exist yet is waited for. */
+  /**
+   * What to wait for. An object that does not exist yet is waited for.
+   * @default 'ready'
+   */
   for?: 'ready' | 'exists';
 }

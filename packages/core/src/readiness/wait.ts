@@ -1,7 +1,6 @@
 import type { Address, Call, Resource } from '../api/resource.ts';
 import { abortable, anySignal, LONGEST_TIMER, sleep } from '../util/time.ts';
 import type { WireObject } from '../util/object.ts';
-import { toKindCasing } from '../schema/casing.ts';
 import type { Result } from '../api/types.ts';
 import { describeTarget } from '../util/text.ts';
 import type { Deadline } from './deadline.ts';
@@ -64,7 +63,7 @@ export async function waitUntil(
     else call.warn(message);
     return last;
   }
-  const details = { object: last && toKindCasing(resource.kind, last), result };
+  const details = { object: last, result };
   if (verdict.state === 'failed')
     throw new WaitError(resource.target(address), 'failed', `failed: ${verdict.reason}`, details);
   throw new WaitError(

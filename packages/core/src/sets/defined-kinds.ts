@@ -1,9 +1,8 @@
 import type { Discovery } from '../api/discovery.ts';
 import { matchesKind, onlyKind } from '../api/served-kinds.ts';
 import { ValidationError } from '../util/errors.ts';
-import { asText, dig } from '../util/json.ts';
-import { toWire } from '../schema/casing.ts';
-import { splitApiVersion, type Casing, type Kind, type KindInfo } from '../schema/kind.ts';
+import { asText, dig, type JsonObject } from '../util/json.ts';
+import { splitApiVersion, type Kind, type KindInfo } from '../schema/kind.ts';
 import type { Target } from '../util/text.ts';
 import type { Member } from './member.ts';
 
@@ -12,7 +11,6 @@ const CRD_KIND = 'CustomResourceDefinition';
 
 interface Search {
   discovery: Discovery;
-  casing: Casing;
   byOtherNames: boolean;
   signal: AbortSignal | undefined;
 }
@@ -29,16 +27,24 @@ export function isDefinition({ apiVersion = '', kind }: Target, byOtherNames: bo
   return isNamed && ['', CRD_GROUP].includes(splitApiVersion(apiVersion).group);
 }
 
-async function readDefinedKinds(crd: Member, { discovery, casing, signal }: Search): Promise<DefinedKind[]> {
+export const findCrdKind = (
+  { apiVersion = 'v1' }: Target,
+  discovery: Discovery,
+  signal?: AbortSignal,
+): Promise<KindInfo> =>
+  discovery.find({ kind: CRD_KIND, apiVersion: `${CRD_GROUP}/${splitApiVersion(apiVersion).version}` }, false, signal);
+
+async function readDefinedKinds(crd: Member, { discovery, signal }: Search): Promise<DefinedKind[]> {
   const [{ catalogFromCrd }, { compileKind }] = await Promise.all([
     import('../spec/crd.ts'),
     import('../spec/compile.ts'),
   ]);
-  const { version } = splitApiVersion(crd.target.apiVersion ?? 'v1');
-  const info = await discovery.find({ kind: CRD_KIND, apiVersion: `${CRD_GROUP}/${version}` }, false, signal);
-  const wire = toWire({ ...(await discovery.describe(info, signal)), casing }, crd.input);
-  const { kinds, definitions } = catalogFromCrd(wire, (await discovery.fetchCatalog(info, signal)).definitions);
-  return kinds.map((kind) => ({ kind: { ...compileKind(kind, definitions), casing }, crd }));
+  const info = await findCrdKind(crd.target, discovery, signal);
+  const { kinds, definitions } = catalogFromCrd(
+    crd.input as JsonObject,
+    (await discovery.fetchCatalog(info, signal)).definitions,
+  );
+  return kinds.map((kind) => ({ kind: compileKind(kind, definitions), crd }));
 }
 
 /** The CRDs that may define a target, judged without their schemas. Of a CRD that is given twice, the last counts. */

@@ -5,7 +5,6 @@ import { absentIfForbidden } from '../readiness/states.ts';
 import { findCondition, failed, READY, trueCondition, type Verdict } from '../readiness/verdict.ts';
 import { WaitError } from '../readiness/wait-error.ts';
 import { waitUntil } from '../readiness/wait.ts';
-import { toWire } from '../schema/casing.ts';
 import { describeTarget } from '../util/text.ts';
 import type { Resolved, Scheduler } from './schedule.ts';
 
@@ -35,7 +34,7 @@ export class Definitions {
     const { resource, result } = crd;
     if (!result?.object) return;
     if (result.changed) resource.session.discovery.forget();
-    this.#states.set(crd, toWire(resource.kind, result.object) as WireObject);
+    this.#states.set(crd, result.object as WireObject);
     this.#usual = deadlineIn(Math.min(this.#timeout, USUAL_TIMEOUT));
   }
 

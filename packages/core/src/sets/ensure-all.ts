@@ -1,41 +1,22 @@
-import type { Session } from '../api/session.ts';
 import type { WireObject } from '../util/object.ts';
-import { checkOptions } from '../util/check-options.ts';
-import { deadlineIn, givenTimeout } from '../readiness/deadline.ts';
+import { deadlineIn, givenTimeout, waitDeadline } from '../readiness/deadline.ts';
 import { absentIfForbidden } from '../readiness/states.ts';
 import type { ApplyOptions } from '../apply/attempt.ts';
 import { awaitReady } from '../apply/await-ready.ts';
 import { prepareDesired, validateDesired } from '../apply/desired.ts';
-import { checkEnsureOptions, ENSURE_OPTIONS } from '../apply/ensure.ts';
 import { formatGroupKind } from '../schema/kind.ts';
-import type { EnsureOptions } from '../apply/types.ts';
-import type { SetOptions } from '../client/cluster-types.ts';
-import type { SetResult } from './types.ts';
 import { awaitMembers } from './await-members.ts';
 import { Definitions } from './definitions.ts';
-import { conclude, type Member } from './member.ts';
+import { type Member } from './member.ts';
 import { CRD, applyStage } from './order.ts';
 import { warnOfRepeats } from './repeats.ts';
-import { resolveMembers, type ResolvedSet } from './resolve.ts';
-import { byObject, inStages, isResolved, Scheduler, SET_OPTIONS, type Resolved } from './schedule.ts';
+import { type ResolvedSet } from './resolve.ts';
+import { byObject, inStages, isResolved, Scheduler, type Resolved, type RunOptions } from './schedule.ts';
+import type { SetApplyOptions } from './predict-offline.ts';
 import { writeDeferred } from './write-deferred.ts';
 import { writeMembers } from './write-members.ts';
 
 const ESTABLISH_TIMEOUT = 60_000;
-
-/** `timeout` bounds the set's waits, also those for its CRDs and namespaces, where `wait` names none. */
-type Ensuring = SetOptions & { timeout?: number };
-
-export async function ensureAll(
-  session: Session,
-  objects: Iterable<object>,
-  options: EnsureOptions & Ensuring,
-): Promise<SetResult> {
-  checkOptions('ensureAll', options, { ...ENSURE_OPTIONS, ...SET_OPTIONS, timeout: true });
-  checkEnsureOptions(options);
-  const bounds = { signal: options.signal, timeout: givenTimeout(options) };
-  return ensureMembers(await resolveMembers(session, objects, options.casing, false, bounds), options);
-}
 
 async function checkMembers(
   members: Member[],
@@ -50,15 +31,16 @@ async function checkMembers(
     const desired = prepareDesired(resource, input, options, call);
     member.target = resource.target(desired.metadata);
     desiredBy.set(member, desired);
-    await validateDesired(resource, desired, options.validate, call, await options.schemaFor?.(resource.kind, call));
+    await validateDesired(resource, desired, options.validate, call);
   });
   return desiredBy;
 }
 
+/** Leaves the outcome of each object on its member. */
 export async function ensureMembers(
   { members, definers }: ResolvedSet,
-  options: ApplyOptions & Ensuring,
-): Promise<SetResult> {
+  options: SetApplyOptions & RunOptions,
+): Promise<void> {
   const writeOptions = { ...options, signal: undefined };
   const scheduler = new Scheduler(members, options);
   const desiredBy = await checkMembers(members, writeOptions, scheduler);
@@ -104,9 +86,8 @@ export async function ensureMembers(
     );
   }
 
-  const deadline = deadlineIn(timeout, options.pollInterval);
+  const deadline = deadlineIn(timeout, waitDeadline(options.wait).pollInterval);
   await writeDeferred(set, deferred, definitions, deadline);
   await definitions.conclude(!options.wait);
   if (options.wait && !options.check) await awaitMembers(members.filter(isFirst), options, scheduler, deadline);
-  return conclude(members, options);
 }

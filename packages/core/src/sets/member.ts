@@ -1,6 +1,6 @@
 import type { Resource } from '../api/resource.ts';
 import { asText, dig, type JsonObject } from '../util/json.ts';
-import { describeFailure } from '../manifest/objects.ts';
+import { describeFailure, readTarget } from '../manifest/objects.ts';
 import type { Result } from '../api/types.ts';
 import type { SetEntry, SetResult } from './types.ts';
 import type { Target } from '../util/text.ts';
@@ -8,6 +8,9 @@ import { SetError } from './set-error.ts';
 
 /** One object of a set, and what has happened to it so far. */
 export interface Member {
+  /** As the caller gave it, which tells its file and line. */
+  source: object;
+  /** In wire names. */
   input: object;
   target: Target;
   warnings: string[];
@@ -16,6 +19,13 @@ export interface Member {
   result?: Result<JsonObject | undefined>;
   error?: Error;
 }
+
+export const toMember = (source: object): Member => ({
+  source,
+  input: source,
+  target: readTarget(source),
+  warnings: [],
+});
 
 export function toSetEntry({ target, warnings, result, error }: Member): SetEntry {
   const nothing = {
@@ -46,7 +56,9 @@ export function conclude(
   const counts = `${done} done${unready ? ` (the wait failed for ${unready})` : ''}, ${members.length - done - skipped} failed, ${skipped} not tried`;
   const summary = `${signal?.aborted ? 'Interrupted' : 'Stopped'}: of ${members.length} ${members.length === 1 ? 'object' : 'objects'}, ${counts}`;
   throw new SetError(
-    [...failures.map(({ input, target, error }) => describeFailure(input, target, error as Error)), summary].join('\n'),
+    [...failures.map(({ source, target, error }) => describeFailure(source, target, error as Error)), summary].join(
+      '\n',
+    ),
     results,
     failures[0]?.error ?? signal?.reason,
   );

@@ -8,6 +8,11 @@ import { describeTarget } from '../util/text.ts';
 import type { Member } from './member.ts';
 import type { Resolved } from './schedule.ts';
 
+export interface SetApplyOptions extends ApplyOptions {
+  timeout?: number;
+  assumeNamespaces?: boolean;
+}
+
 /** The member whose absence made a dry run fail, if the real run would have written it by then. */
 function awaitedBy(error: unknown, definer: Member | undefined, members: Member[]): Member | undefined {
   if (definer?.result?.object && error instanceof KindNotServedError) return definer;
@@ -29,7 +34,7 @@ export async function predictOffline(
   error: unknown,
   definer: Member | undefined,
   members: Member[],
-  { assumeNamespaces }: ApplyOptions,
+  { assumeNamespaces }: SetApplyOptions,
 ): Promise<WireResult> {
   const { resource, target, warnings } = member;
   const isAssumed = assumeNamespaces && error instanceof NotFoundError && error.status.details?.kind === 'namespaces';

@@ -1,4 +1,3 @@
-import { defaultPatchTypes } from '../api/patch.ts';
 import { withoutSchema } from '../api/discovery.ts';
 import { write } from '../api/write.ts';
 import { getOwn, isList, isObject, mapValues, sameJson, type JsonObject } from '../util/json.ts';
@@ -8,7 +7,6 @@ import { buildResult, type WireResult } from '../apply/diff.ts';
 import { declaredFields, union, type FieldSet } from '../apply/field-set.ts';
 import { mergePatch } from '../apply/guarded-write.ts';
 import { threeWayMerge } from '../apply/merge.ts';
-import { inWireNames } from './repeats.ts';
 import type { Resolved } from './schedule.ts';
 
 /** Stands for a null while patches are merged, as the merge would act on it. */
@@ -26,7 +24,7 @@ async function combinePatches(
   options: ApplyOptions,
 ): Promise<WireObject> {
   const kind = await resource.described();
-  const mergesLists = !kind.custom && (options.patchTypes ?? defaultPatchTypes(resource))[0] === 'strategic';
+  const mergesLists = !kind.custom && options.patchType !== 'merge';
   const { schema } = mergesLists ? kind : withoutSchema(kind);
   const combined = patches
     .map((patch) => swap(patch, null, NULL) as JsonObject)
@@ -60,7 +58,7 @@ export async function predictAfter(
   if (options.strategy === 'patch') return dryRun(await combinePatches(member, [...earlier, desired], options));
 
   const alone = await dryRun(desired);
-  const [stored, predicted] = [alone.previous, alone.object].map((object) => inWireNames(member, object));
+  const { previous: stored, object: predicted } = alone;
   if (!stored || !predicted || alone.action === 'recreated') return alone;
   // An apply also removes what an earlier mention made ours, and this one does not declare.
   const { schema } = await resource.described();

@@ -1,30 +1,20 @@
 import { listPages } from '../api/list.ts';
 import { ObjectBudget } from '../api/object-budget.ts';
 import type { Resource } from '../api/resource.ts';
-import { resolveSelection, SELECTION_OPTIONS } from '../api/selection.ts';
-import type { Session } from '../api/session.ts';
+import { resolveSelection } from '../api/selection.ts';
 import { ConfigError, KindNotServedError } from '../util/errors.ts';
 import type { WireObject } from '../util/object.ts';
-import { checkOptions, FLAG } from '../util/check-options.ts';
-import { waitDeadline, givenTimeout } from '../readiness/deadline.ts';
+import { waitDeadline } from '../readiness/deadline.ts';
 import { buildResult, type WireResult } from '../apply/diff.ts';
-import {
-  addressToRemove,
-  awaitGone,
-  DELETE_OPTIONS,
-  readFromGiven,
-  REMOVE_OPTIONS,
-  removeAt,
-} from '../apply/remove.ts';
+import { addressToRemove, awaitGone, readFromGiven, removeAt } from '../apply/remove.ts';
 import type { RemoveOptions } from '../apply/types.ts';
-import type { SetOptions } from '../client/cluster-types.ts';
-import type { RemoveMatchingOptions, SetResult } from './types.ts';
-import { conclude, type Member } from './member.ts';
+import type { RemoveMatchingOptions } from './types.ts';
+import { type Member } from './member.ts';
 import { warnOfRepeats } from './repeats.ts';
-import { resolveMembers, type ResolvedSet } from './resolve.ts';
-import { byObject, inStages, Scheduler, SET_OPTIONS, type Resolved } from './schedule.ts';
+import { type ResolvedSet } from './resolve.ts';
+import { byObject, inStages, Scheduler, type Resolved, type RunOptions } from './schedule.ts';
 
-type Removing = RemoveOptions & SetOptions & { pollInterval?: number };
+type Removing = RemoveOptions & RunOptions;
 
 /** With `wait`, each stage is gone before the next is touched, all within one deadline. */
 async function removeInStages(
@@ -32,8 +22,8 @@ async function removeInStages(
   scheduler: Scheduler,
   options: Removing,
   removeOne: (member: Resolved) => Promise<WireResult>,
-): Promise<SetResult> {
-  const deadline = waitDeadline(options.wait, options.pollInterval);
+): Promise<void> {
+  const deadline = waitDeadline(options.wait);
   for (const stage of inStages(members).reverse()) {
     for (const mentions of byObject(stage)) warnOfRepeats(mentions, 'it is removed once');
     await scheduler.write(stage, async (member, [first]) => {
@@ -48,20 +38,9 @@ async function removeInStages(
         void (await awaitGone(resource, result as WireResult, { ...options, signal: scheduler.stopped }, deadline)),
     );
   }
-  return conclude(members, options);
 }
 
-export async function removeAll(
-  session: Session,
-  objects: Iterable<object>,
-  options: RemoveOptions & SetOptions,
-): Promise<SetResult> {
-  checkOptions('removeAll', options, { ...REMOVE_OPTIONS, ...SET_OPTIONS });
-  const bounds = { signal: options.signal, timeout: givenTimeout(options) };
-  return removeMembers(await resolveMembers(session, objects, options.casing, false, bounds), options);
-}
-
-export async function removeMembers({ members, definers }: ResolvedSet, options: Removing): Promise<SetResult> {
+export async function removeMembers({ members, definers }: ResolvedSet, options: Removing): Promise<void> {
   const scheduler = new Scheduler(members, options);
   const from = ({ resource, target, input }: Resolved) => readFromGiven(resource, target, input, options);
   await scheduler.check(members, (member) => {
@@ -102,19 +81,14 @@ export async function selectMembers(resource: Resource, options: RemoveMatchingO
     for (const object of items) {
       const { kept: input } = budget.take(object);
       const warnings = input === object ? [] : [metadataOnly];
-      members.push({ input, resource, target: resource.target(input.metadata), warnings });
+      members.push({ source: input, input, resource, target: resource.target(input.metadata), warnings });
     }
   }
   return members;
 }
 
 /** Removes the very objects that were selected, and none that has taken one's name since. */
-export const removeSelected = (members: Member[], options: Removing): Promise<SetResult> =>
+export const removeSelected = (members: Member[], options: Removing): Promise<void> =>
   removeInStages(members, new Scheduler(members, options), options, ({ resource, input, target, warnings }) =>
     removeAt(resource, target, { ...options, signal: undefined }, warnings, input as WireObject),
   );
-
-export async function removeMatching(resource: Resource, options: RemoveMatchingOptions): Promise<SetResult> {
-  checkOptions('removeMatching', options, { ...SELECTION_OPTIONS, ...DELETE_OPTIONS, all: FLAG });
-  return removeSelected(await selectMembers(resource, options), options);
-}

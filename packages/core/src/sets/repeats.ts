@@ -1,16 +1,11 @@
 import { sourceLocation } from '../manifest/objects.ts';
-import type { JsonObject } from '../util/json.ts';
 import { buildResult, type WireResult } from '../apply/diff.ts';
-import { toWire } from '../schema/casing.ts';
 import { describeTarget } from '../util/text.ts';
 import type { Resolved } from './schedule.ts';
 
-export const inWireNames = ({ resource: { kind } }: Resolved, object: JsonObject | undefined): JsonObject | undefined =>
-  object && toWire(kind, object);
-
 /** Warns on each mention of an object but its first. */
 export function warnOfRepeats([first, ...later]: Resolved[], consequence: string): void {
-  const place = first && sourceLocation(first.input);
+  const place = first && sourceLocation(first.source);
   for (const { target, warnings } of later)
     warnings.push(
       `${describeTarget(target)} is given more than once${place ? `, first at ${place}` : ''}; ${consequence}`,
@@ -26,7 +21,7 @@ export function reportNetEffect(mentions: Resolved[], predicted: WireResult | un
   const [first, last] = [done[0], done.at(-1)];
   if (!first || !last || first === last) return;
   const start = first.resource.apiVersion === last.resource.apiVersion ? first.result : (predicted ?? first.result);
-  const [before, after] = [start.previous, last.result.object].map((object) => inWireNames(last, object));
+  const [before, after] = [start.previous, last.result.object];
   const action = before && done.some(({ result }) => result.action === 'recreated') ? 'recreated' : undefined;
   for (const member of done) {
     const { warnings } = member.result;

@@ -1,12 +1,11 @@
-import { remember, withoutSchema } from '../api/discovery.ts';
+import { withoutSchema } from '../api/discovery.ts';
 import { Resource } from '../api/resource.ts';
 import type { Session } from '../api/session.ts';
-import { anySignal, LONGEST_TIMER } from '../util/time.ts';
 import { ConnectionError, ValidationError } from '../util/errors.ts';
 import { asText, dig } from '../util/json.ts';
-import type { Casing } from '../schema/kind.ts';
+import { SharedLookups } from '../util/shared-lookups.ts';
 import type { Target } from '../util/text.ts';
-import { readTarget } from '../manifest/objects.ts';
+import { anySignal, LONGEST_TIMER } from '../util/time.ts';
 import { findDefinedKind, isDefinition } from './defined-kinds.ts';
 import type { Member } from './member.ts';
 
@@ -20,53 +19,55 @@ export interface ResolvedSet {
   definers: Map<Resource, Member>;
 }
 
-export async function resolveMembers(
-  session: Session,
-  objects: Iterable<object>,
-  casing: Casing = 'wire',
-  byOtherNames = false,
-  { signal, timeout = Infinity }: { signal?: AbortSignal | undefined; timeout?: number | undefined } = {},
-): Promise<ResolvedSet> {
-  const members: Member[] = Array.from(objects, (input) => ({ input, target: readTarget(input), warnings: [] }));
-  const crds = members.filter(({ target }) => isDefinition(target, byOtherNames));
-  const { discovery } = session;
+/** Asks the server about every member that has not failed yet, and leaves a failure on its member. */
+export type LookUp = (members: Member[], ask: (member: Member, signal: AbortSignal) => Promise<void>) => Promise<void>;
+
+/** Look-ups that share the set's signal and timeout. */
+export function boundedLookUp(signal: AbortSignal | undefined, timeout = Infinity): LookUp {
   const allowed = Math.ceil(Math.min(Math.max(timeout, LEAST_TIMEOUT), LONGEST_TIMER));
   const expiry = AbortSignal.timeout(allowed);
   const bounded = anySignal(signal, expiry);
-  const resources = new Map<string, Promise<Resource>>();
-  const definers = new Map<Resource, Member>();
-
-  async function resourceFor({ apiVersion, kind }: Target): Promise<Resource> {
-    const target = { apiVersion, kind };
-    const defined = await findDefinedKind(target, crds, { discovery, casing, byOtherNames, signal: bounded });
-    if (defined) {
-      const resource = new Resource(session, defined.kind, signal);
-      definers.set(resource, defined.crd);
-      return resource;
-    }
-    const info = await discovery.find(target, byOtherNames, bounded);
-    // In wire casing, the schema is left until it is needed.
-    const described =
-      casing === 'wire' ? withoutSchema(info) : { ...(await discovery.describe(info, bounded)), casing };
-    return new Resource(session, described, signal);
-  }
-
-  await Promise.all(
-    members.map(async (member) => {
+  const late = `the server did not say within the timeout (${allowed / 1000} s) whether it serves this kind`;
+  return async (members, ask) => {
+    const asking = members.map(async (member) => {
       try {
-        if (!asText(dig(member.input, 'kind')))
-          throw new ValidationError(member.target, [{ path: 'kind', message: 'is required' }]);
-        member.resource = await remember(resources, `${member.target.apiVersion} ${member.target.kind}`, () =>
-          resourceFor(member.target),
-        );
+        if (!member.error) await ask(member, bounded);
       } catch (error) {
         // After an abort the member was not tried, and has not failed.
         if (signal?.aborted) return;
-        const late = `the server did not say within the timeout (${allowed / 1000} s) whether it serves this kind`;
         member.error =
           error === expiry.reason ? new ConnectionError(late, { mayHaveWritten: false }) : (error as Error);
       }
-    }),
-  );
+    });
+    await Promise.all(asking);
+  };
+}
+
+/** Finds each member's kind: among the set's own CRDs, and else in the cluster. Its schema is left until it is needed. */
+export async function resolveMembers(
+  session: Session,
+  members: Member[],
+  lookUp: LookUp,
+  { byOtherNames = false, signal }: { byOtherNames?: boolean | undefined; signal?: AbortSignal | undefined },
+): Promise<ResolvedSet> {
+  const crds = members.filter(({ target }) => isDefinition(target, byOtherNames));
+  const { discovery } = session;
+  const resources = new SharedLookups<Resource>();
+  const definers = new Map<Resource, Member>();
+
+  async function resourceFor(target: Target, bounded: AbortSignal): Promise<Resource> {
+    const defined = await findDefinedKind(target, crds, { discovery, byOtherNames, signal: bounded });
+    const kind = defined?.kind ?? withoutSchema(await discovery.find(target, byOtherNames, bounded));
+    const resource = new Resource(session, kind, signal);
+    if (defined) definers.set(resource, defined.crd);
+    return resource;
+  }
+
+  await lookUp(members, async (member, bounded) => {
+    const { apiVersion, kind } = member.target;
+    if (!asText(dig(member.input, 'kind')))
+      throw new ValidationError(member.target, [{ path: 'kind', message: 'is required' }]);
+    member.resource = await resources.get(`${apiVersion} ${kind}`, () => resourceFor({ apiVersion, kind }, bounded));
+  });
   return { members, definers };
 }

@@ -1,23 +1,21 @@
 import type { Resource } from '../api/resource.ts';
 import { abortable, anySignal } from '../util/time.ts';
 import { ConfigError } from '../util/errors.ts';
-import { FLAG, type OptionTable } from '../util/check-options.ts';
 import { WaitError } from '../readiness/wait-error.ts';
 import { formatGroupKind } from '../schema/kind.ts';
 import type { CallOptions } from '../api/types.ts';
-import type { SetOptions } from '../client/cluster-types.ts';
-import { toSetEntry, type Member } from './member.ts';
+import type { Member } from './member.ts';
 import { applyStage } from './order.ts';
-
-export const SET_OPTIONS: OptionTable<SetOptions> = {
-  concurrency: true,
-  continueOnError: FLAG,
-  casing: ['wire', 'snake'],
-  onProgress: true,
-};
 
 /** A wait holds a connection but costs the server little, and the more run at once, the sooner a failure is seen. */
 const CONCURRENT_WAITS = 100;
+
+/** How the objects of a set are worked through. */
+export interface RunOptions extends CallOptions {
+  concurrency?: number;
+  continueOnError?: boolean;
+  onProgress?: ((member: Member) => unknown) | undefined;
+}
 
 export type Resolved = Member & { resource: Resource };
 
@@ -40,7 +38,7 @@ export const inStages = (members: Member[]): Resolved[][] =>
 
 /** Runs work on the members of a set, records failures, and knows when to stop. */
 export class Scheduler {
-  readonly #options: SetOptions & CallOptions;
+  readonly #options: RunOptions;
   readonly #concurrency: number;
   readonly #failure = new AbortController();
   #hasTimedOut = false;
@@ -48,7 +46,7 @@ export class Scheduler {
   /** Aborted by the caller, or by the first failure. It ends waits; a write under way is let finish, so that its outcome is known. */
   readonly stopped: AbortSignal;
 
-  constructor(members: Member[], options: SetOptions & CallOptions) {
+  constructor(members: Member[], options: RunOptions) {
     const { concurrency = 16, signal } = options;
     if (!Number.isInteger(concurrency) || concurrency < 1)
       throw new ConfigError('concurrency must be a whole number, 1 or more');
@@ -100,7 +98,7 @@ export class Scheduler {
   async #report(member: Resolved): Promise<void> {
     const { onProgress, signal } = this.#options;
     try {
-      const returned: unknown = onProgress?.(toSetEntry(member));
+      const returned: unknown = onProgress?.(member);
       if (returned instanceof Promise) await abortable(returned, signal);
     } catch (error) {
       if (signal?.aborted && error === signal.reason) return;

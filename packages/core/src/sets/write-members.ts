@@ -2,10 +2,9 @@ import { backoff, sleep } from '../util/time.ts';
 import { KindNotServedError } from '../util/errors.ts';
 import { sameJson } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import type { ApplyOptions } from '../apply/attempt.ts';
 import type { WireResult } from '../apply/diff.ts';
 import { createOrUpdate, type Known } from '../apply/ensure.ts';
-import { predictOffline } from './predict-offline.ts';
+import { predictOffline, type SetApplyOptions } from './predict-offline.ts';
 import type { Member } from './member.ts';
 import { predictAfter } from './predict-repeats.ts';
 import { prefetch } from './prefetch.ts';
@@ -18,7 +17,7 @@ export interface PreparedSet {
   desired: (member: Resolved) => WireObject;
   /** The CRD of a member's kind, if the set has it. */
   definer: (member: Resolved) => Resolved | undefined;
-  options: ApplyOptions;
+  options: SetApplyOptions;
   scheduler: Scheduler;
 }
 

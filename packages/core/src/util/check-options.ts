@@ -16,8 +16,6 @@ export type OptionTable<Options> = { readonly [Name in keyof Required<Options>]:
 
 export const FLAG = [true, false] as const;
 
-export const CONDITION_OPTION: Rule = { options: { type: 'text', status: 'text', reason: true }, or: 'text' };
-
 function allows(rule: Rule | undefined, value: unknown): boolean {
   if (typeof rule !== 'object') return rule === true || (rule === 'text' && typeof value === 'string');
   return 'options' in rule ? isObject(value) || allows(rule.or, value) : rule.includes(value);

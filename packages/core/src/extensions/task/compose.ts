@@ -1,3 +1,6 @@
+import { toWire } from '../../client/casing.ts';
+import type { Kind } from '../../index.ts';
+import { childNode, nodeFor, rootNode, type SchemaNode } from '../../spec.ts';
 import { ValidationError } from '../../util/errors.ts';
 import {
   getOwn,
@@ -9,9 +12,6 @@ import {
   setOwn,
   type JsonObject,
 } from '../../util/json.ts';
-import { toWire } from '../../schema/casing.ts';
-import type { Kind } from '../../schema/kind.ts';
-import { childNode, nodeFor, rootNode, type SchemaNode } from '../../schema/node.ts';
 import { describeTarget, didYouMean, formatPath, type FieldPath, type Target } from '../../util/text.ts';
 import { findFlatParameters, type FlatParameters } from './flat.ts';
 import { OPTION_NAMES } from './option-names.ts';

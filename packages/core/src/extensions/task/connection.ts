@@ -1,9 +1,7 @@
+import { connect } from '../../client/connect.ts';
+import { isExemptBy, type ConnectOptions } from '../../client/for-extensions.ts';
 import { homedir } from 'node:os';
 import { delimiter } from 'node:path';
-import { openSession, getSession, type Session } from '../../api/session.ts';
-import type { ConnectOptions } from '../../connection/options.ts';
-import { isExemptBy } from '../../connection/proxy.ts';
-import { resolveSettings } from '../../connection/settings.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';
 import type { Cluster } from '../../client/cluster-types.ts';
@@ -23,15 +21,16 @@ function fromEnvironment(): JsonObject {
   return Object.fromEntries(set);
 }
 
-/** The connection parameters, with `K8S_AUTH_*` for those that the task leaves out. */
-function readConnectOptions(given: JsonObject): ConnectOptions {
+/** Connects by the task's parameters, with `K8S_AUTH_*` for those that the task leaves out. */
+async function connectWith(given: JsonObject, onWarning: (message: string) => void): Promise<Cluster> {
   const options = new Options({ ...fromEnvironment(), ...given });
   const path = (name: string) => (options.has(name) ? expandHome(options.text(name) ?? '') : undefined);
   const kubeconfig = options.raw('kubeconfig');
   const verify = options.flag('validate_certs');
   const [user, groups] = [options.text('impersonate_user'), options.texts('impersonate_groups')];
   if (groups?.length && !user) throw new ConfigError('impersonate_groups needs impersonate_user');
-  const connect: ConnectOptions = withoutUndefined({
+  const settings: ConnectOptions = withoutUndefined({
+    onWarning,
     kubeconfig: isObject(kubeconfig) ? kubeconfig : options.text('kubeconfig')?.split(delimiter).map(expandHome),
     context: options.text('context'),
     server: options.text('host'),
@@ -45,24 +44,26 @@ function readConnectOptions(given: JsonObject): ConnectOptions {
     proxyUrl: options.text('proxy'),
     impersonate: user ? { user, groups } : undefined,
   });
+  const cluster = await connect(settings);
   const noProxy = options.text('no_proxy');
-  const isDirect = noProxy && isExemptBy(new URL(resolveSettings(connect).endpoint.server), noProxy);
-  return isDirect ? { ...connect, proxyUrl: '' } : connect;
+  if (!noProxy || !isExemptBy(new URL(cluster.server), noProxy)) return cluster;
+  await cluster.close();
+  return connect({ ...settings, proxyUrl: '' });
 }
 
-/** Works on the caller's connection, or on one made for this task alone. Its loose warnings go to `warnings`. */
-export async function inSession<Value>(
+/** Works on the caller's connection, or on one made for this task alone. */
+export async function withCluster<Value>(
   options: JsonObject,
-  cluster: Cluster | undefined,
-  warnings: string[],
-  work: (session: Session) => Promise<Value>,
+  given: Cluster | undefined,
+  onWarning: (message: string) => void,
+  work: (cluster: Cluster) => Promise<Value>,
 ): Promise<Value> {
-  const own = cluster && CONNECTION_PARAMETERS.find((name) => name in options);
+  const own = given && CONNECTION_PARAMETERS.find((name) => name in options);
   if (own) throw new ConfigError(`Give the parameter ${own} or a cluster, not both`);
-  const session = cluster ? getSession(cluster) : await openSession(readConnectOptions(options));
+  const cluster = given ?? (await connectWith(options, onWarning));
   try {
-    return await work({ ...session, warn: (message) => warnings.push(message) });
+    return await work(cluster);
   } finally {
-    if (!cluster) session.transport.close();
+    if (!given) await cluster.close();
   }
 }

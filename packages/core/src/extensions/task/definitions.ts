@@ -1,42 +1,18 @@
+import { parseLooseObjects, readLooseObjects } from '../../client/for-extensions.ts';
 import { ConfigError, ManifestError } from '../../util/errors.ts';
-import { asList, asText, isObject, type JsonObject } from '../../util/json.ts';
-import { Budget, COST } from '../../manifest/budget.ts';
-import { parseDocuments, type Document } from '../../manifest/documents.ts';
-import { extractObjects } from '../../manifest/objects.ts';
-import { readSource } from '../../manifest/read.ts';
+import { asText, type JsonObject } from '../../util/json.ts';
 import { expandHome } from './connection.ts';
 import type { Options } from './parameters.ts';
 
 const INLINE = 'resource_definition';
 
-/** The objects in some documents. Unlike a manifest, a definition may be a bare list, and need not name its kind. */
-function definitionsIn(documents: Document[], file: string, budget: Budget): JsonObject[] {
-  budget.spend(documents.reduce((count, { value }) => count + asList(value).length, 0) * COST.object);
-  const each = documents.flatMap((document) => [document.value].flat().map((value) => ({ ...document, value })));
-  const stray = each.find(({ value }) => !isObject(value) && value !== null);
-  if (stray) throw new ManifestError(file, stray.lineAt([]), 'expected an object, found text');
-  return extractObjects(each, file, { lenient: true, budget });
-}
-
 async function readDefinitions(options: Options): Promise<JsonObject[]> {
   options.exclusive(INLINE, 'src');
-  const budget = new Budget();
   const src = options.text('src');
-  if (src !== undefined) {
-    const files: JsonObject[][] = [];
-    for await (const { file, documents } of readSource(expandHome(src), false, budget))
-      files.push(definitionsIn(documents, file, budget));
-    const found = files.flat();
-    if (!found.length) throw new ManifestError(src, undefined, 'holds no objects');
-    return found;
-  }
-  if (!options.has(INLINE)) return [{}];
-  const documents = [options.raw(INLINE)]
-    .flat()
-    .flatMap((value) =>
-      typeof value === 'string' ? parseDocuments(value, INLINE, budget) : [{ value, lineAt: () => undefined }],
-    );
-  return definitionsIn(documents, INLINE, budget);
+  if (src === undefined) return options.has(INLINE) ? parseLooseObjects([options.raw(INLINE)].flat(), INLINE) : [{}];
+  const found = await readLooseObjects(expandHome(src));
+  if (!found.length) throw new ManifestError(src, undefined, 'holds no objects');
+  return found;
 }
 
 /** What a task is about. `kind` and `api_version` fill in for a definition that lacks them. */

@@ -1,8 +1,7 @@
 // A variable that templating left empty must not make a task delete more, or elsewhere, than it would have with a value.
+import type { SetObject } from '../../client/object-set.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { asObject, asText, dig, getOwn, isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';
-import type { Member } from '../../sets/member.ts';
-import { isResolved, type Resolved } from '../../sets/schedule.ts';
 import { OTHER_NAMES } from './option-names.ts';
 
 const NAMESPACE_PARAMETERS = ['namespace', 'metadata_namespace'];
@@ -31,9 +30,12 @@ function checkSelectors(selectors: string[]): void {
     throw refusal(`label_selectors: ${JSON.stringify(empty)} has an empty term or value`, 'complete it');
 }
 
-function checkMember({ input, resource }: Resolved, parameters: JsonObject, selects: boolean): void {
-  const { kind, namespaced } = resource.kind;
-  const metadata = dig(input, 'metadata');
+function checkObject(
+  { object, kind: { kind, namespaced } }: SetObject,
+  parameters: JsonObject,
+  selects: boolean,
+): void {
+  const metadata = dig(object, 'metadata');
   const lacks = (field: string) => !asText(dig(metadata, field));
   // In code, `undefined` is how an option is left out. That is trusted only where the object is named.
   const given = selects ? parameters : withoutUndefined(parameters);
@@ -47,12 +49,17 @@ function checkMember({ input, resource }: Resolved, parameters: JsonObject, sele
   }
 }
 
-/** `parameters` are as they were given, nulls included. With `selects`, a member with no name stands for many objects. */
-export function refuseEmptyVariables(parameters: JsonObject, members: Member[], selectors: string[], selects: boolean) {
+/** `parameters` are as they were given, nulls included. With `selects`, an object with no name stands for many objects. */
+export function refuseEmptyVariables(
+  parameters: JsonObject,
+  objects: SetObject[],
+  selectors: string[],
+  selects: boolean,
+) {
   checkSelectors(selectors);
   const preconditions = withoutUndefined(asObject(dig(parameters, 'delete_options', 'preconditions')));
   refuseEmpty(preconditions, ['uid', 'resourceVersion'], 'delete_options.preconditions.');
-  for (const member of members.filter(isResolved)) checkMember(member, parameters, selects);
+  for (const object of objects) checkObject(object, parameters, selects);
 }
 
 /** A field such as `labels` looks as if it narrowed `delete_all`, and does not. */

@@ -1,5 +1,5 @@
-import { resolveNode, rootNode, snakeFieldName } from '../../schema/node.ts';
-import type { Kind } from '../../schema/kind.ts';
+import type { Kind } from '../../index.ts';
+import { resolveNode, rootNode, snakeFieldName } from '../../spec.ts';
 import { OPTION_NAMES } from './option-names.ts';
 
 /** These mean metadata alone, whatever else in the object has such a name. */

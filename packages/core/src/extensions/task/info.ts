@@ -1,58 +1,70 @@
-import { withoutSchema } from '../../api/discovery.ts';
-import { listPages } from '../../api/list.ts';
-import { Resource, type Call } from '../../api/resource.ts';
-import { resolveSelection } from '../../api/selection.ts';
-import type { Session } from '../../api/session.ts';
-import { sleep } from '../../util/time.ts';
+import { findKind, WaitError } from '../../client/for-extensions.ts';
+import type { Api, Cluster, Kind, KubernetesObject, Stored, Wait } from '../../index.ts';
+import { splitApiVersion } from '../../spec.ts';
 import { ConfigError, KindNotServedError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';
-import type { WireObject } from '../../util/object.ts';
-import { WaitError } from '../../readiness/wait-error.ts';
-import { deadlineIn, reached, waitUntil } from '../../readiness/wait.ts';
-import { splitApiVersion } from '../../schema/kind.ts';
 import { didYouMean } from '../../util/text.ts';
-import { inSession } from './connection.ts';
+import { sleep } from '../../util/time.ts';
+import { withCluster } from './connection.ts';
 import { INFO_OPTIONS } from './option-names.ts';
 import { Options, splitParameters } from './parameters.ts';
-import { readWaitOptions } from './read-options.ts';
 import { createPresenter } from './present.ts';
+import { readWaitOptions } from './read-options.ts';
+
+type AnyKind = Kind<KubernetesObject>;
+type Found = Stored<KubernetesObject>;
 
 /** Undefined where the whole group is missing, which playbooks probe for. A misspelt kind is still an error. */
-async function findResource(
-  session: Session,
-  kind: string,
-  apiVersion: string | undefined,
-): Promise<Resource | undefined> {
+async function probeKind(cluster: Cluster, kind: string, apiVersion: string | undefined, warn: (text: string) => void) {
   try {
-    return new Resource(session, withoutSchema(await session.discovery.find({ kind, apiVersion }, true)));
+    return await findKind(cluster, { kind, apiVersion });
   } catch (error) {
     if (!(error instanceof KindNotServedError) || error.servedVersions.length) throw error;
     const { group } = splitApiVersion(apiVersion ?? '');
-    const groups = (await session.discovery.apiVersions()).map((served) => splitApiVersion(served).group);
-    if (groups.includes(group)) throw error;
-    session.warn(error.message);
+    const { groups } = await cluster.request<{ groups: { name: string }[] }>('/apis');
+    if (!group || groups.some(({ name }) => name === group)) throw error;
+    warn(error.message);
     return undefined;
   }
 }
 
-async function select(resource: Resource, options: Options, call: Call): Promise<WireObject[]> {
+async function select(api: Api<KubernetesObject>, kind: AnyKind, options: Options): Promise<Found[]> {
   const [name, namespace] = [options.text('name'), options.text('namespace')];
   const [labelSelector, fieldSelector] = ['label_selectors', 'field_selectors'].map((list) =>
     options.texts(list)?.join(','),
   );
-  if (name && (namespace || !resource.kind.namespaced) && !labelSelector && !fieldSelector) {
-    const object = await resource.find(resource.address({ name, namespace }, call), call);
+  if (name && (namespace || !kind.namespaced) && !labelSelector && !fieldSelector) {
+    const object = await api.find({ name, namespace });
     return object ? [object] : [];
   }
-  const scope = resolveSelection(
-    resource,
-    { namespace, allNamespaces: !namespace, labelSelector, fieldSelector },
-    call,
-  );
-  const found: WireObject[] = [];
-  for await (const { items } of listPages(resource, scope, {}, call))
-    found.push(...items.filter(({ metadata }) => !name || metadata.name === name));
+  const found: Found[] = [];
+  for await (const object of api.list({ namespace, allNamespaces: !namespace, labelSelector, fieldSelector }))
+    if (!name || object.metadata.name === name) found.push(object);
   return found;
+}
+
+async function selectWhenReady(
+  api: Api<KubernetesObject>,
+  kind: AnyKind,
+  options: Options,
+  wait: Wait<Found> & { timeout: number; pollInterval: number },
+): Promise<Found[]> {
+  const deadline = Date.now() + wait.timeout;
+  const timeLeft = () => Math.max(deadline - Date.now(), 0);
+  let found = await select(api, kind, options);
+  while (!found.length) {
+    if (!timeLeft())
+      throw new WaitError({ kind: kind.kind }, 'timeout', `timed out after ${wait.timeout / 1000} s: none matches`, {});
+    await sleep(Math.min(wait.pollInterval, timeLeft()));
+    found = await select(api, kind, options);
+  }
+  const ready: Found[] = [];
+  // In whole seconds, as the error names it.
+  for (const { metadata } of found)
+    ready.push(
+      await api.waitFor(metadata, { ...wait, timeout: Math.min(Math.ceil(timeLeft() / 1000) * 1000, wait.timeout) }),
+    );
+  return ready;
 }
 
 /** Ansible's `k8s_info`. */
@@ -66,33 +78,15 @@ export async function runInfoTask(parameters: unknown): Promise<JsonObject> {
   const kind = options.text('kind');
   if (!kind) throw new ConfigError('k8s_info needs the parameter kind');
   const warnings: string[] = [];
-  const call = { warn: (message: string) => void warnings.push(message) };
-  const { wait, pollInterval } = readWaitOptions(options, call.warn);
+  const warn = (message: string) => void warnings.push(message);
+  const wait = readWaitOptions(options, warn);
   const presenter = createPresenter(options);
 
-  async function whenReady(resource: Resource, goal: NonNullable<typeof wait>) {
-    const deadline = deadlineIn(goal.timeout, pollInterval);
-    let found = await select(resource, options, call);
-    while (!found.length) {
-      if (Date.now() >= deadline.at)
-        throw new WaitError(resource.target(), 'timeout', `timed out after ${goal.timeout / 1000} s: none matches`, {});
-      await sleep(Math.min(pollInterval, deadline.at - Date.now()));
-      found = await select(resource, options, call);
-    }
-    const ready: WireObject[] = [];
-    for (const object of found)
-      ready.push((await waitUntil(resource, object.metadata, reached(resource, goal, true), deadline, call)) ?? object);
-    return ready;
-  }
-
-  return inSession(given, undefined, warnings, async (session) => {
-    const resource = await findResource(session, kind, options.text('api_version'));
-    const found = !resource ? [] : wait ? await whenReady(resource, wait) : await select(resource, options, call);
-    return {
-      changed: false,
-      api_found: resource !== undefined,
-      resources: found.map((object) => presenter.show(object)),
-      warnings,
-    };
+  return withCluster(given, undefined, warn, async (cluster) => {
+    const served = await probeKind(cluster, kind, options.text('api_version'), warn);
+    if (!served) return { changed: false, api_found: false, resources: [], warnings };
+    const api = cluster.api(served);
+    const found = await (wait ? selectWhenReady(api, served, options, wait) : select(api, served, options));
+    return { changed: false, api_found: true, resources: found.map((object) => presenter.show(object)), warnings };
   });
 }

@@ -1,7 +1,5 @@
-import { isSecret } from '../../schema/secret-keys.ts';
-import { asText, isList, isObject, mapValues, omit, type JsonObject } from '../../util/json.ts';
-import { redactSecret } from '../../apply/redact.ts';
-import { splitApiVersion } from '../../schema/kind.ts';
+import { redactIfSecret } from '../../client/for-extensions.ts';
+import { isList, isObject, mapValues, omit, type JsonObject } from '../../util/json.ts';
 import type { Options } from './parameters.ts';
 
 function without(value: unknown, [step, ...rest]: string[]): unknown {
@@ -29,7 +27,5 @@ export function createPresenter(options: Options): Presenter {
   const hidden = (options.texts('hidden_fields') ?? []).map(splitPath);
   const showsValues = options.flag('show_secret_values');
   const hide = (object: JsonObject) => hidden.reduce<unknown>(without, object) as JsonObject;
-  const holdsSecrets = ({ apiVersion, kind }: JsonObject) =>
-    isSecret({ ...splitApiVersion(asText(apiVersion) ?? ''), kind: asText(kind) ?? '' });
-  return { hide, show: (object) => hide(holdsSecrets(object) && !showsValues ? redactSecret(object) : object) };
+  return { hide, show: (object) => hide(showsValues ? object : redactIfSecret(object)) };
 }

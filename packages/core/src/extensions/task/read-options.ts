@@ -1,16 +1,9 @@
-import { remember } from '../../api/discovery.ts';
-import type { PatchType } from '../../api/patch.ts';
-import { fs } from '../../util/builtins.ts';
+import type { EnsureOptions, RemoveOptions, WantedCondition } from '../../index.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { getOwn } from '../../util/json.ts';
-import type { ApplyOptions } from '../../apply/attempt.ts';
-import { formatApiVersion, type Kind } from '../../schema/kind.ts';
-import type { Catalog } from '../../spec/openapi.ts';
-import type { RemoveOptions } from '../../apply/types.ts';
-import type { WantedCondition } from '../../readiness/types.ts';
 import type { Options } from './parameters.ts';
 
-const MERGE_TYPES: Record<string, PatchType> = { 'strategic-merge': 'strategic', merge: 'merge' };
+const MERGE_TYPES: Record<string, EnsureOptions['patchType']> = { 'strategic-merge': 'strategic', merge: 'merge' };
 
 function readWaitCondition(options: Options): WantedCondition | undefined {
   const condition = options.section('wait_condition', ['type', 'status', 'reason']);
@@ -26,45 +19,22 @@ export function readWaitOptions(options: Options, warn: (message: string) => voi
   const condition = readWaitCondition(options);
   const waits = options.flag('wait');
   if (condition && !waits) warn('wait_condition has no effect without `wait: true`');
-  return {
-    wait: waits ? { timeout, condition } : undefined,
-    pollInterval: Math.max(options.number('wait_sleep') ?? 5, 0.1) * 1000,
-  };
+  const pollInterval = Math.max(options.number('wait_sleep') ?? 5, 0.1) * 1000;
+  return waits ? { timeout, pollInterval, condition } : undefined;
 }
 
-/** The build puts the schemas of each bundled Kubernetes version beside this code. */
-async function loadBundledSchemas(version: string): Promise<NonNullable<ApplyOptions['schemaFor']>> {
-  const minor = /^v?(\d+\.\d+)(\.\d+)?$/.exec(version)?.[1];
-  const text = await fs.promises.readFile(new URL(`kubernetes-${minor}.json`, import.meta.url), 'utf8').catch(() => {
-    throw new ConfigError(
-      `validate.version: no schemas of Kubernetes ${version} are bundled; leave it out to use the kind's own`,
-    );
-  });
-  const { kinds, definitions } = JSON.parse(text) as Catalog;
-  const { compileKind } = await import('../../spec/compile.ts');
-  // One descriptor per kind, so that its validator is compiled once and not for each object.
-  const compiled = new Map<string, Promise<Kind>>();
-  return async (kind, call) => {
-    const found = kinds.find((other) => other.kind === kind.kind && formatApiVersion(other) === formatApiVersion(kind));
-    if (!found)
-      call.warn(
-        `Kubernetes ${minor} has no ${kind.kind} at ${formatApiVersion(kind)}, so the kind's own schema is used`,
-      );
-    return found && remember(compiled, found.definition, () => Promise.resolve(compileKind(found, definitions)));
-  };
-}
-
-function readPatchTypes(options: Options): PatchType[] | undefined {
-  const types = options.texts('merge_type')?.map((name) => {
+/** A merge patch is never refused for its type, so only a strategic one that comes first has a second choice. */
+function readPatchType(options: Options): EnsureOptions['patchType'] {
+  const [first, ...later] = (options.texts('merge_type') ?? []).map((name) => {
     const type = getOwn(MERGE_TYPES, name);
     if (!type) throw new ConfigError(`merge_type ${name} is not supported; it takes strategic-merge and merge`);
     return type;
   });
-  return types?.length ? types : undefined;
+  return first === 'strategic' && later.includes('merge') ? undefined : first;
 }
 
 /** How a task makes objects present. */
-export async function readApplyOptions(options: Options, warn: (message: string) => void) {
+export function readApplyOptions(options: Options, warn: (message: string) => void) {
   const applies = options.flag('apply');
   options.exclusive('merge_type', 'apply', options.has('merge_type') && applies === true);
   const serverSide = options.section('server_side_apply', ['field_manager', 'force_conflicts']);
@@ -72,20 +42,18 @@ export async function readApplyOptions(options: Options, warn: (message: string)
   if (serverSide && !applies) warn('server_side_apply has no effect without `apply: true`');
   const onServer = applies ? serverSide : undefined;
   const validate = options.section('validate', ['fail_on_error', 'strict', 'version']);
-  const version = validate?.text('version');
 
-  const applyOptions: ApplyOptions = {
+  const applyOptions: EnsureOptions = {
     strategy: onServer ? 'apply' : applies ? 'client-apply' : options.flag('force') ? 'replace' : 'patch',
     conflicts: onServer && (onServer.flag('force_conflicts') ? 'force' : 'fail'),
-    patchTypes: readPatchTypes(options),
+    patchType: readPatchType(options),
     appendHash: options.flag('append_hash'),
     validate: validate && {
       strict: validate.flag('strict'),
       onProblem: validate.flag('fail_on_error') ? 'fail' : 'warn',
     },
-    schemaFor: version ? await loadBundledSchemas(version) : undefined,
   };
-  return { applyOptions, fieldManager: onServer?.text('field_manager') };
+  return { applyOptions, fieldManager: onServer?.text('field_manager'), validateVersion: validate?.text('version') };
 }
 
 /** How a task makes objects absent. */

@@ -1,10 +1,7 @@
+import { toSnake } from '../../client/casing.ts';
+import { diffSides, snakeCase } from '../../client/for-extensions.ts';
+import type { EnsureOptions, Kind, SetEntry } from '../../index.ts';
 import { withoutUndefined, type JsonObject } from '../../util/json.ts';
-import type { ApplyOptions } from '../../apply/attempt.ts';
-import { diffSides } from '../../apply/diff.ts';
-import { toSnake } from '../../schema/casing.ts';
-import type { Kind } from '../../schema/kind.ts';
-import { snakeCase } from '../../schema/names.ts';
-import type { SetEntry } from '../../sets/types.ts';
 import { describeTarget } from '../../util/text.ts';
 import type { Options } from './parameters.ts';
 import { createPresenter } from './present.ts';
@@ -13,7 +10,7 @@ import type { TaskEntry, TaskResult } from './types.ts';
 interface Task {
   kind: Kind | undefined;
   state: string;
-  strategy: ApplyOptions['strategy'];
+  strategy: EnsureOptions['strategy'];
   diff: boolean | undefined;
   warnings: string[];
 }

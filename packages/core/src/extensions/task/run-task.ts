@@ -1,5 +1,5 @@
+import type { Feature, Kind } from '../../index.ts';
 import { isObject } from '../../util/json.ts';
-import type { Feature, Kind } from '../../schema/kind.ts';
 import type { TaskOptions, TaskParameters, TaskResult } from './types.ts';
 
 /** Runs a task with the parameters of Ansible's `k8s`, and the kind's fields as flat parameters. */

@@ -1,0 +1,85 @@
+import type { Result } from '../api/types.ts';
+import { diffSides, listChanges } from '../apply/diff.ts';
+import { RecreateError } from '../apply/recreate-error.ts';
+import type { Wait } from '../readiness/types.ts';
+import { WaitError } from '../readiness/wait-error.ts';
+import { toSnake, toWire } from '../schema/casing.ts';
+import type { Kind } from '../schema/kind.ts';
+import { toPlain } from '../schema/plain.ts';
+import { InvalidError, ValidationError } from '../util/errors.ts';
+import { isObject, type JsonObject } from '../util/json.ts';
+import { describeTarget } from '../util/text.ts';
+import { snakeProblem, snakeWarning } from './snake-messages.ts';
+
+export { toSnake, toWire };
+
+type AnyResult = Result<JsonObject | undefined>;
+
+/** Between the caller's casing and wire names, which are all that the engine knows. */
+export interface CasingEdge {
+  toWire: (input: unknown) => unknown;
+  object: (wire: JsonObject) => JsonObject;
+  result: (wire: AnyResult) => AnyResult;
+  warning: (wire: string) => string;
+  error: <Thrown>(wire: Thrown) => Thrown;
+}
+
+const same = <Value>(value: Value) => value;
+
+export const WIRE_EDGE: CasingEdge = { toWire: same, object: same, result: same, warning: same, error: same };
+
+/** `kind` has its schema. */
+export function snakeEdge(kind: Kind): CasingEdge {
+  const object = (wire: JsonObject) => toSnake(kind, wire);
+  const optional = (wire: unknown) => (isObject(wire) ? object(wire) : undefined);
+  const warning = (wire: string) => snakeWarning(kind, wire);
+
+  function result(wire: AnyResult): AnyResult {
+    const sides = diffSides(wire);
+    return {
+      ...wire,
+      object: optional(wire.object),
+      previous: optional(wire.previous),
+      diff: sides ? listChanges({ before: optional(sides.before), after: optional(sides.after) }) : [],
+      warnings: wire.warnings.map(warning),
+    };
+  }
+
+  function error(wire: unknown): unknown {
+    if (wire instanceof RecreateError)
+      return new RecreateError(wire.target, object(wire.previous), error(wire.cause), wire.restored);
+    if (wire instanceof WaitError) {
+      const explanation = wire.message.slice(describeTarget(wire.target).length + ': '.length);
+      const details = { object: optional(wire.object), result: wire.result && result(wire.result as AnyResult) };
+      return new WaitError(wire.target, wire.reason, explanation, details);
+    }
+    if (!(wire instanceof InvalidError || wire instanceof ValidationError)) return wire;
+    for (const problem of wire.problems) {
+      const old = `${problem.path}: ${problem.message}`;
+      Object.assign(problem, snakeProblem(kind, problem));
+      const respelt = () => `${problem.path}: ${problem.message}`;
+      [wire.message, wire.stack] = [wire.message.replace(old, respelt), wire.stack?.replace(old, respelt)];
+    }
+    return wire;
+  }
+
+  return {
+    toWire(input) {
+      // What is no plain object is left for the engine to refuse.
+      const { plain, problems } = isObject(input) ? toPlain(input) : { plain: undefined, problems: [] };
+      return plain && !problems.length ? toWire(kind, plain) : input;
+    },
+    object,
+    result,
+    warning,
+    error: error as CasingEdge['error'],
+  };
+}
+
+export const edgeFor = (kind: Kind): CasingEdge => (kind.casing === 'snake' ? snakeEdge(kind) : WIRE_EDGE);
+
+/** A wait whose predicate sees objects as `show` gives them. */
+export function waitShowing(wait: Wait<never>, show: (wire: JsonObject) => JsonObject): Wait<never> {
+  const { predicate } = wait;
+  return { ...wait, predicate: predicate && ((wire) => predicate(show(wire) as never)) };
+}

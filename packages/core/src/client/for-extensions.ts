@@ -1,0 +1,20 @@
+// What extensions need of the client beyond its public methods.
+import { withoutSchema } from '../api/discovery.ts';
+import { getSession } from '../api/session.ts';
+import type { Kind } from '../schema/kind.ts';
+import type { KubernetesObject } from '../util/object.ts';
+import type { Target } from '../util/text.ts';
+import type { Cluster } from './cluster-types.ts';
+
+export { diffSides } from '../apply/diff.ts';
+export { redactIfSecret } from '../apply/redact.ts';
+export { isExemptBy } from '../connection/proxy.ts';
+export type { ConnectOptions } from '../connection/options.ts';
+export { parseLooseObjects, readLooseObjects } from '../manifest/loose.ts';
+export { WaitError } from '../readiness/wait-error.ts';
+export { assertDescriptor } from '../schema/kind.ts';
+export { snakeCase } from '../schema/names.ts';
+
+/** As `cluster.discover`, but by any name that kubectl takes, and with no schema until one is needed. */
+export const findKind = async (cluster: Cluster, target: Target): Promise<Kind<KubernetesObject>> =>
+  withoutSchema(await getSession(cluster).discovery.find(target, true)) as Kind<KubernetesObject>;

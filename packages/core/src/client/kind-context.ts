@@ -1,0 +1,47 @@
+import { Resource, type Call } from '../api/resource.ts';
+import type { Session } from '../api/session.ts';
+import type { CallOptions } from '../api/types.ts';
+import type { Kind } from '../schema/kind.ts';
+import type { Stored } from '../schema/stored.ts';
+import { checkOptions, type OptionTable } from '../util/check-options.ts';
+import type { JsonObject } from '../util/json.ts';
+import { edgeFor, type CasingEdge } from './casing.ts';
+
+/** An object in the caller's casing. */
+export type Shown = Stored<JsonObject>;
+
+/** What the methods of `cluster.api(kind)` share: the way down to the engine, and back. */
+export class KindContext {
+  readonly resource: Resource;
+  readonly edge: CasingEdge;
+
+  constructor(session: Session, kind: Kind) {
+    this.resource = new Resource(session, { ...kind, casing: 'wire' });
+    this.edge = edgeFor(kind);
+  }
+
+  show(wire: JsonObject): Shown {
+    return this.edge.object(wire) as Shown;
+  }
+
+  /** Checks a call's options, and gives what its requests share. */
+  begin<Options extends CallOptions>(name: string, options: Options, table: OptionTable<Options>): Call {
+    checkOptions(name, options, table);
+    return { signal: options.signal, warn: (message) => this.resource.session.warn(this.edge.warning(message)) };
+  }
+
+  /** `begin`, then the work, whose errors come out in the caller's casing. */
+  async run<Options extends CallOptions, Value>(
+    name: string,
+    options: Options,
+    table: OptionTable<Options>,
+    work: (resource: Resource, call: Call) => Promise<Value>,
+  ): Promise<Value> {
+    const call = this.begin(name, options, table);
+    try {
+      return await work(this.resource, call);
+    } catch (error) {
+      throw this.edge.error(error);
+    }
+  }
+}

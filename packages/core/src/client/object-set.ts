@@ -1,0 +1,165 @@
+import { Resource } from '../api/resource.ts';
+import { getSession } from '../api/session.ts';
+import type { Selection } from '../api/types.ts';
+import type { RemoveOptions } from '../apply/types.ts';
+import { toWire } from '../schema/casing.ts';
+import { assertDescriptor, type Casing, type Kind } from '../schema/kind.ts';
+import { findCrdKind, isDefinition } from '../sets/defined-kinds.ts';
+import { ensureMembers } from '../sets/ensure-all.ts';
+import { conclude, toMember, toSetEntry, type Member } from '../sets/member.ts';
+import { removeMembers, removeSelected, selectMembers } from '../sets/remove-all.ts';
+import { boundedLookUp, resolveMembers, type LookUp, type ResolvedSet } from '../sets/resolve.ts';
+import { isResolved, type Resolved } from '../sets/schedule.ts';
+import type { SetResult } from '../sets/types.ts';
+import type { JsonObject } from '../util/json.ts';
+import type { Target } from '../util/text.ts';
+import { snakeEdge, waitShowing, WIRE_EDGE, type CasingEdge } from './casing.ts';
+import type { Cluster, EnsureAllOptions, SetOptions } from './cluster-types.ts';
+
+export interface ResolveOptions {
+  /** With `either`, fields may be in both spellings until `rewrite` has made them wire names. */
+  casing?: Casing | 'either' | undefined;
+  /** The kind of every object, so that none is looked up. */
+  kind?: Kind | undefined;
+  /** Also take a kind's plural, lower case and short names. */
+  byOtherNames?: boolean;
+  signal?: AbortSignal | undefined;
+  timeout?: number | undefined;
+  fieldManager?: string | undefined;
+  onWarning?: (message: string) => void;
+}
+
+/** An object of a set whose kind is known. */
+export interface SetObject {
+  object: JsonObject;
+  kind: Kind;
+  target: Target;
+  warn: (message: string) => void;
+}
+
+const toSetObject = ({ input, resource, target, warnings }: Resolved): SetObject => ({
+  object: input as JsonObject,
+  kind: resource.kind,
+  target,
+  warn: (message) => warnings.push(message),
+});
+
+/** Objects of any kinds, between the finding of their kinds and the first write. A failure stays with its object. */
+export class ObjectSet {
+  readonly #set: ResolvedSet;
+  readonly #lookUp: LookUp;
+  readonly #edges = new Map<Resource | undefined, CasingEdge>();
+  /** Whether the objects were listed, so that none which has taken one's name since is touched. */
+  #isSelection = false;
+
+  private constructor(set: ResolvedSet, lookUp: LookUp) {
+    this.#set = set;
+    this.#lookUp = lookUp;
+  }
+
+  static async resolve(cluster: Cluster, objects: Iterable<object>, options: ResolveOptions): Promise<ObjectSet> {
+    const { casing = 'wire', kind, byOtherNames = false, signal, timeout, fieldManager, onWarning } = options;
+    const own = getSession(cluster);
+    const session = { ...own, fieldManager: fieldManager ?? own.fieldManager, warn: onWarning ?? own.warn };
+    const members = Array.from(objects, toMember);
+    const lookUp = boundedLookUp(signal, timeout);
+    if (kind) {
+      assertDescriptor(kind);
+      const resource = new Resource(session, { ...kind, casing: 'wire' }, signal);
+      for (const member of members) Object.assign(member, { resource, target: { ...member.target, kind: kind.kind } });
+    } else if (casing !== 'wire') {
+      // The kinds that a CRD defines are read from its wire names.
+      const crds = members.filter(({ target }) => isDefinition(target, byOtherNames));
+      await lookUp(crds, async (crd, bounded) => {
+        const info = await findCrdKind(crd.target, session.discovery, bounded);
+        crd.input = toWire(await session.discovery.describe(info, bounded), crd.input);
+      });
+    }
+    const resolved = kind ? { members, definers: new Map() } : await resolveMembers(session, members, lookUp, options);
+    const set = new ObjectSet(resolved, lookUp);
+    if (casing === 'snake') await set.#useSnakeCase();
+    return set;
+  }
+
+  /** Those that have not failed. */
+  get objects(): SetObject[] {
+    return this.#set.members.filter(isResolved).map(toSetObject);
+  }
+
+  /** Replaces each object by what `rewrite` gives. Here its kind has its schema. */
+  rewrite(rewrite: (given: SetObject) => object | Promise<object>): Promise<void> {
+    return this.#withSchemas(async (member, kind) => {
+      member.input = await rewrite({ ...toSetObject(member), kind });
+    });
+  }
+
+  /** The stored objects that each object stands for. */
+  async select(selectionFor: (given: SetObject) => Selection & { all?: boolean }): Promise<ObjectSet> {
+    const selected: Member[][] = [];
+    for (const member of this.#set.members) {
+      const found = isResolved(member) && selectMembers(member.resource, selectionFor(toSetObject(member)));
+      selected.push(found ? await found.catch((error: Error) => [{ ...member, error }]) : [member]);
+    }
+    const set = new ObjectSet({ members: selected.flat(), definers: new Map() }, this.#lookUp);
+    set.#isSelection = true;
+    return set;
+  }
+
+  /** An object that is not wanted is `skipped`. */
+  async ensure(options: EnsureAllOptions, isWanted: (object: object) => boolean = () => true): Promise<SetResult> {
+    const members = this.#set.members.filter((member) => member.error ?? isWanted(member.input));
+    const show = (wire: JsonObject) => {
+      const isItsKind = (resource?: Resource) =>
+        resource?.apiVersion === wire.apiVersion && resource?.kind.kind === wire.kind;
+      return this.#edge([...this.#edges.keys()].find(isItsKind)).object(wire);
+    };
+    const wait = typeof options.wait === 'object' ? waitShowing(options.wait, show) : options.wait;
+    await ensureMembers({ ...this.#set, members }, { ...options, wait, onProgress: this.#progress(options) });
+    return conclude(
+      this.#set.members.map((member) => this.#shown(member)),
+      options,
+    );
+  }
+
+  async remove(options: RemoveOptions & SetOptions): Promise<SetResult> {
+    const removing = { ...options, onProgress: this.#progress(options) };
+    await (this.#isSelection ? removeSelected(this.#set.members, removing) : removeMembers(this.#set, removing));
+    return conclude(
+      this.#set.members.map((member) => this.#shown(member)),
+      options,
+    );
+  }
+
+  #withSchemas(work: (member: Resolved, kind: Kind) => Promise<void> | void): Promise<void> {
+    return this.#lookUp(this.#set.members, async (member, signal) => {
+      if (isResolved(member)) await work(member, await member.resource.described(signal));
+    });
+  }
+
+  #useSnakeCase(): Promise<void> {
+    return this.#withSchemas((member, kind) => {
+      if (!this.#edges.has(member.resource)) this.#edges.set(member.resource, snakeEdge(kind));
+      member.input = this.#edge(member.resource).toWire(member.input) as object;
+    });
+  }
+
+  #edge(resource: Resource | undefined): CasingEdge {
+    return this.#edges.get(resource) ?? WIRE_EDGE;
+  }
+
+  #shown(member: Member): Member {
+    return showMember(member, this.#edge(member.resource));
+  }
+
+  #progress({ onProgress }: SetOptions) {
+    return onProgress && ((member: Member) => onProgress(toSetEntry(this.#shown(member))));
+  }
+}
+
+/** A member's outcome in the caller's casing. */
+export const showMember = (member: Member, edge: CasingEdge): Member => ({
+  ...member,
+  warnings: member.warnings.map(edge.warning),
+  result: member.result && edge.result(member.result),
+  error: edge.error(member.error),
+});

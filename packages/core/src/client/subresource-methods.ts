@@ -1,0 +1,76 @@
+import { createToken, evict, logLines, toScale } from '../api/subresources.ts';
+import { write } from '../api/write.ts';
+import { FLAG } from '../util/check-options.ts';
+import { ConfigError } from '../util/errors.ts';
+import type { JsonObject } from '../util/json.ts';
+import type { Methods } from './api-types.ts';
+import type { KindContext } from './kind-context.ts';
+import { READ_OPTIONS, WRITE_OPTIONS } from './options.ts';
+import { verbMethods } from './verb-methods.ts';
+
+const LOG_OPTIONS = {
+  ...READ_OPTIONS,
+  container: true,
+  follow: FLAG,
+  previous: FLAG,
+  timestamps: FLAG,
+  sinceSeconds: true,
+  sinceTime: true,
+  tailLines: true,
+  limitBytes: true,
+} as const;
+
+const TOKEN_OPTIONS = {
+  ...READ_OPTIONS,
+  audiences: true,
+  expirationSeconds: true,
+  boundObjectRef: { options: { apiVersion: true, kind: true, name: true, uid: true } },
+} as const;
+
+type Subresources = Pick<Methods<JsonObject>, 'status' | 'scale' | 'log' | 'evict' | 'createToken'>;
+
+export function subresourceMethods(context: KindContext): Subresources {
+  const { create, ...status } = verbMethods(context, 'status');
+  return {
+    status,
+
+    scale: {
+      get: (ref, options = {}) =>
+        context.run('scale.get', options, READ_OPTIONS, async (resource, call) => {
+          resource.require('scale');
+          return toScale(
+            await resource.request(resource.address(ref, call), { method: 'GET', subresource: 'scale' }, call),
+          );
+        }),
+      set: (ref, replicas, options = {}) =>
+        context.run('scale.set', options, WRITE_OPTIONS, async (resource, call) => {
+          // NaN would be sent as null, which scales to zero.
+          if (!Number.isInteger(replicas)) throw new ConfigError('scale.set takes a whole number of replicas');
+          const request = {
+            body: { spec: { replicas } },
+            subresource: 'scale',
+            check: options.check,
+            repeatable: true,
+          };
+          return toScale(
+            (await write(resource, resource.address(ref, call), { ...request, how: 'merge' }, call)).object,
+          );
+        }),
+    },
+
+    async *log(ref, options = {}) {
+      const call = context.begin('log', options, LOG_OPTIONS);
+      yield* logLines(context.resource, context.resource.address(ref, call), options, call);
+    },
+
+    evict: (ref, options = {}) =>
+      context.run('evict', options, { ...WRITE_OPTIONS, gracePeriodSeconds: true }, (resource, call) =>
+        evict(resource, resource.address(ref, call), options, call),
+      ),
+
+    createToken: (ref, options = {}) =>
+      context.run('createToken', options, TOKEN_OPTIONS, (resource, call) =>
+        createToken(resource, resource.address(ref, call), options, call),
+      ),
+  };
+}
