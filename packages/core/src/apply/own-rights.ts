@@ -33,12 +33,16 @@ export async function refuseLosingOwnRights(
   const { signal } = call;
   const mention = `by ${kind.kind} ${JSON.stringify(namespace ? `${name}/${namespace}` : name)} `;
 
+  async function review(what: 'access' | 'rules', spec: object): Promise<unknown> {
+    const path = `/apis/authorization.k8s.io/v1/selfsubject${what}reviews`;
+    return (await session.transport.send({ method: 'POST', path, body: { spec }, repeatable: true, signal })).body
+      ?.status;
+  }
+
   async function grantFor(right: Right): Promise<'this binding' | 'another' | 'none'> {
-    const path = '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews';
-    const spec = { resourceAttributes: { namespace, ...right } };
-    const { body } = await session.transport.send({ method: 'POST', path, body: { spec }, repeatable: true, signal });
-    if (dig(body, 'status', 'allowed') !== true) return 'none';
-    return asText(dig(body, 'status', 'reason'))?.includes(mention) ? 'this binding' : 'another';
+    const answer = await review('access', { resourceAttributes: { namespace, ...right } });
+    if (dig(answer, 'allowed') !== true) return 'none';
+    return asText(dig(answer, 'reason'))?.includes(mention) ? 'this binding' : 'another';
   }
 
   const role = {
@@ -56,7 +60,12 @@ export async function refuseLosingOwnRights(
     const scope = role.resource === 'roles' ? `/namespaces/${encodeURIComponent(namespace ?? '')}` : '';
     const path = `/apis/${RBAC}/v1${scope}/${encodeURIComponent(role.resource)}/${encodeURIComponent(String(role.name))}`;
     const { body } = await session.transport.send({ method: 'GET', path, signal });
-    needed.push(bind, ...asList(body?.rules).flatMap(rightsIn));
+    // Of a role that we may not read, any of our rights may be a part.
+    const rules =
+      body?.kind === 'Status'
+        ? dig(await review('rules', { namespace: namespace ?? 'default' }), 'resourceRules')
+        : body?.rules;
+    needed.push(bind, ...asList(rules).flatMap(rightsIn));
   }
   for (let start = 0; start < needed.length; start += REVIEWS_AT_ONCE) {
     const grants = await Promise.all(needed.slice(start, start + REVIEWS_AT_ONCE).map(grantFor));
