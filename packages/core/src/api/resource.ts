@@ -1,6 +1,6 @@
 import { SharedLookups } from '../util/shared-lookups.ts';
 import type { Reply, Request } from '../connection/transport.ts';
-import { ForbiddenError, InvalidError, NotFoundError, ValidationError } from '../util/errors.ts';
+import { ConfigError, ForbiddenError, InvalidError, NotFoundError, ValidationError } from '../util/errors.ts';
 import { isObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { apiPath, formatApiVersion, type Kind } from '../schema/kind.ts';
@@ -33,6 +33,12 @@ export interface ResourceRequest extends Omit<Request, 'path' | 'signal' | 'onUn
   toCollection?: boolean;
 }
 
+/** With no name, the server would book a write under the User-Agent's. */
+export function withFieldManager(session: Session, fieldManager: string): Session {
+  if (!fieldManager) throw new ConfigError('fieldManager is empty; give a name, or leave it out');
+  return { ...session, fieldManager };
+}
+
 /** Requests for one kind, in wire names. */
 export class Resource {
   readonly session: Session;
@@ -55,6 +61,12 @@ export class Resource {
     const load = async (shared: AbortSignal) =>
       (await this.session.discovery.describe(this.kind, shared).catch(absentIfNotFound)) ?? this.kind;
     return this.#described.get('', load, signal ?? this.#stopsDiscovery);
+  }
+
+  /** The same kind, written under another field manager. */
+  writingAs(fieldManager: string | undefined): Resource {
+    if (fieldManager === undefined) return this;
+    return new Resource(withFieldManager(this.session, fieldManager), this.kind, this.#stopsDiscovery);
   }
 
   target({ name, namespace }: Address = {}): Target {

@@ -1,10 +1,27 @@
 export interface CallOptions {
+  /**
+   * Ends the call, which then throws the signal's reason.
+   * @example { signal: AbortSignal.timeout(10_000) }
+   */
   signal?: AbortSignal;
 }
 
 export interface WriteOptions extends CallOptions {
-  /** Write nothing, and predict the result through the server's dry run. */
+  /**
+   * Write nothing, and predict the result through the server's dry run.
+   * @default false
+   * @example const { changed, diff } = await api.ensure(object, { check: true });
+   */
   check?: boolean;
+}
+
+export interface FieldManagerOptions extends WriteOptions {
+  /**
+   * The owner of the fields that this call writes.
+   * @default the connection's, which is 'perkind' unless you name another
+   * @example { fieldManager: 'autoscaler' }
+   */
+  fieldManager?: string;
 }
 
 /** One changed field. `before` or `after` is absent where the field is. */
@@ -63,7 +80,7 @@ export type JsonPatchOperation =
   | { op: 'remove'; path: string }
   | { op: 'move' | 'copy'; path: string; from: string };
 
-export interface PatchOptions extends WriteOptions {
+export interface PatchOptions extends FieldManagerOptions {
   /** Default: `json` for a list of operations; else `strategic`, and `merge` for kinds that have no strategic merge. */
   type?: 'strategic' | 'merge' | 'json';
 }

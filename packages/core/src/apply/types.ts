@@ -1,9 +1,9 @@
-import type { WriteOptions } from '../api/types.ts';
+import type { FieldManagerOptions, WriteOptions } from '../api/types.ts';
 import type { Wait, WaitLimits } from '../readiness/types.ts';
 import type { Stored } from '../schema/stored.ts';
 import type { KubernetesObject } from '../util/object.ts';
 
-export interface EnsureOptions<Shape = KubernetesObject> extends WriteOptions {
+export interface EnsureOptions<Shape = KubernetesObject> extends FieldManagerOptions {
   /**
    * How to write. Both applies remove what you no longer declare, `patch` leaves it, and `replace` also removes what
    * others have set.

@@ -11,7 +11,7 @@ import type {
   TokenOptions,
   WatchEvent,
   WatchOptions,
-  WriteOptions,
+  FieldManagerOptions,
 } from '../api/types.ts';
 import type { EnsureOptions, RemoveOptions } from '../apply/types.ts';
 import type { WaitLimits, WaitOptions } from '../readiness/types.ts';
@@ -41,7 +41,7 @@ export interface Methods<Shape, Place = Ref, Hidden extends string = never> {
   update(
     ref: Place,
     change: (object: Stored<Shape>) => Shape | Promise<Shape>,
-    options?: WriteOptions,
+    options?: FieldManagerOptions,
   ): Promise<Result<Stored<Shape>>>;
   /** Deletes the object. One that is absent already is no change. */
   remove(ref: Place | Shape, options?: RemoveOptions): Promise<Result<Stored<Shape> | undefined>>;
@@ -59,14 +59,14 @@ export interface Methods<Shape, Place = Ref, Hidden extends string = never> {
   waitFor(ref: Place, options: { for: 'deleted' } & WaitLimits & CallOptions): Promise<undefined>;
   /** Waits for readiness, a condition or a predicate. Throws `WaitError` on a timeout or a failure. */
   waitFor(ref: Place, options?: WaitOptions<Stored<Shape>>): Promise<Stored<Shape>>;
-  create(object: Shape, options?: WriteOptions): Promise<Stored<Shape>>;
+  create(object: Shape, options?: FieldManagerOptions): Promise<Stored<Shape>>;
   /** A resourceVersion in the object is a precondition. */
-  replace(object: Shape, options?: WriteOptions): Promise<Stored<Shape>>;
+  replace(object: Shape, options?: FieldManagerOptions): Promise<Stored<Shape>>;
   patch(ref: Place, patch: Patch<Shape> | JsonPatchOperation[], options?: PatchOptions): Promise<Stored<Shape>>;
   status: Pick<Methods<Shape, Place>, 'get' | 'replace' | 'patch'>;
   scale: {
     get(ref: Place, options?: CallOptions): Promise<Scale>;
-    set(ref: Place, replicas: number, options?: WriteOptions): Promise<Scale>;
+    set(ref: Place, replicas: number, options?: FieldManagerOptions): Promise<Scale>;
   };
   /** The log's lines, as they arrive. */
   log(ref: Place, options?: LogOptions): AsyncIterable<string>;

@@ -11,7 +11,7 @@ import { dig, isObject, type JsonObject } from '../util/json.ts';
 import type { Methods } from './api-types.ts';
 import { waitShowing } from './casing.ts';
 import { KindContext, type Shown } from './kind-context.ts';
-import { checkEnsureOptions, ENSURE_OPTIONS, REMOVE_OPTIONS, WRITE_OPTIONS } from './options.ts';
+import { checkEnsureOptions, ENSURE_OPTIONS, FIELD_MANAGER_OPTIONS, REMOVE_OPTIONS } from './options.ts';
 import { readMethods } from './read-methods.ts';
 import { subresourceMethods } from './subresource-methods.ts';
 import { verbMethods } from './verb-methods.ts';
@@ -35,7 +35,7 @@ export function createKindApi(session: Session, kind: Kind): Methods<JsonObject>
       }),
 
     update: (ref, change, options = {}) =>
-      context.run('update', options, WRITE_OPTIONS, async (resource, call) => {
+      context.run('update', options, FIELD_MANAGER_OPTIONS, async (resource, call) => {
         if (typeof change !== 'function')
           throw new ConfigError('update takes a reference, and a function that gives the new object');
         const changeWire = async (wire: JsonObject) => edge.toWire(await change(context.show(wire)));

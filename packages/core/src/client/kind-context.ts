@@ -31,7 +31,7 @@ export class KindContext {
   }
 
   /** `begin`, then the work, whose errors come out in the caller's casing. */
-  async run<Options extends CallOptions, Value>(
+  async run<Options extends CallOptions & { fieldManager?: string }, Value>(
     name: string,
     options: Options,
     table: OptionTable<Options>,
@@ -39,7 +39,7 @@ export class KindContext {
   ): Promise<Value> {
     const call = this.begin(name, options, table);
     try {
-      return await work(this.resource, call);
+      return await work(this.resource.writingAs(options.fieldManager), call);
     } catch (error) {
       throw this.edge.error(error);
     }

@@ -1,4 +1,4 @@
-import { Resource } from '../api/resource.ts';
+import { Resource, withFieldManager } from '../api/resource.ts';
 import { getSession } from '../api/session.ts';
 import type { Selection } from '../api/types.ts';
 import type { RemoveOptions } from '../apply/types.ts';
@@ -60,7 +60,10 @@ export class ObjectSet {
   static async resolve(cluster: Cluster, objects: Iterable<object>, options: ResolveOptions): Promise<ObjectSet> {
     const { casing = 'wire', kind, byOtherNames = false, signal, timeout, fieldManager, onWarning } = options;
     const own = getSession(cluster);
-    const session = { ...own, fieldManager: fieldManager ?? own.fieldManager, warn: onWarning ?? own.warn };
+    const session = {
+      ...(fieldManager === undefined ? own : withFieldManager(own, fieldManager)),
+      warn: onWarning ?? own.warn,
+    };
     const members = Array.from(objects, toMember);
     const lookUp = boundedLookUp(signal, timeout);
     if (kind) {

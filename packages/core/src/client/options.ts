@@ -8,6 +8,8 @@ import type { SetOptions } from './cluster-types.ts';
 export const READ_OPTIONS = { signal: true } as const;
 export const WRITE_OPTIONS = { ...READ_OPTIONS, check: FLAG } as const;
 
+export const FIELD_MANAGER_OPTIONS = { ...WRITE_OPTIONS, fieldManager: 'text' } as const;
+
 export const SELECTION_OPTIONS: OptionTable<Selection> = {
   ...READ_OPTIONS,
   namespace: true,
@@ -25,7 +27,7 @@ export const WAIT_OPTIONS = {
 } as const;
 
 export const ENSURE_OPTIONS: OptionTable<EnsureOptions<never>> = {
-  ...WRITE_OPTIONS,
+  ...FIELD_MANAGER_OPTIONS,
   strategy: ['apply', 'client-apply', 'patch', 'replace'],
   patchType: ['strategic', 'merge'],
   conflicts: ['force', 'fail'],

@@ -5,7 +5,7 @@ import { ConfigError } from '../util/errors.ts';
 import type { JsonObject } from '../util/json.ts';
 import type { Methods } from './api-types.ts';
 import type { KindContext } from './kind-context.ts';
-import { READ_OPTIONS, WRITE_OPTIONS } from './options.ts';
+import { FIELD_MANAGER_OPTIONS, READ_OPTIONS, WRITE_OPTIONS } from './options.ts';
 import { verbMethods } from './verb-methods.ts';
 
 const LOG_OPTIONS = {
@@ -43,7 +43,7 @@ export function subresourceMethods(context: KindContext): Subresources {
           );
         }),
       set: (ref, replicas, options = {}) =>
-        context.run('scale.set', options, WRITE_OPTIONS, async (resource, call) => {
+        context.run('scale.set', options, FIELD_MANAGER_OPTIONS, async (resource, call) => {
           // NaN would be sent as null, which scales to zero.
           if (!Number.isInteger(replicas)) throw new ConfigError('scale.set takes a whole number of replicas');
           const request = {

@@ -1,13 +1,13 @@
 import { warnOfDroppedStatus } from '../api/dropped-status.ts';
 import { defaultPatchTypes, patchAs } from '../api/patch.ts';
 import { checkedCopy, prepare } from '../api/prepare.ts';
-import type { WriteOptions } from '../api/types.ts';
+import type { FieldManagerOptions } from '../api/types.ts';
 import { write } from '../api/write.ts';
 import { ConfigError } from '../util/errors.ts';
 import { dig, isList, type JsonObject } from '../util/json.ts';
 import type { Methods } from './api-types.ts';
 import type { KindContext } from './kind-context.ts';
-import { READ_OPTIONS, WRITE_OPTIONS } from './options.ts';
+import { FIELD_MANAGER_OPTIONS, READ_OPTIONS } from './options.ts';
 
 type Verbs = Pick<Methods<JsonObject>, 'get' | 'create' | 'replace' | 'patch'>;
 
@@ -15,8 +15,8 @@ type Verbs = Pick<Methods<JsonObject>, 'get' | 'create' | 'replace' | 'patch'>;
 export function verbMethods(context: KindContext, subresource?: string): Verbs {
   const { edge } = context;
 
-  const writeWhole = (how: 'create' | 'update', input: JsonObject, options: WriteOptions) =>
-    context.run(how === 'create' ? 'create' : 'replace', options, WRITE_OPTIONS, async (resource, call) => {
+  const writeWhole = (how: 'create' | 'update', input: JsonObject, options: FieldManagerOptions) =>
+    context.run(how === 'create' ? 'create' : 'replace', options, FIELD_MANAGER_OPTIONS, async (resource, call) => {
       const body = prepare(resource, edge.toWire(input), call);
       const { name, namespace } = how === 'create' ? body.metadata : resource.address(body.metadata, call);
       const repeatable = how === 'update' && !body.metadata.resourceVersion;
@@ -38,7 +38,7 @@ export function verbMethods(context: KindContext, subresource?: string): Verbs {
       context.run(
         'patch',
         options,
-        { ...WRITE_OPTIONS, type: ['strategic', 'merge', 'json'] },
+        { ...FIELD_MANAGER_OPTIONS, type: ['strategic', 'merge', 'json'] },
         async (resource, call) => {
           const type = options.type ?? (isList(patch) ? 'json' : undefined);
           if (isList(patch) !== (type === 'json'))
