@@ -126,7 +126,7 @@ test.each(SPECS.map(([kind, spec]) => [kind.kind, kind, spec]))(
             : send('other', how, how === 'update' ? edited : theirs))) ?? live;
       }
       for (const desired of [first, ...mutation.map((path) => mutated(first, path))]) {
-        const isProved = isAlreadyApplied(whole(desired), live, 'perkind');
+        const isProved = isAlreadyApplied(whole(desired), live, ['perkind']);
         tally[isProved ? 'taken' : 'declined']++;
         if (!isProved) continue;
         const applied = await send('perkind', 'apply', desired, true);
@@ -144,7 +144,7 @@ test('an object that declares nothing needs no write, unless we still own a fiel
   const api = t.api(ServiceAccount);
   const bare = { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'bare' } };
   const labelled = await api.ensure({ metadata: { name: 'bare', labels: { a: 'b' } } });
-  expect(isAlreadyApplied(bare, labelled.object, 'perkind')).toBe(false);
+  expect(isAlreadyApplied(bare, labelled.object, ['perkind'])).toBe(false);
   const { action, object } = await api.ensure(bare);
-  expect([action, isAlreadyApplied(bare, object, 'perkind')]).toEqual(['updated', true]);
+  expect([action, isAlreadyApplied(bare, object, ['perkind'])]).toEqual(['updated', true]);
 });

@@ -1,12 +1,14 @@
 import { unifiedDiff, type EnsureOptions, type SetEntry } from '@perkind/core';
 import { Option, type Command } from 'commander';
-import { duration, toggle } from '../flags.ts';
+import { collect, duration, toggle } from '../flags.ts';
 import { report, reportActions, resourceName } from '../report.ts';
 import { dryRunOption, isDryRun, runSet, withSetFlags, type SetFlags } from '../sets.ts';
 import { colourDiff, type Span } from '../terminal.ts';
 
 interface EnsureFlags
-  extends SetFlags, Pick<EnsureOptions, 'strategy' | 'conflicts' | 'recreate' | 'allowDataLoss' | 'appendHash'> {
+  extends
+    SetFlags,
+    Pick<EnsureOptions, 'strategy' | 'conflicts' | 'adopt' | 'recreate' | 'allowDataLoss' | 'appendHash'> {
   validate?: string | boolean;
   dryRun?: string | boolean;
   wait?: boolean;
@@ -31,6 +33,7 @@ const withEnsureFlags = (command: Command) =>
         ).choices(['force', 'fail']),
       )
       .option('--field-manager <name>', 'the owner of the fields that are written (default: perkind)')
+      .option('--adopt <manager>', "make another field manager's fields ours, such as helm's (repeatable)", collect)
       .option('--recreate', 'delete and create an object whose immutable field must change')
       .option('--allow-data-loss', 'let --recreate delete a Namespace, CRD, volume or claim')
       .option('--append-hash', 'add a hash of the content to the names of ConfigMaps and Secrets')
@@ -48,10 +51,11 @@ const withEnsureFlags = (command: Command) =>
   );
 
 function ensureAll(flags: EnsureFlags, check: boolean) {
-  const { strategy, conflicts, recreate, allowDataLoss, appendHash, validate = 'false', wait, timeout } = flags;
+  const { strategy, conflicts, adopt, recreate, allowDataLoss, appendHash, validate = 'false', wait, timeout } = flags;
   const options: EnsureOptions = {
     strategy,
     conflicts,
+    adopt,
     recreate,
     allowDataLoss,
     appendHash,

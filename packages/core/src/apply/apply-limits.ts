@@ -6,7 +6,7 @@ import type { WireObject } from '../util/object.ts';
 import type { KindInfo } from '../schema/kind.ts';
 import { isRefusedByValidation } from './blockers.ts';
 import { isLeaf, membersIn, valueForMember } from './field-set.ts';
-import { hasLastApplied, ownersBelow, sortEntries, toOwners, type Owners } from './managed-fields.ts';
+import { hasLastApplied, isOwnApply, ownersBelow, sortEntries, toOwners, type Owners } from './managed-fields.ts';
 import { mirrorFor } from './mirrored-fields.ts';
 
 // Where a server-side apply would give another result than the one declared, or none.
@@ -41,10 +41,10 @@ function changesMirroredField(kind: KindInfo, owners: Owners, desired: unknown, 
 }
 
 /** Whether the server would accept this apply, and store something else than was declared. */
-export function serverWouldMisapply(kind: KindInfo, body: WireObject, live: WireObject, manager: string): boolean {
-  const entries = sortEntries(live, manager);
-  // An apply removes only what an apply has set, and not what `kubectl apply` or a patch of ours has.
-  if (hasLastApplied(live) || entries.ours.some(({ operation }) => operation !== 'Apply')) return true;
+export function serverWouldMisapply(kind: KindInfo, body: WireObject, live: WireObject, managers: string[]): boolean {
+  const entries = sortEntries(live, managers);
+  // An apply removes only what our apply has set, and not what `kubectl apply`, our patch or an adopted manager has.
+  if (hasLastApplied(live) || entries.ours.some((entry) => !isOwnApply(entry, managers))) return true;
   const owners = toOwners(entries);
   return prunesWrongly(owners, body, live) || changesMirroredField(kind, owners, body, live);
 }

@@ -25,6 +25,12 @@ export interface Attempt {
  */
 export type Strategy = (attempt: Attempt, live: WireObject | undefined) => Promise<Written>;
 
+/** The field managers that count as us: our own, and those that we adopt. */
+export const ourManagers = ({ resource, options }: Attempt): string[] => [
+  resource.session.fieldManager,
+  ...(options.adopt ?? []),
+];
+
 export const onlyIfStill = (live: WireObject, body: WireObject): WireObject =>
   withMetadata(body, { resourceVersion: live.metadata.resourceVersion });
 

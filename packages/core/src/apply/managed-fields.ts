@@ -31,25 +31,29 @@ export const isKubernetesOwn = ({ manager = '', subresource }: ManagedFieldsEntr
   ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kubelet'].includes(manager);
 
 export interface Entries {
-  /** Our apply, and what our other writes have set. */
+  /** Our apply, our other writes, and the managers that we adopt. */
   ours: ManagedFieldsEntry[];
   /** Those of client-side apply, whose successor we are. */
   clientApply: ManagedFieldsEntry[];
   theirs: ManagedFieldsEntry[];
 }
 
-export function sortEntries(live: WireObject, manager: string): Entries {
+export function sortEntries(live: WireObject, ourManagers: string[], subresource?: string): Entries {
   const {
     ours = [],
     clientApply = [],
     theirs = [],
   } = Object.groupBy(live.metadata.managedFields ?? [], (entry) => {
-    if (entry.subresource) return 'theirs';
-    if (entry.manager === manager) return 'ours';
+    if ((entry.subresource || undefined) !== subresource) return 'theirs';
+    if (ourManagers.includes(entry.manager ?? '')) return 'ours';
     return hasLastApplied(live) && isClientApply(entry) ? 'clientApply' : 'theirs';
   });
   return { ours, clientApply, theirs };
 }
+
+/** Whether the server's own apply would remove this entry's fields once they are no longer declared. */
+export const isOwnApply = ({ manager, operation }: ManagedFieldsEntry, [own]: string[]): boolean =>
+  manager === own && operation === 'Apply';
 
 export const fieldsOwnedBy = (entries: ManagedFieldsEntry[]): FieldSet | undefined =>
   union(entries.map(({ fieldsV1 }) => readFieldSet(fieldsV1)));

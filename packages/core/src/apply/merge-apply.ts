@@ -5,12 +5,12 @@ import { withMetadata, type ManagedFieldsEntry, type WireObject } from '../util/
 import { toProblem } from '../schema/unknown-fields.ts';
 import { validateWire } from '../schema/validate.ts';
 import { formatPath } from '../util/text.ts';
-import { create, dryRun, type Attempt } from './attempt.ts';
+import { create, dryRun, ourManagers, type Attempt } from './attempt.ts';
 import { findBlockers, isRefusedByValidation } from './blockers.ts';
 import { declaredFields, readFieldSet, union } from './field-set.ts';
 import { writeMerged } from './guarded-write.ts';
 import { lastAppliedFields, withoutLastApplied } from './last-applied.ts';
-import { atVersion, sortEntries, toOwners } from './managed-fields.ts';
+import { atVersion, isOwnApply, sortEntries, toOwners } from './managed-fields.ts';
 import { threeWayMerge, type Leftover } from './merge.ts';
 import { withoutStaleMirrors } from './mirrored-fields.ts';
 import { refuseTakenFields, takenFields, warnOfTakenFields } from './taken-fields.ts';
@@ -24,7 +24,7 @@ async function applyEntry({ resource, call }: Attempt, body: WireObject, ours: M
   const entry = { manager: resource.session.fieldManager, operation: 'Apply', apiVersion: resource.apiVersion };
   const same = ours.find(
     (old) =>
-      old.operation === 'Apply' &&
+      isOwnApply(old, [entry.manager]) &&
       old.apiVersion === entry.apiVersion &&
       sameJson(readFieldSet(old.fieldsV1), fieldsV1),
   );
@@ -42,7 +42,7 @@ async function recordAsApplied(
   const finishing = { ...attempt, statusIsBusy: true, call: { warn() {}, known: attempt.call.known } };
   let { object } = written;
   for (const unifiesVersions of options.check ? [] : [false, true]) {
-    const { ours, clientApply, theirs } = sortEntries(object, resource.session.fieldManager);
+    const { ours, clientApply, theirs } = sortEntries(object, ourManagers(attempt));
     if (ours.every(({ operation, time }) => operation === 'Apply' && time === entry.time)) {
       if (ours.length || !Object.keys(entry.fieldsV1 ?? {}).length) break;
     }
@@ -76,9 +76,9 @@ export async function createAsApplied(attempt: Attempt, body: WireObject): Promi
 /** `body` is the desired object less the nulls that mean "absent". */
 export async function mergeApply(attempt: Attempt, live: WireObject, body: WireObject): Promise<Written> {
   const { resource, desired, options, call } = attempt;
-  const { fieldManager } = resource.session;
+  const managers = ourManagers(attempt);
   const kind = await resource.described(call.signal);
-  const entries = sortEntries(live, fieldManager);
+  const entries = sortEntries(live, managers);
   const owners = toOwners(entries);
   const ours = union([owners.ours, lastAppliedFields(attempt, kind.schema, live)]);
   const entry = await applyEntry(attempt, body, entries.ours);
@@ -103,7 +103,7 @@ export async function mergeApply(attempt: Attempt, live: WireObject, body: WireO
     if (options.conflicts === 'fail')
       refuseTakenFields(
         attempt,
-        takenFields(live, (await writeMerged(dryRun(attempt), live, merged)).object, fieldManager),
+        takenFields(live, (await writeMerged(dryRun(attempt), live, merged)).object, managers),
       );
     return writeMerged(attempt, live, merged);
   }
@@ -119,6 +119,6 @@ export async function mergeApply(attempt: Attempt, live: WireObject, body: WireO
     const history = { isCustom: kind.custom === true, wasApplied: ours !== undefined };
     return write(mergeWithout(await findBlockers(leftovers, error, history, tryWithout)));
   });
-  warnOfTakenFields(attempt, takenFields(live, written.object, fieldManager));
+  warnOfTakenFields(attempt, takenFields(live, written.object, managers));
   return recordAsApplied(attempt, written, entry, entries.clientApply);
 }

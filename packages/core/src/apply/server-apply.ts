@@ -5,7 +5,7 @@ import { hasNull, sameJson } from '../util/json.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
 import { describeTarget } from '../util/text.ts';
 import { isApplyLimit, mayBeBlocked, serverWouldMisapply } from './apply-limits.ts';
-import { create, onlyIfStill, send, type Attempt, type Strategy } from './attempt.ts';
+import { create, onlyIfStill, ourManagers, send, type Attempt, type Strategy } from './attempt.ts';
 import { isRefusedByValidation } from './blockers.ts';
 import { sortEntries, toOwners } from './managed-fields.ts';
 import { createAsApplied, mergeApply } from './merge-apply.ts';
@@ -42,7 +42,7 @@ function warnOfDuplicates({ resource, address, call }: Attempt, { status: { mess
 export async function withoutAbsentFields({ resource, desired, call }: Attempt, live?: WireObject) {
   if (!hasNull(desired)) return { body: desired, removesFields: false };
   const { schema } = await resource.described(call.signal);
-  const { recorded } = live ? toOwners(sortEntries(live, resource.session.fieldManager)) : {};
+  const { recorded } = live ? toOwners(sortEntries(live, [resource.session.fieldManager])) : {};
   const over = (base: WireObject | undefined, top: WireObject) =>
     threeWayMerge(schema, base ?? {}, top, { storesNull: true, recorded }).merged as WireObject;
   const body = over(undefined, desired);
@@ -69,7 +69,7 @@ async function createByApply(attempt: Attempt, body: WireObject): Promise<Writte
 /** An object that declares only a part is not valid without the rest, which our own create or patch may have set. */
 async function applyBesideOwnUpdates(attempt: Attempt, live: WireObject, body: WireObject, refusal: unknown) {
   const { resource, address, options, call } = attempt;
-  const hasUpdates = sortEntries(live, resource.session.fieldManager).ours.some(
+  const hasUpdates = sortEntries(live, [resource.session.fieldManager]).ours.some(
     ({ operation }) => operation === 'Update',
   );
   const isForRecreate = options.recreate && refusal instanceof ImmutableFieldError;
@@ -85,18 +85,18 @@ async function applyBesideOwnUpdates(attempt: Attempt, live: WireObject, body: W
 
 /** Skips the apply if it is provably a no-op, leaves it to the server where that can do it, and else merges here. */
 export const serverApply: Strategy = async (attempt, live) => {
-  const { resource, call, statusIsBusy } = attempt;
-  const { fieldManager } = resource.session;
+  const { resource, statusIsBusy } = attempt;
+  const managers = ourManagers(attempt);
   const { body, removesFields } = await withoutAbsentFields(attempt, live);
   if (!live) return createByApply(attempt, body);
-  if (!removesFields && (await canSkipApply(resource, body, live, call))) return { object: live, created: false };
-  if (removesFields || statusIsBusy || serverWouldMisapply(resource.kind, body, live, fieldManager))
+  if (!removesFields && (await canSkipApply(attempt, body, live))) return { object: live, created: false };
+  if (removesFields || statusIsBusy || serverWouldMisapply(resource.kind, body, live, managers))
     return mergeApply(attempt, live, body).catch((error: unknown) => applyBesideOwnUpdates(attempt, live, body, error));
   try {
     // With the uid, an object that was deleted meanwhile is not created unseen.
     const written = await applyTakingFields(attempt, withMetadata(onlyIfStill(live, body), { uid: live.metadata.uid }));
     // An item that we remove takes along what others have put into it.
-    const removed = takenFields(live, written.object, fieldManager).filter(({ isRemoved }) => isRemoved);
+    const removed = takenFields(live, written.object, managers).filter(({ isRemoved }) => isRemoved);
     warnOfTakenFields(attempt, removed);
     return written;
   } catch (error) {

@@ -1,7 +1,7 @@
-import type { Call, Resource } from '../api/resource.ts';
 import { asObject, dig, getOwn, isList, isObject, omit, sameJson, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import { hasLastApplied, sortEntries } from './managed-fields.ts';
+import { ourManagers, type Attempt } from './attempt.ts';
+import { hasLastApplied, isOwnApply, sortEntries } from './managed-fields.ts';
 
 /** Whether `owned` lists exactly the fields of `desired`, and `live` has their values. Any doubt is a no. */
 function ownsExactly(owned: JsonObject, desired: unknown, live: unknown): boolean {
@@ -35,9 +35,14 @@ function ownsExactly(owned: JsonObject, desired: unknown, live: unknown): boolea
 }
 
 /** Whether the live object proves that applying `desired` would do nothing, so that the request can be saved. */
-export function isAlreadyApplied(desired: WireObject, live: WireObject, manager: string): boolean {
-  const [entry, second] = sortEntries(live, manager).ours;
-  if (hasLastApplied(live) || second || entry?.operation === 'Update') return false;
+export function isAlreadyApplied(
+  desired: WireObject,
+  live: WireObject,
+  managers: string[],
+  subresource?: string,
+): boolean {
+  const [entry, second] = sortEntries(live, managers, subresource).ours;
+  if ((hasLastApplied(live) && !subresource) || second || (entry && !isOwnApply(entry, managers))) return false;
   // What identifies an object is owned by nobody.
   const metadata = omit(desired.metadata, ['name', 'namespace']);
   const declared = {
@@ -55,15 +60,10 @@ function sharesContent({ metadata }: WireObject, manager: string): boolean {
   );
 }
 
-export async function canSkipApply(
-  resource: Resource,
-  body: WireObject,
-  live: WireObject,
-  call: Call,
-): Promise<boolean> {
-  const { fieldManager } = resource.session;
-  if (!isAlreadyApplied(body, live, fieldManager)) return false;
+export async function canSkipApply(attempt: Attempt, body: WireObject, live: WireObject): Promise<boolean> {
+  const { resource, call } = attempt;
+  if (!isAlreadyApplied(body, live, ourManagers(attempt))) return false;
   // A CRD can make a shared map atomic. An apply then replaces it, but managedFields show that only after a write.
-  const mayHaveNewSchema = resource.kind.group.includes('.') && sharesContent(live, fieldManager);
+  const mayHaveNewSchema = resource.kind.group.includes('.') && sharesContent(live, resource.session.fieldManager);
   return !mayHaveNewSchema || !(await resource.described(call.signal)).custom;
 }

@@ -50,11 +50,11 @@ function changedFields(owned: FieldSet, recorded: FieldSet | undefined, before: 
 }
 
 /** What a write changed of other managers' fields. Removing what client-side apply set is our part, as its successor. */
-export function takenFields(live: WireObject, written: WireObject, ourManager: string): TakenField[] {
-  const entries = sortEntries(live, ourManager);
+export function takenFields(live: WireObject, written: WireObject, ourManagers: string[]): TakenField[] {
+  const entries = sortEntries(live, ourManagers);
   const { recorded } = toOwners(entries);
   const others = [...entries.theirs, ...entries.clientApply].filter(
-    ({ manager, subresource }) => manager !== ourManager && subresource !== 'status',
+    ({ manager, subresource }) => manager !== ourManagers[0] && subresource !== 'status',
   );
   return others.flatMap((entry) =>
     changedFields(readFieldSet(entry.fieldsV1), recorded, live, written, '')

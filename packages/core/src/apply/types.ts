@@ -23,6 +23,12 @@ export interface EnsureOptions<Shape = KubernetesObject> extends FieldManagerOpt
    */
   conflicts?: 'force' | 'fail';
   /**
+   * Managers whose fields become ours: those that we do not declare go now, and the rest once we stop declaring them.
+   * @default []
+   * @example { adopt: ['helm'] }
+   */
+  adopt?: readonly string[];
+  /**
    * If an immutable field must change, delete the object and create it again.
    * @default false
    * @example { recreate: true }

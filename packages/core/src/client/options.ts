@@ -3,6 +3,7 @@ import type { EnsureOptions, RemoveOptions } from '../apply/types.ts';
 import { waitDeadline } from '../readiness/deadline.ts';
 import { FLAG, type OptionTable } from '../util/check-options.ts';
 import { ConfigError } from '../util/errors.ts';
+import { asText, isList } from '../util/json.ts';
 import type { SetOptions } from './cluster-types.ts';
 
 export const READ_OPTIONS = { signal: true } as const;
@@ -31,6 +32,7 @@ export const ENSURE_OPTIONS: OptionTable<EnsureOptions<never>> = {
   strategy: ['apply', 'client-apply', 'patch', 'replace'],
   patchType: ['strategic', 'merge'],
   conflicts: ['force', 'fail'],
+  adopt: true,
   validate: { options: { strict: FLAG, onProblem: ['fail', 'warn'] }, or: FLAG },
   wait: { options: WAIT_OPTIONS, or: FLAG },
   recreate: FLAG,
@@ -40,9 +42,18 @@ export const ENSURE_OPTIONS: OptionTable<EnsureOptions<never>> = {
 };
 
 /** What a table of names cannot check. */
-export function checkEnsureOptions({ strategy = 'apply', conflicts, patchType, wait }: EnsureOptions<never>): void {
+export function checkEnsureOptions({
+  strategy = 'apply',
+  conflicts,
+  adopt = [],
+  patchType,
+  wait,
+}: EnsureOptions<never>): void {
   if (conflicts === 'fail' && strategy !== 'apply')
     throw new ConfigError("conflicts: 'fail' needs the strategy 'apply': only there does the server track owners");
+  if (!isList(adopt) || !adopt.every((manager) => asText(manager)))
+    throw new ConfigError("adopt takes a list of field managers' names, such as ['helm']");
+  if (adopt.length && strategy !== 'apply') throw new ConfigError("adopt needs the strategy 'apply'");
   if (patchType && strategy !== 'patch') throw new ConfigError("patchType needs the strategy 'patch'");
   waitDeadline(wait);
 }
