@@ -6,7 +6,7 @@ import { toProblem, unknownFields } from '../schema/unknown-fields.ts';
 import { describeTarget, type FieldPath } from '../util/text.ts';
 import type { Address, Call, Resource, ResourceRequest } from './resource.ts';
 
-const CONTENT_TYPES = {
+export const CONTENT_TYPES = {
   apply: 'application/apply-patch+yaml',
   strategic: 'application/strategic-merge-patch+json',
   merge: 'application/merge-patch+json',
@@ -76,6 +76,12 @@ async function warnOfToleratedFields(resource: Resource, address: Address, body:
   }
 }
 
+export const writeQuery = ({ session }: Resource, check: boolean | undefined): Query => ({
+  fieldManager: session.fieldManager,
+  fieldValidation: 'Strict',
+  dryRun: check ? 'All' : undefined,
+});
+
 /** Creates, updates or patches, never letting a field be dropped in silence. */
 export async function write(
   resource: Resource,
@@ -83,12 +89,7 @@ export async function write(
   { how, body, fields = body, subresource, check, force, repeatable }: Write,
   call: Call,
 ): Promise<Written> {
-  const query: Query = {
-    fieldManager: resource.session.fieldManager,
-    fieldValidation: 'Strict',
-    dryRun: check ? 'All' : undefined,
-    force,
-  };
+  const query = { ...writeQuery(resource, check), force };
   const common = { body, query, subresource, repeatable };
   const request: ResourceRequest =
     how === 'create'

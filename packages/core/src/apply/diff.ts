@@ -62,8 +62,9 @@ export function buildResult(
   object: JsonObject | undefined,
   warnings: string[],
   given?: Action,
+  content = comparableContent,
 ): Result<JsonObject | undefined> {
-  const [before, after] = [previous, object].map((side) => side && comparableContent(kind, side));
+  const [before, after] = [previous, object].map((side) => side && content(kind, side));
   const action =
     given ?? (sameJson(before, after) ? 'unchanged' : !before ? 'created' : !after ? 'deleted' : 'updated');
   const changed = action !== 'unchanged' && action !== 'skipped';

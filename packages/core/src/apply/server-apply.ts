@@ -17,15 +17,15 @@ import { fieldConflictsIn, refuseTakenFields, takenFields, warnOfTakenFields } f
 const ONLY_IF_ABSENT = '1';
 
 /** Applies without force first, to learn whose fields would be taken. */
-async function applyTakingFields(attempt: Attempt, body: WireObject): Promise<Written> {
+export async function applyTakingFields(attempt: Attempt, body: WireObject, subresource?: string): Promise<Written> {
   try {
-    return await send(attempt, { how: 'apply', body });
+    return await send(attempt, { how: 'apply', body, subresource });
   } catch (error) {
     const conflicts = fieldConflictsIn(error);
     if (!conflicts.length) throw error;
     const taken = conflicts.filter(({ manager }) => manager !== attempt.resource.session.fieldManager);
     if (attempt.options.conflicts === 'fail') refuseTakenFields(attempt, taken, error as ConflictError);
-    const written = await send(attempt, { how: 'apply', body, force: true });
+    const written = await send(attempt, { how: 'apply', body, subresource, force: true });
     warnOfTakenFields(attempt, taken);
     return written;
   }

@@ -99,3 +99,5 @@ export interface RemoveOptions extends WriteOptions {
    */
   ifUnchanged?: boolean;
 }
+
+export type StatusEnsureOptions = FieldManagerOptions & Pick<EnsureOptions, 'conflicts'>;

@@ -13,7 +13,7 @@ import type {
   WatchOptions,
   FieldManagerOptions,
 } from '../api/types.ts';
-import type { EnsureOptions, RemoveOptions } from '../apply/types.ts';
+import type { EnsureOptions, RemoveOptions, StatusEnsureOptions } from '../apply/types.ts';
 import type { WaitLimits, WaitOptions } from '../readiness/types.ts';
 import type { Feature } from '../schema/kind.ts';
 import type { Stored } from '../schema/stored.ts';
@@ -32,6 +32,18 @@ export interface ClusterRef {
 
 /** Any part of an object. `null` removes a field. */
 export type Patch<Shape> = Shape extends object ? { [Field in keyof Shape]?: Patch<Shape[Field]> | null } : Shape;
+
+/** Some of the fields of a kind's status. */
+export type StatusFields<Shape> = Partial<NonNullable<(Shape & { status?: unknown })['status']>>;
+
+/** The server refuses a verb that the subresource lacks. */
+export interface Subresource<Body, Place = Ref> {
+  get(ref: Place, options?: CallOptions): Promise<Body>;
+  create(ref: Place, body: Body, options?: FieldManagerOptions): Promise<Body>;
+  /** The body's metadata names the object. A resourceVersion in it is a precondition. */
+  replace(body: Body, options?: FieldManagerOptions): Promise<Body>;
+  patch(ref: Place, patch: Patch<Body> | JsonPatchOperation[], options?: PatchOptions): Promise<Body>;
+}
 
 /** Every method that a kind may have. `Place` is how its objects are addressed, and `Hidden` the options it lacks. */
 export interface Methods<Shape, Place = Ref, Hidden extends string = never> {
@@ -63,7 +75,19 @@ export interface Methods<Shape, Place = Ref, Hidden extends string = never> {
   /** A resourceVersion in the object is a precondition. */
   replace(object: Shape, options?: FieldManagerOptions): Promise<Stored<Shape>>;
   patch(ref: Place, patch: Patch<Shape> | JsonPatchOperation[], options?: PatchOptions): Promise<Stored<Shape>>;
-  status: Pick<Methods<Shape, Place>, 'get' | 'replace' | 'patch'>;
+  status: {
+    get(ref: Place, options?: CallOptions): Promise<Stored<Shape>>;
+    /**
+     * Applies these fields of the status, and says whether that changed it. Other managers' fields and conditions stay.
+     * @example await api.status.ensure(ref, { conditions: [{ type: 'Ready', status: 'True' }] });
+     */
+    ensure(ref: Place, status: StatusFields<Shape>, options?: StatusEnsureOptions): Promise<Result<Stored<Shape>>>;
+  } & Pick<Methods<Shape, Place>, 'replace' | 'patch'>;
+  /**
+   * The verbs of any subresource that the kind has. One that holds another kind of object takes that as `Body`.
+   * @example await pods.subresource('resize').patch(ref, { spec: { containers } });
+   */
+  subresource<Body = Shape>(name: string): Subresource<Body, Place>;
   scale: {
     get(ref: Place, options?: CallOptions): Promise<Scale>;
     set(ref: Place, replicas: number, options?: FieldManagerOptions): Promise<Scale>;
@@ -90,6 +114,7 @@ export interface Needs {
   replace: 'update';
   patch: 'patch';
   status: 'status';
+  subresource: never;
   scale: 'scale';
   log: 'log';
   evict: 'eviction';

@@ -11,6 +11,8 @@ export const WRITE_OPTIONS = { ...READ_OPTIONS, check: FLAG } as const;
 
 export const FIELD_MANAGER_OPTIONS = { ...WRITE_OPTIONS, fieldManager: 'text' } as const;
 
+export const PATCH_OPTIONS = { ...FIELD_MANAGER_OPTIONS, type: ['strategic', 'merge', 'json'] } as const;
+
 export const SELECTION_OPTIONS: OptionTable<Selection> = {
   ...READ_OPTIONS,
   namespace: true,

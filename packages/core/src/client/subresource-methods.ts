@@ -1,10 +1,13 @@
 import { createToken, evict, logLines, toScale } from '../api/subresources.ts';
+import type { Result } from '../api/types.ts';
 import { write } from '../api/write.ts';
+import { ensureStatus } from '../apply/ensure-status.ts';
 import { FLAG } from '../util/check-options.ts';
 import { ConfigError } from '../util/errors.ts';
-import type { JsonObject } from '../util/json.ts';
-import type { Methods } from './api-types.ts';
-import type { KindContext } from './kind-context.ts';
+import { dig, type JsonObject } from '../util/json.ts';
+import type { Methods, Subresource } from './api-types.ts';
+import type { KindContext, Shown } from './kind-context.ts';
+import { namedSubresource } from './named-subresource.ts';
 import { FIELD_MANAGER_OPTIONS, READ_OPTIONS, WRITE_OPTIONS } from './options.ts';
 import { verbMethods } from './verb-methods.ts';
 
@@ -20,6 +23,8 @@ const LOG_OPTIONS = {
   limitBytes: true,
 } as const;
 
+const STATUS_OPTIONS = { ...FIELD_MANAGER_OPTIONS, conflicts: ['force', 'fail'] } as const;
+
 const TOKEN_OPTIONS = {
   ...READ_OPTIONS,
   audiences: true,
@@ -27,12 +32,23 @@ const TOKEN_OPTIONS = {
   boundObjectRef: { options: { apiVersion: true, kind: true, name: true, uid: true } },
 } as const;
 
-type Subresources = Pick<Methods<JsonObject>, 'status' | 'scale' | 'log' | 'evict' | 'createToken'>;
+type Subresources = Pick<Methods<JsonObject>, 'status' | 'subresource' | 'scale' | 'log' | 'evict' | 'createToken'>;
 
 export function subresourceMethods(context: KindContext): Subresources {
   const { create, ...status } = verbMethods(context, 'status');
   return {
-    status,
+    status: {
+      ...status,
+      ensure: (ref, fields, options = {}) =>
+        context.run('status.ensure', options, STATUS_OPTIONS, async (resource, call) => {
+          const wire = dig(context.edge.toWire({ status: fields }), 'status');
+          return context.edge.result(
+            await ensureStatus(resource, resource.address(ref, call), wire, options),
+          ) as Result<Shown>;
+        }),
+    },
+
+    subresource: <Body>(name: string) => namedSubresource(context, name) as unknown as Subresource<Body>,
 
     scale: {
       get: (ref, options = {}) =>

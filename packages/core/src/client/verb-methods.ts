@@ -7,7 +7,7 @@ import { ConfigError } from '../util/errors.ts';
 import { dig, isList, type JsonObject } from '../util/json.ts';
 import type { Methods } from './api-types.ts';
 import type { KindContext } from './kind-context.ts';
-import { FIELD_MANAGER_OPTIONS, READ_OPTIONS } from './options.ts';
+import { FIELD_MANAGER_OPTIONS, PATCH_OPTIONS, READ_OPTIONS } from './options.ts';
 
 type Verbs = Pick<Methods<JsonObject>, 'get' | 'create' | 'replace' | 'patch'>;
 
@@ -35,22 +35,17 @@ export function verbMethods(context: KindContext, subresource?: string): Verbs {
     create: (object, options = {}) => writeWhole('create', object, options),
     replace: (object, options = {}) => writeWhole('update', object, options),
     patch: (ref, patch, options = {}) =>
-      context.run(
-        'patch',
-        options,
-        { ...FIELD_MANAGER_OPTIONS, type: ['strategic', 'merge', 'json'] },
-        async (resource, call) => {
-          const type = options.type ?? (isList(patch) ? 'json' : undefined);
-          if (isList(patch) !== (type === 'json'))
-            throw new ConfigError('A JSON patch is a list of operations, and any other patch is an object');
-          const body = isList(patch) ? patch : checkedCopy(resource, edge.toWire(patch));
-          // A JSON patch can add to a list, and so must not be sent twice.
-          const request = { body, subresource, check: options.check, repeatable: !isList(patch) };
-          const types = type ? [type] : defaultPatchTypes(resource);
-          const { object } = await patchAs(types, resource, resource.address(ref, call), request, call);
-          if (!subresource) warnOfDroppedStatus(resource.target(object.metadata), dig(body, 'status'), object, call);
-          return context.show(object);
-        },
-      ),
+      context.run('patch', options, PATCH_OPTIONS, async (resource, call) => {
+        const type = options.type ?? (isList(patch) ? 'json' : undefined);
+        if (isList(patch) !== (type === 'json'))
+          throw new ConfigError('A JSON patch is a list of operations, and any other patch is an object');
+        const body = isList(patch) ? patch : checkedCopy(resource, edge.toWire(patch));
+        // A JSON patch can add to a list, and so must not be sent twice.
+        const request = { body, subresource, check: options.check, repeatable: !isList(patch) };
+        const types = type ? [type] : defaultPatchTypes(resource);
+        const { object } = await patchAs(types, resource, resource.address(ref, call), request, call);
+        if (!subresource) warnOfDroppedStatus(resource.target(object.metadata), dig(body, 'status'), object, call);
+        return context.show(object);
+      }),
   };
 }
