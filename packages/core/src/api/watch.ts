@@ -1,21 +1,38 @@
-import { anySignal, backoff, sleep } from '../util/time.ts';
-import { readLines } from '../connection/exchange.ts';
-import { ApiError, ConnectionError, ExpiredError, PerkindError } from '../util/errors.ts';
-import { parseJson } from '../util/json.ts';
+import { ApiError, ConnectionError, ExpiredError } from '../util/errors.ts';
 import type { WireObject } from '../util/object.ts';
-import type { WatchEvent, WatchOptions } from './types.ts';
-import { describeTarget, errorMessage } from '../util/text.ts';
+import { anySignal, backoff, sleep } from '../util/time.ts';
 import { listPages } from './list.ts';
-import { plainError, type FailureStatus } from './status-errors.ts';
 import type { Call, Resource } from './resource.ts';
 import type { Scope } from './selection.ts';
+import type { WatchEvent, WatchOptions } from './types.ts';
 import { cacheKey, WatchCache } from './watch-cache.ts';
+import { readWatchStream } from './watch-stream.ts';
+
+/**
+ * A watch is in one of three states.
+ *
+ * | State    | Does                                             | Then                                      |
+ * | -------- | ------------------------------------------------ | ----------------------------------------- |
+ * | listing  | reports how a list differs from what is known    | SYNCED, and watching from the list        |
+ * | watching | reports each event, and notes its resourceVersion | watching again, once the server ends it   |
+ * | pausing  | waits, longer after each fault in a row          | the state that it holds                   |
+ *
+ * A fault leads to pausing. That holds listing if the server has forgotten our resourceVersion (410), and else the
+ * state that failed. A fault that will not pass ends the watch, and so does any but 410 before the first SYNCED.
+ */
+type State = Listing | Watching | { name: 'pausing'; next: Listing | Watching };
+type Listing = { name: 'listing' };
+type Watching = { name: 'watching'; resourceVersion: string };
 
 /** SYNCED follows each complete list: whatever has not been reported by then does not exist. */
 export type Observation = WatchEvent<WireObject> | { type: 'SYNCED' };
 
+type Options = Pick<WatchOptions, 'stallTimeout' | 'onRetry'> & { since?: string | undefined };
+
 /** A restarted server refuses for a moment, until it has loaded its roles and CRDs. */
-const GRACE_AFTER_OUTAGE = 5;
+const REFUSALS_AFTER_OUTAGE = 5;
+/** A request that ends sooner than this, again and again, must not become a busy loop. */
+const SHORTEST_HEALTHY_WATCH = 900;
 
 const needsRelist = (error: unknown) =>
   error instanceof ExpiredError || (error instanceof ApiError && /Too large resource version/.test(error.message));
@@ -23,24 +40,46 @@ const needsRelist = (error: unknown) =>
 const isTransient = (error: unknown) =>
   error instanceof ConnectionError || (error instanceof ApiError && (error.code >= 500 || error.code === 429));
 
-/** Lists, then follows; with `since`, follows from that resourceVersion. Runs until it is stopped, or until the server refuses for good. */
-export async function* listAndWatch(
-  resource: Resource,
-  scope: Scope,
-  options: Pick<WatchOptions, 'stallTimeout' | 'onRetry'> & { since?: string | undefined },
-  given: Call,
-): AsyncGenerator<Observation> {
-  const { stallTimeout = 90_000, onRetry, since } = options;
-  const call = { ...given, signal: anySignal(given.signal, resource.session.transport.closed) };
-  const known = new WatchCache();
-  let resourceVersion = since;
-  let hasSynced = since !== undefined;
-  let failures = 0;
+class Watcher {
+  readonly #resource: Resource;
+  readonly #scope: Scope;
+  readonly #options: Options;
+  readonly #call: Call & { signal: AbortSignal };
+  readonly #known = new WatchCache();
+  #hasSynced: boolean;
+  #faultsInARow = 0;
+  #refusalsAllowed = 0;
 
-  async function* relist(): AsyncGenerator<Observation> {
+  constructor(resource: Resource, scope: Scope, options: Options, call: Call) {
+    this.#resource = resource;
+    this.#scope = scope;
+    this.#options = options;
+    this.#call = { ...call, signal: anySignal(call.signal, resource.session.transport.closed) };
+    this.#hasSynced = options.since !== undefined;
+  }
+
+  async *run(): AsyncGenerator<Observation> {
+    const { since } = this.#options;
+    let state: State = since === undefined ? { name: 'listing' } : { name: 'watching', resourceVersion: since };
+    for (;;) {
+      if (state.name === 'pausing') {
+        await sleep(backoff(this.#faultsInARow++), this.#call.signal);
+        state = state.next;
+      }
+      const current: Listing | Watching = state;
+      try {
+        state = yield* current.name === 'listing' ? this.#list() : this.#watch(current);
+      } catch (error) {
+        state = this.#afterFault(current, error);
+      }
+    }
+  }
+
+  async *#list(): AsyncGenerator<Observation, State> {
+    const known = this.#known;
     const unseen = new Set(known.keys());
     let listedAt: string | undefined;
-    for await (const page of listPages(resource, scope, {}, call)) {
+    for await (const page of listPages(this.#resource, this.#scope, {}, this.#call)) {
       listedAt ??= page.resourceVersion;
       for (const object of page.items) {
         const key = cacheKey(object);
@@ -54,61 +93,42 @@ export async function* listAndWatch(
       }
     }
     for (const key of unseen) yield { type: 'DELETED', object: known.take(key) };
-    resourceVersion = listedAt;
-    hasSynced = true;
+    this.#hasSynced = true;
     yield { type: 'SYNCED' };
+    return { name: 'watching', resourceVersion: listedAt ?? '' };
   }
 
-  async function* follow(): AsyncGenerator<Observation> {
-    const { address, ...selectors } = scope;
-    // The server ends a healthy watch before the stall timer would, so silence past it means a dead connection.
-    const timeoutSeconds = Math.max(1, Math.floor((stallTimeout * 0.75) / 1000));
-    const query = { ...selectors, watch: true, allowWatchBookmarks: true, resourceVersion, timeoutSeconds };
-    const { stream } = await resource.send(address, { method: 'GET', query, streaming: true, retries: 0 }, call);
-    if (!stream) return;
-    try {
-      for await (const lines of readLines(stream, Math.max(stallTimeout, 1500))) {
-        for (const line of lines.filter(Boolean)) {
-          const { type, object } = parseJson(line) as {
-            type: WatchEvent<unknown>['type'] | 'BOOKMARK' | 'ERROR';
-            object: WireObject;
-          };
-          if (type === 'ERROR') throw plainError(resource.target(address), object as unknown as FailureStatus);
-          failures = 0;
-          resourceVersion = object.metadata.resourceVersion;
-          if (type === 'BOOKMARK') continue;
-          if (type === 'DELETED') known.delete(cacheKey(object));
-          else known.set(object);
-          yield { type, object };
-        }
-      }
-    } catch (error) {
-      if (error instanceof PerkindError) throw error;
-      const cause = error instanceof SyntaxError ? 'an event was cut short' : errorMessage(error);
-      throw new ConnectionError(`The watch of ${describeTarget(resource.target(address))} broke: ${cause}`, {
-        mayHaveWritten: false,
-      });
-    }
-  }
-
-  for (let grace = 0; ;) {
+  /** Advances the state's resourceVersion in place, so that a fault resumes after the last event. */
+  async *#watch(state: Watching): AsyncGenerator<Observation, State> {
     const started = Date.now();
-    try {
-      if (resourceVersion === undefined) yield* relist();
-      yield* follow();
-      grace = 0;
-      // One that ends at once, again and again, must not become a busy loop.
-      if (Date.now() - started > 900) {
-        failures = 0;
-        continue;
-      }
-    } catch (error) {
-      call.signal.throwIfAborted();
-      if (needsRelist(error)) resourceVersion = undefined;
-      else if (hasSynced && isTransient(error)) grace = GRACE_AFTER_OUTAGE;
-      else if (grace-- <= 0) throw error;
-      onRetry?.(error as Error);
+    const from = { resourceVersion: state.resourceVersion, stallTimeout: this.#options.stallTimeout ?? 90_000 };
+    for await (const { type, object } of readWatchStream(this.#resource, this.#scope, from, this.#call)) {
+      this.#faultsInARow = 0;
+      state.resourceVersion = object.metadata.resourceVersion ?? state.resourceVersion;
+      if (type === 'BOOKMARK') continue;
+      if (type === 'DELETED') this.#known.delete(cacheKey(object));
+      else this.#known.set(object);
+      yield { type, object };
     }
-    await sleep(backoff(failures++), call.signal);
+    this.#refusalsAllowed = 0;
+    if (Date.now() - started <= SHORTEST_HEALTHY_WATCH) return { name: 'pausing', next: state };
+    this.#faultsInARow = 0;
+    return state;
+  }
+
+  #afterFault(failed: Listing | Watching, error: unknown): State {
+    this.#call.signal.throwIfAborted();
+    if (this.#hasSynced && isTransient(error)) this.#refusalsAllowed = REFUSALS_AFTER_OUTAGE;
+    else if (!needsRelist(error) && this.#refusalsAllowed-- <= 0) throw error;
+    this.#options.onRetry?.(error as Error);
+    return { name: 'pausing', next: needsRelist(error) ? { name: 'listing' } : failed };
   }
 }
+
+/** Lists, then watches; with `since`, watches from that resourceVersion. It runs until it is stopped or refused for good. */
+export const listAndWatch = (
+  resource: Resource,
+  scope: Scope,
+  options: Options,
+  call: Call,
+): AsyncGenerator<Observation> => new Watcher(resource, scope, options, call).run();
