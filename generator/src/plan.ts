@@ -10,6 +10,7 @@ import {
 import { byName } from './naming.ts';
 import { hoist } from './hoist.ts';
 import { selectKinds } from './package-names.ts';
+import { deriveStrictTypes, type StrictTypes } from './strict/strict-types.ts';
 
 export interface KindPackage {
   /** Without the scope. */
@@ -23,8 +24,8 @@ export interface GenerationPlan {
   packages: KindPackage[];
   /** Every object has a definition of its own here. */
   definitions: Definitions;
-  /** Whether the types say what the server requires and fills in. Descriptors are the same either way. */
-  strictTypes: boolean;
+  /** With strict types, what the server requires and fills in. Descriptors are the same either way. */
+  strict?: StrictTypes;
 }
 
 export const toKindPackage = (name: string, versions: Kind[]): KindPackage => ({
@@ -62,5 +63,7 @@ export function planPackages(
       const descriptors = served.map((kind) => compileKind(kind, definitions, versions));
       return toKindPackage(name, descriptors);
     });
-  return { packages, definitions, strictTypes };
+  if (!strictTypes) return { packages, definitions };
+  const descriptors = packages.flatMap(({ versions }) => versions);
+  return { packages, definitions, strict: deriveStrictTypes(definitions, descriptors) };
 }

@@ -40,4 +40,11 @@ export type FlatParameters<Shape, Skipped = never> = ByName<AllLevels<Fields<Sha
 /** The same type. The compiler works out an interface's base whenever a kind is passed on, and this it leaves alone. */
 export type Lazy<Type> = { [Name in keyof Type]: Type[Name] };
 
+/** With every field optional, at any depth. */
+export type DeepPartial<Type> = Type extends readonly (infer Item)[]
+    ? DeepPartial<Item>[]
+    : Type extends object
+      ? { [Name in keyof Type]?: DeepPartial<Type[Name]> }
+      : Type;
+
 export {};

@@ -1,14 +1,24 @@
 import type { Kind } from '@perkind/core';
 import { formatApiVersion, type Casing } from '@perkind/core/spec';
 import { StructureKind, VariableDeclarationKind, type ExportDeclarationStructure } from 'ts-morph';
+import { claim } from '../naming.ts';
 import { createKindNames, type Context } from './kind-names.ts';
 import { printModule, toJsDoc } from './source.ts';
+import { storedKindInterface } from './stored.ts';
 import { toIdentifier } from './symbols.ts';
 import { taskParametersModule, taskParametersName } from './task-parameters.ts';
 import { TASK_MODULE } from './task-types.ts';
 import { printLiterals } from './types.ts';
 
 const TYPED_SUBRESOURCES = ['status', 'scale', 'log', 'eviction', 'token'];
+
+const FILLED_IN = { hasQuestionToken: true, docs: ['Filled in if left out.'] };
+const STORED_PHANTOM = {
+  name: '"~stored"',
+  isReadonly: true,
+  hasQuestionToken: true,
+  docs: ['Carries a type only. It is never set.'],
+};
 
 const featureUnion = ({ namespaced, verbs, subresources }: Kind) =>
   printLiterals([
@@ -27,7 +37,8 @@ const reexport = (namedExports: string[], moduleSpecifier: string): ExportDeclar
 /** The declarations of one version of a kind in one casing: its type, its descriptor, and the types within it. */
 export function emitDeclarations(kind: Kind, casing: Casing, context: Context): string {
   const { root, definitions } = kind.schema;
-  const { imports, specifier, typeName, fieldName } = createKindNames(kind, casing, context);
+  const names = createKindNames(kind, casing, context);
+  const { imports, specifier, typeName, fieldName } = names;
   const name = toIdentifier(kind.kind);
   const parameters = taskParametersName(kind);
   const parametersModule = `./${taskParametersModule(casing)}.js`;
@@ -47,6 +58,8 @@ export function emitDeclarations(kind: Kind, casing: Casing, context: Context): 
   );
 
   const base = typeName(root);
+  const storedName = claim(`Stored${name}`, exported);
+  const stored = context.plan.strict ? [storedKindInterface(storedName, kind, names, context)] : [];
   const docs = toJsDoc(context.plan.definitions[root]?.description);
   const tasks = imports.aliasFor(`${context.scope}/models/${TASK_MODULE}`, TASK_MODULE);
   const flat = `${tasks}.Lazy<${imports.aliasFor(parametersModule, 'parameters')}.${parameters}>`;
@@ -62,10 +75,16 @@ export function emitDeclarations(kind: Kind, casing: Casing, context: Context): 
       docs,
       extends: [base],
       properties: [
-        { name: fieldName(root, 'apiVersion'), type: printLiterals([formatApiVersion(kind), kind.version]) },
-        { name: 'kind', type: printLiterals([kind.kind]) },
-      ].map((property) => ({ ...property, hasQuestionToken: true, docs: ['Filled in if left out.'] })),
+        {
+          ...FILLED_IN,
+          name: fieldName(root, 'apiVersion'),
+          type: printLiterals([formatApiVersion(kind), kind.version]),
+        },
+        { ...FILLED_IN, name: 'kind', type: printLiterals([kind.kind]) },
+        ...stored.map(() => ({ ...STORED_PHANTOM, type: storedName })),
+      ],
     },
+    ...stored,
     {
       kind: StructureKind.VariableStatement,
       isExported: true,

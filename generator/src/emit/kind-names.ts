@@ -12,17 +12,22 @@ export interface Context {
 }
 
 /** How one module of a kind's package spells types and fields. `imports` collects what those names need. */
-export function createKindNames(kind: Kind, casing: Casing, { symbols, scope }: Context) {
+export function createKindNames(kind: Kind, casing: Casing, { plan, symbols, scope }: Context) {
   const imports = new Imports();
   const specifier = (module: string) => `${scope}/models/${casingSubpath(module, casing)}`;
+  function qualify(definition: string, which: 'name' | 'storedName'): string {
+    const symbol = symbols(definition);
+    return `${imports.aliasFor(specifier(symbol.module), symbol.module)}.${symbol[which]}`;
+  }
   return {
     imports,
     specifier,
-    typeName: (definition: string): string => {
-      const symbol = symbols(definition);
-      return `${imports.aliasFor(specifier(symbol.module), symbol.module)}.${symbol.name}`;
-    },
-    fieldName: (owner: string, wire: string): string =>
+    typeName: (definition: string) => qualify(definition, 'name'),
+    storedTypeName: (definition: string) =>
+      qualify(definition, plan.strict?.filled.has(definition) ? 'storedName' : 'name'),
+    fieldName: (owner: string, wire: string) =>
       casing === 'snake' ? snakeFieldName(resolveNode(kind.schema, { ref: owner }), wire) : wire,
   };
 }
+
+export type KindNames = ReturnType<typeof createKindNames>;

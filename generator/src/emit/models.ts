@@ -1,78 +1,55 @@
 import { posix } from 'node:path';
-import { getOwn, stringifyJson } from '@perkind/core/json';
-import { saysDeprecated, snakeNames, type Casing, type OpenApiSchema } from '@perkind/core/spec';
+import type { Casing } from '@perkind/core/spec';
 import { StructureKind, type InterfaceDeclarationStructure } from 'ts-morph';
 import type { GenerationPlan } from '../plan.ts';
+import { changedProperties, interfaceMembers, requiredFields } from './interfaces.ts';
 import { packageJson, type PackageInfo } from './package-json.ts';
-import { toJsDoc, Imports, printModule, propertyName, type Files } from './source.ts';
+import { toJsDoc, Imports, printModule, type Files } from './source.ts';
 import type { Symbols } from './symbols.ts';
 import { TASK_MODULE, TASK_TYPES } from './task-types.ts';
-import { printType } from './types.ts';
 
 export const CASINGS: Casing[] = ['wire', 'snake'];
 
 export const casingSubpath = (module: string, casing: Casing): string =>
   casing === 'snake' ? `${module}/snake` : module;
 
-/** Filled in for the caller, or written by the server. */
-const NEVER_REQUIRED_AT_ROOT = ['apiVersion', 'kind', 'status'];
+/** An interface for each of a module's definitions, and with strict types one for its stored form, where that differs. */
+function emitModule(module: string, names: string[], casing: Casing, plan: GenerationPlan, symbols: Symbols): string {
+  const { strict } = plan;
+  const roots = new Set(plan.packages.flatMap(({ versions }) => versions.map((kind) => kind.schema.root)));
+  const imports = new Imports();
+  function qualify(definition: string, which: 'name' | 'storedName'): string {
+    const symbol = symbols(definition);
+    if (symbol.module === module) return symbol[which];
+    const from = posix.dirname(`/${casingSubpath(module, casing)}`);
+    const relative = posix.relative(from, `/${casingSubpath(symbol.module, casing)}.js`);
+    return `${imports.aliasFor(relative.startsWith('../') ? relative : `./${relative}`, symbol.module)}.${symbol[which]}`;
+  }
+  const typeName = (definition: string) => qualify(definition, 'name');
+  const storedTypeName = (definition: string) =>
+    qualify(definition, strict?.filled.has(definition) ? 'storedName' : 'name');
 
-function fieldDocs(field: OpenApiSchema): string[] {
-  const fallback = stringifyJson(field.default ?? '');
-  const isWorthSaying = !['""', '{}', '0', 'false'].includes(fallback);
-  const description = [field.description, isWorthSaying && `Default: \`${fallback}\``].filter(Boolean).join('\n\n');
-  return toJsDoc(description, saysDeprecated(field) ? ['@deprecated'] : []);
-}
-
-function interfaceMembers(
-  schema: OpenApiSchema,
-  isRoot: boolean,
-  casing: Casing,
-  typeNameFor: (definition: string) => string,
-) {
-  const fields = Object.entries(schema.properties ?? {});
-  const renamed = casing === 'snake' ? snakeNames(fields.map(([name]) => name)).renamed : {};
-  const isRequired = (name: string, field: OpenApiSchema) =>
-    schema.required?.includes(name) &&
-    field.default === undefined &&
-    !schema['x-perkind-lenient']?.includes(name) &&
-    !(isRoot && NEVER_REQUIRED_AT_ROOT.includes(name));
-  const isOpen = schema['x-kubernetes-preserve-unknown-fields'] || schema.additionalProperties || !fields.length;
-  return {
-    properties: fields.map(([name, field]) => ({
-      name: propertyName(getOwn(renamed, name) ?? name),
-      type: printType(field, typeNameFor),
-      hasQuestionToken: !isRequired(name, field),
-      docs: fieldDocs(field),
-    })),
-    indexSignatures: isOpen ? [{ keyName: 'field', keyType: 'string', returnType: 'unknown' }] : [],
-  };
+  const interfaces = names.flatMap((definition): InterfaceDeclarationStructure[] => {
+    const schema = (strict ?? plan).definitions[definition] ?? {};
+    const { name, storedName } = symbols(definition);
+    const required = requiredFields(schema, roots.has(definition), strict?.required.get(definition));
+    const members = interfaceMembers(schema, required, casing, typeName);
+    const exported = { kind: StructureKind.Interface, isExported: true } as const;
+    const input = { ...exported, name, docs: toJsDoc(schema.description), ...members };
+    const filled = strict?.filled.get(definition);
+    if (!filled) return [input];
+    const stored = interfaceMembers(schema, [...required, ...filled], casing, storedTypeName);
+    return [input, { ...exported, name: storedName, extends: [name], properties: changedProperties(members, stored) }];
+  });
+  return printModule([...imports.statements(), ...interfaces]);
 }
 
 /** The models package: types only, with a subpath per module and casing. */
-export function emitModels({ packages, definitions }: GenerationPlan, symbols: Symbols, origin: PackageInfo): Files {
-  const roots = new Set(packages.flatMap(({ versions }) => versions.map((kind) => kind.schema.root)));
+export function emitModels(plan: GenerationPlan, symbols: Symbols, origin: PackageInfo): Files {
   const files: Files = new Map([[`${TASK_MODULE}.d.ts`, printModule([TASK_TYPES])]]);
-  for (const [module, names] of Map.groupBy(Object.keys(definitions).sort(), (name) => symbols(name).module)) {
-    for (const casing of CASINGS) {
-      const path = casingSubpath(module, casing);
-      const imports = new Imports();
-      const typeNameFor = (definition: string) => {
-        const symbol = symbols(definition);
-        if (symbol.module === module) return symbol.name;
-        const relative = posix.relative(posix.dirname(`/${path}`), `/${casingSubpath(symbol.module, casing)}.js`);
-        return `${imports.aliasFor(relative.startsWith('../') ? relative : `./${relative}`, symbol.module)}.${symbol.name}`;
-      };
-      const interfaces = names.map((name): InterfaceDeclarationStructure => ({
-        kind: StructureKind.Interface,
-        isExported: true,
-        name: symbols(name).name,
-        docs: toJsDoc(definitions[name]?.description),
-        ...interfaceMembers(definitions[name] ?? {}, roots.has(name), casing, typeNameFor),
-      }));
-      files.set(`${path}.d.ts`, printModule([...imports.statements(), ...interfaces]));
-    }
-  }
+  for (const [module, names] of Map.groupBy(Object.keys(plan.definitions).sort(), (name) => symbols(name).module))
+    for (const casing of CASINGS)
+      files.set(`${casingSubpath(module, casing)}.d.ts`, emitModule(module, names, casing, plan, symbols));
   const exports = { './*': { types: './*.d.ts' }, './package.json': './package.json' };
   const description = 'The types that the kind packages share';
   return files

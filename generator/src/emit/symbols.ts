@@ -7,6 +7,8 @@ import { claim, kebabCase, pascalCase } from '../naming.ts';
 export interface TypeSymbol {
   module: string;
   name: string;
+  /** The name of its form as the server returns it, where strict types give it one. */
+  storedName: string;
 }
 
 export type Symbols = (definition: string) => TypeSymbol;
@@ -39,13 +41,14 @@ export function nameTypes(definitions: string[], kinds: Kind[]): Symbols {
   const customKinds = customKindsIn(kinds);
   const symbols = new Map<string, TypeSymbol>();
   const taken = new Set<string>();
-  // A spec's own names come before the ones made up for parts.
+  const claimIn = (module: string, name: string) => claim(`${module} ${name}`, taken).slice(module.length + 1);
+  // A spec's own names come before the ones made up for parts, and those before the ones for stored forms.
   const isPart = (definition: string) => Number(definition.includes(PART));
   for (const definition of definitions.toSorted().sort((a, b) => isPart(a) - isPart(b))) {
     const module = modelsModule(definition, customKinds);
-    const name = claim(`${module} ${toIdentifier(shortTypeName(definition))}`, taken).slice(module.length + 1);
-    symbols.set(definition, { module, name });
+    symbols.set(definition, { module, name: claimIn(module, toIdentifier(shortTypeName(definition))), storedName: '' });
   }
+  for (const symbol of symbols.values()) symbol.storedName = claimIn(symbol.module, `Stored${symbol.name}`);
   return (definition) => {
     const symbol = symbols.get(definition);
     if (!symbol) throw new Error(`No type for ${definition}`);

@@ -20,11 +20,13 @@ export function emitTaskParameters(kind: Kind, casing: Casing, context: Context)
   const { imports, typeName, fieldName } = createKindNames(kind, casing, context);
   const { skipped, missing } = findFlatExceptions(kind, casing);
   const tasks = imports.aliasFor(`${context.scope}/models/${TASK_MODULE}`, TASK_MODULE);
-  const base = `${tasks}.FlatParameters<${typeName(kind.schema.root)}, ${printLiterals(skipped)}>`;
+  // A task patches by default, so it may leave out what strict types require.
+  const loosen = (type: string) => (context.plan.strict ? `${tasks}.DeepPartial<${type}>` : type);
+  const base = `${tasks}.FlatParameters<${loosen(typeName(kind.schema.root))}, ${printLiterals(skipped)}>`;
   const properties = missing.map(([name, { owner, path }]) => ({
     name: propertyName(name),
     hasQuestionToken: true,
-    type: `${typeName(owner)}[${printLiterals([fieldName(owner, path.at(-1) ?? '')])}]`,
+    type: loosen(`${typeName(owner)}[${printLiterals([fieldName(owner, path.at(-1) ?? '')])}]`),
   }));
   return printModule([
     UNCHECKED,

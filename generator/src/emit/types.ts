@@ -2,6 +2,7 @@ import { isList, isObject, stringifyJson } from '@perkind/core/json';
 import type { OpenApiSchema } from '@perkind/core/spec';
 import { astToString, transformSchemaObject, type GlobalContext, type SchemaObject } from 'openapi-typescript';
 import ts from 'typescript';
+import { SAFE_INTEGER } from '../strict/integers.ts';
 
 const named = (title: string): SchemaObject => ({ type: 'object', title });
 const ANY_OBJECT: SchemaObject = { type: 'object', additionalProperties: true };
@@ -13,7 +14,7 @@ const context = {
   transform: ({ title }: SchemaObject) => (title ? ts.factory.createTypeReferenceNode(title) : undefined),
 } as Partial<GlobalContext> as GlobalContext;
 
-type Naming = (definition: string) => string;
+export type Naming = (definition: string) => string;
 
 /** The schema reduced to what bears on its type. */
 function toTypeSchema(schema: OpenApiSchema, typeNameFor: Naming): SchemaObject {
@@ -27,7 +28,8 @@ function toTypeSchema(schema: OpenApiSchema, typeNameFor: Naming): SchemaObject 
   if (literals?.length && literals.every((value) => !isObject(value) && !isList(value) && typeof value !== 'bigint'))
     return { enum: literals } as SchemaObject;
   if (format === 'int-or-string' || format === 'quantity') return either({ type: 'string' }, { type: 'number' });
-  if (type === 'integer' && format !== 'int32') return either({ type: 'number' }, named('bigint'));
+  if (type === 'integer' && format !== 'int32' && format !== SAFE_INTEGER)
+    return either({ type: 'number' }, named('bigint'));
   if (type === 'array') return { type, items: inner(schema.items) };
   if (type === 'object') return isObject(values) ? { type, additionalProperties: inner(values) } : ANY_OBJECT;
   return type ? ({ type } as SchemaObject) : named('unknown');

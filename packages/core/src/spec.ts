@@ -13,6 +13,7 @@ export {
 export { catalogFromDocument, gvkKey, saysDeprecated } from './spec/catalog.ts';
 export { compileKind } from './spec/compile.ts';
 export { catalogFromCrd, isCrd } from './spec/crd.ts';
+export { isKubernetesType } from './spec/fixups.ts';
 export { OBJECT_META } from './spec/normalise.ts';
 export { mapChildren, reachableFrom, shortTypeName } from './spec/openapi.ts';
 export type { Catalog, CatalogKind, Definitions, OpenApiDocument, OpenApiSchema } from './spec/openapi.ts';

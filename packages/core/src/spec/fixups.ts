@@ -11,7 +11,8 @@ interface DefinitionSource {
 /** A repair of a fault in upstream specs. It gives undefined where it does not apply. */
 type Fixup = (schema: OpenApiSchema, origin: DefinitionSource) => OpenApiSchema | undefined;
 
-const isKubernetes = (name: string) =>
+/** Whether a definition is one of Kubernetes' own Go types. */
+export const isKubernetesType = (name: string): boolean =>
   /^io\.k8s\.(api|apimachinery|apiextensions-apiserver|kube-aggregator)\./.test(name);
 
 /** Swagger calls a quantity a string, and neither format says what the string must look like. */
@@ -72,7 +73,7 @@ const ACCEPTED_WHEN_ABSENT: Record<string, string[]> = {
 
 /** Of another project's Go types we cannot know which required fields are checked, so none is taken to be. */
 const requiredOnlyWhereChecked: Fixup = (schema, { name }) => {
-  const lenient = isKubernetes(name) ? ACCEPTED_WHEN_ABSENT[shortTypeName(name)] : schema.required;
+  const lenient = isKubernetesType(name) ? ACCEPTED_WHEN_ABSENT[shortTypeName(name)] : schema.required;
   return Array.isArray(lenient) ? { ...schema, 'x-perkind-lenient': lenient } : undefined;
 };
 
