@@ -138,3 +138,46 @@ test('closing the cluster ends a watch', async () => {
   await cluster.close();
   expect(await events).toEqual([]);
 });
+
+test('onSynced comes once, after the first list has been taken, even if that is empty', async () => {
+  for (const name of ['sync-a', 'sync-b'])
+    await t.api(ConfigMap).ensure(configMap(name, {}, { labels: { sync: 'full' } }));
+  for (const [sync, listed] of [
+    ['full', ['sync-a', 'sync-b']],
+    ['empty', []],
+  ]) {
+    const seen = [];
+    const later = configMap(`later-${sync}`, {}, { labels: { sync } });
+    const onSynced = () => (seen.push('synced'), t.kubectl(['create', '-f', '-'], later));
+    for await (const { object } of t.api(ConfigMap).watch({ labelSelector: { sync }, onSynced })) {
+      seen.push(object.metadata.name);
+      if (object.metadata.name.startsWith('later')) break;
+    }
+    expect(seen).toEqual([...listed, 'synced', `later-${sync}`]);
+  }
+});
+
+test('get, list and watch can ask for metadata only, which can be removed but not written', async () => {
+  const labels = { partial: 'yes' };
+  t.kubectl(['create', '-f', '-'], configMap('partial', { key: 'not-to-be-sent' }, { labels }));
+  let sent = '';
+  proxy.on(
+    /partial/,
+    async ({ response, forward }) => (await forward()).on('data', (chunk) => (sent += chunk)).pipe(response),
+    Infinity,
+  );
+  const [api, options] = [(await proxy.connect()).api(ConfigMap), { labelSelector: labels, metadataOnly: true }];
+  const found = [
+    await api.get({ name: 'partial' }, { metadataOnly: true }),
+    ...(await Array.fromAsync(api.list(options))),
+  ];
+  const onSynced = () => t.kubectl(['annotate', 'configmap', 'partial', 'a=b']);
+  for await (const { type, object } of api.watch({ ...options, onSynced }))
+    if (found.push(object) && type === 'MODIFIED') break;
+
+  const metadata = expect.objectContaining({ name: 'partial', resource_version: expect.any(String) });
+  expect(found).toEqual(Array(4).fill({ api_version: 'meta.k8s.io/v1', kind: 'PartialObjectMetadata', metadata }));
+  expect([sent.includes('MODIFIED'), sent.includes('not-to-be-sent')]).toEqual([true, false]);
+  await expect(api.ensure(found[3])).rejects.toThrow('is not ConfigMap');
+  expect((await api.remove(found[3], { ifUnchanged: true })).action).toBe('deleted');
+});

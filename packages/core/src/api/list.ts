@@ -4,6 +4,7 @@ import { ExpiredError } from '../util/errors.ts';
 import type { JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { describeTarget } from '../util/text.ts';
+import { acceptMetadata, toMetadataOnly } from './metadata-only.ts';
 import type { Call, Resource } from './resource.ts';
 import type { Scope } from './selection.ts';
 
@@ -20,13 +21,18 @@ export interface Page {
 
 export async function readPage(
   resource: Resource,
-  { address, ...selectors }: Scope,
+  { address, metadataOnly, ...selectors }: Scope,
   { limit, token, maxBytes }: { limit: number; token?: string | undefined; maxBytes?: number | undefined },
   call: Call,
 ): Promise<Page> {
   const reply = await resource.send(
     address,
-    { method: 'GET', query: { ...selectors, limit, continue: token }, maxBytes },
+    {
+      method: 'GET',
+      query: { ...selectors, limit, continue: token },
+      maxBytes,
+      accept: metadataOnly ? acceptMetadata('List') : undefined,
+    },
     call,
   );
   const list = reply.body as WireObject;
@@ -35,7 +41,7 @@ export async function readPage(
   const items = ((list.items ?? []) as JsonObject[]).map(
     (item) => ({ apiVersion, kind: kind.kind, ...item }) as WireObject,
   );
-  return { ...list.metadata, items, bytes: reply.text.length };
+  return { ...list.metadata, items: metadataOnly ? items.map(toMetadataOnly) : items, bytes: reply.text.length };
 }
 
 /** The server bounds a page only by its count. So one that is too large is dropped, and asked for with fewer objects. */

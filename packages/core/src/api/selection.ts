@@ -1,5 +1,5 @@
 import { ConfigError } from '../util/errors.ts';
-import type { Selection } from './types.ts';
+import type { MetadataOnly, Selection } from './types.ts';
 import type { Address, Call, Resource } from './resource.ts';
 
 /** A collection, and which of its objects. */
@@ -7,6 +7,7 @@ export interface Scope {
   address: Address;
   labelSelector?: string | undefined;
   fieldSelector?: string | undefined;
+  metadataOnly?: boolean | undefined;
 }
 
 /** A value never becomes selector syntax: a field's is escaped, and a label's cannot hold any. */
@@ -23,12 +24,13 @@ function selectorText(selector: Selection['labelSelector'], type: 'label' | 'fie
   return terms.join(',') || undefined;
 }
 
-export function resolveSelection(resource: Resource, selection: Selection, call: Call): Scope {
+export function resolveSelection(resource: Resource, selection: Selection & Partial<MetadataOnly>, call: Call): Scope {
   if (selection.allNamespaces && selection.namespace)
     throw new ConfigError('Give `namespace` or `allNamespaces`, not both');
   return {
     address: selection.allNamespaces ? {} : { namespace: resource.namespaceFor(selection.namespace, undefined, call) },
     labelSelector: selectorText(selection.labelSelector, 'label'),
     fieldSelector: selectorText(selection.fieldSelector, 'field'),
+    metadataOnly: selection.metadataOnly,
   };
 }

@@ -47,26 +47,58 @@ export interface Result<Shape> {
 }
 
 export interface Selection extends CallOptions {
+  /** @default the connection's */
   namespace?: string;
+  /** @default false */
   allNamespaces?: boolean;
-  /** Labels to match, or a selector as kubectl takes it. */
+  /**
+   * Labels to match, or a selector as kubectl takes it.
+   * @example { labelSelector: { app: 'web' } }
+   * @example { labelSelector: 'tier in (front, back)' }
+   */
   labelSelector?: string | Record<string, string>;
-  /** Wire paths and their values, or a selector as kubectl takes it. */
+  /**
+   * Wire paths and their values, or a selector as kubectl takes it.
+   * @example { fieldSelector: { 'status.phase': 'Running' } }
+   */
   fieldSelector?: string | Record<string, string>;
 }
 
+export interface MetadataOnly {
+  /**
+   * Ask the server for the metadata alone, which saves it and you the rest.
+   * @default false
+   * @example for await (const { metadata } of secrets.list({ metadataOnly: true })) console.log(metadata.name);
+   */
+  metadataOnly: boolean;
+}
+
 export interface ListOptions extends Selection {
-  /** Objects per request. Default: 500. */
+  /**
+   * Objects per request. Large objects come in smaller pages.
+   * @default 500
+   */
   pageSize?: number;
-  /** If the list expires while it is read: fail (the default), or read the rest from a later state with a warning. */
+  /**
+   * If the list expires while it is read: fail, or read the rest from a later state with a warning.
+   * @default 'fail'
+   */
   onExpired?: 'fail' | 'continue';
 }
 
 export interface WatchOptions extends Selection {
-  /** Milliseconds of silence after which the connection is taken for dead. Default: 90,000. */
+  /**
+   * Milliseconds of silence after which the connection is taken for dead.
+   * @default 90_000
+   */
   stallTimeout?: number;
   /** Told of each fault that the watch goes on after. */
   onRetry?: (error: Error) => void;
+  /**
+   * Called once, when your loop has taken the `ADDED` of everything in the first list, even if that was empty.
+   * @example { onSynced: () => console.log(`${seen.size} exist`) }
+   */
+  onSynced?: () => void;
 }
 
 export interface WatchEvent<Shape> {
@@ -81,7 +113,7 @@ export type JsonPatchOperation =
   | { op: 'move' | 'copy'; path: string; from: string };
 
 export interface PatchOptions extends FieldManagerOptions {
-  /** Default: `json` for a list of operations; else `strategic`, and `merge` for kinds that have no strategic merge. */
+  /** @default 'json' for a list of operations; else 'strategic', or 'merge' for a kind that has no strategic merge */
   type?: 'strategic' | 'merge' | 'json';
 }
 
@@ -91,23 +123,47 @@ export interface Scale {
 }
 
 export interface LogOptions extends CallOptions {
+  /** @default the pod's only one */
   container?: string;
+  /**
+   * Go on with new lines as they are written.
+   * @default false
+   */
   follow?: boolean;
+  /**
+   * The log of the container's run before its last restart.
+   * @default false
+   */
   previous?: boolean;
+  /**
+   * Put its time before each line.
+   * @default false
+   */
   timestamps?: boolean;
+  /** @example { sinceSeconds: 600 } */
   sinceSeconds?: number;
+  /** @example { sinceTime: '2030-01-31T12:00:00Z' } */
   sinceTime?: string;
+  /** @default all lines */
   tailLines?: number;
+  /** @default no limit */
   limitBytes?: number;
 }
 
 export interface EvictOptions extends WriteOptions {
+  /** @default the pod's own */
   gracePeriodSeconds?: number;
 }
 
 export interface TokenOptions extends CallOptions {
+  /** @default the API server's */
   audiences?: string[];
+  /** @default 3600 */
   expirationSeconds?: number;
+  /**
+   * An object without which the token is not valid.
+   * @example { boundObjectRef: { apiVersion: 'v1', kind: 'Pod', name: 'web' } }
+   */
   boundObjectRef?: { apiVersion: string; kind: string; name: string; uid?: string };
 }
 

@@ -3,6 +3,7 @@ import { ConnectionError, PerkindError } from '../util/errors.ts';
 import { parseJson } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { describeTarget, errorMessage } from '../util/text.ts';
+import { acceptMetadata, toMetadataOnly } from './metadata-only.ts';
 import type { Call, Resource } from './resource.ts';
 import type { Scope } from './selection.ts';
 import { plainError, type FailureStatus } from './status-errors.ts';
@@ -13,21 +14,22 @@ export type StreamEvent = WatchEvent<WireObject> | { type: 'BOOKMARK'; object: W
 /** The events of one watch request, until the server ends it. An ERROR event and a broken connection are thrown. */
 export async function* readWatchStream(
   resource: Resource,
-  { address, ...selectors }: Scope,
+  { address, metadataOnly, ...selectors }: Scope,
   { resourceVersion, stallTimeout }: { resourceVersion: string; stallTimeout: number },
   call: Call,
 ): AsyncGenerator<StreamEvent> {
   // The server ends a healthy watch before the stall timer would, so silence past it means a dead connection.
   const timeoutSeconds = Math.max(1, Math.floor((stallTimeout * 0.75) / 1000));
   const query = { ...selectors, watch: true, allowWatchBookmarks: true, resourceVersion, timeoutSeconds };
-  const { stream } = await resource.send(address, { method: 'GET', query, streaming: true, retries: 0 }, call);
+  const accept = metadataOnly ? acceptMetadata('') : undefined;
+  const { stream } = await resource.send(address, { method: 'GET', query, accept, streaming: true, retries: 0 }, call);
   if (!stream) return;
   try {
     for await (const lines of readLines(stream, Math.max(stallTimeout, 1500))) {
       for (const line of lines.filter(Boolean)) {
         const event = parseJson(line) as StreamEvent | { type: 'ERROR'; object: FailureStatus };
         if (event.type === 'ERROR') throw plainError(resource.target(address), event.object);
-        yield event;
+        yield metadataOnly ? { ...event, object: toMetadataOnly(event.object) } : event;
       }
     }
   } catch (error) {

@@ -3,6 +3,7 @@ import type {
   EvictOptions,
   JsonPatchOperation,
   ListOptions,
+  MetadataOnly,
   LogOptions,
   PatchOptions,
   Result,
@@ -33,6 +34,11 @@ export interface ClusterRef {
 /** Any part of an object. `null` removes a field. */
 export type Patch<Shape> = Shape extends object ? { [Field in keyof Shape]?: Patch<Shape[Field]> | null } : Shape;
 
+/** An object's metadata alone. It can be removed, but not written. */
+export interface PartialObjectMetadata<Shape> {
+  metadata: Stored<Shape>['metadata'];
+}
+
 /** Some of the fields of a kind's status. */
 export type StatusFields<Shape> = Partial<NonNullable<(Shape & { status?: unknown })['status']>>;
 
@@ -56,15 +62,26 @@ export interface Methods<Shape, Place = Ref, Hidden extends string = never> {
     options?: FieldManagerOptions,
   ): Promise<Result<Stored<Shape>>>;
   /** Deletes the object. One that is absent already is no change. */
-  remove(ref: Place | Shape, options?: RemoveOptions): Promise<Result<Stored<Shape> | undefined>>;
+  remove(
+    ref: Place | Shape | PartialObjectMetadata<Shape>,
+    options?: RemoveOptions,
+  ): Promise<Result<Stored<Shape> | undefined>>;
   /** Removes each object that the selectors match. */
   removeMatching(options: Omit<RemoveMatchingOptions, Hidden>): Promise<SetResult<Stored<Shape>>>;
+  /** Only the metadata. */
+  get(ref: Place, options: CallOptions & MetadataOnly): Promise<PartialObjectMetadata<Shape>>;
   /** Throws `NotFoundError` if there is no such object. */
   get(ref: Place, options?: CallOptions): Promise<Stored<Shape>>;
+  /** Only the metadata. */
+  find(ref: Place, options: CallOptions & MetadataOnly): Promise<PartialObjectMetadata<Shape> | undefined>;
   /** Gives `undefined` if there is no such object. */
   find(ref: Place, options?: CallOptions): Promise<Stored<Shape> | undefined>;
+  /** Only the metadata. */
+  list(options: Omit<ListOptions, Hidden> & MetadataOnly): AsyncIterable<PartialObjectMetadata<Shape>>;
   /** Reads page by page. */
   list(options?: Omit<ListOptions, Hidden>): AsyncIterable<Stored<Shape>>;
+  /** Only the metadata. */
+  watch(options: Omit<WatchOptions, Hidden> & MetadataOnly): AsyncIterable<WatchEvent<PartialObjectMetadata<Shape>>>;
   /** Reports what exists as `ADDED`, then every change, across lost connections. */
   watch(options?: Omit<WatchOptions, Hidden>): AsyncIterable<WatchEvent<Stored<Shape>>>;
   /** Waits until the object is gone. */

@@ -1,3 +1,4 @@
+import { METADATA_KIND } from '../api/metadata-only.ts';
 import type { Session } from '../api/session.ts';
 import type { Result } from '../api/types.ts';
 import type { WireResult } from '../apply/diff.ts';
@@ -44,8 +45,9 @@ export function createKindApi(session: Session, kind: Kind): Methods<JsonObject>
 
     remove: (given, options = {}) =>
       context.run('remove', options, REMOVE_OPTIONS, async (resource) => {
-        const isWhole = isObject(dig(given, 'metadata'));
-        const wire = isWhole ? edge.toWire(given) : dig(edge.toWire({ metadata: given }), 'metadata');
+        const metadata = dig(given, 'metadata');
+        const isWhole = isObject(metadata) && dig(given, 'kind') !== METADATA_KIND.kind;
+        const wire = isWhole ? edge.toWire(given) : dig(edge.toWire({ metadata: metadata ?? given }), 'metadata');
         return showResult(await remove(resource, wire, options));
       }),
 

@@ -1,9 +1,12 @@
 import { listPages } from '../api/list.ts';
+import { acceptMetadata, toMetadataOnly } from '../api/metadata-only.ts';
+import { absentIfNotFound } from '../api/resource.ts';
 import { resolveSelection } from '../api/selection.ts';
-import type { CallOptions } from '../api/types.ts';
+import type { CallOptions, ListOptions, MetadataOnly, WatchOptions } from '../api/types.ts';
 import { listAndWatch } from '../api/watch.ts';
 import type { Wait } from '../readiness/types.ts';
 import { exists, gone, reached, waitDeadline, waitUntil } from '../readiness/wait.ts';
+import { FLAG } from '../util/check-options.ts';
 import { ConfigError } from '../util/errors.ts';
 import type { JsonObject } from '../util/json.ts';
 import type { Methods, Ref } from './api-types.ts';
@@ -12,9 +15,25 @@ import type { KindContext } from './kind-context.ts';
 import { READ_OPTIONS, SELECTION_OPTIONS, WAIT_OPTIONS } from './options.ts';
 
 const WAIT_FOR_OPTIONS = { ...READ_OPTIONS, ...WAIT_OPTIONS, for: ['ready', 'exists', 'deleted'] } as const;
+const METADATA_OPTION = { metadataOnly: FLAG } as const;
+const LIST_OPTIONS = {
+  ...SELECTION_OPTIONS,
+  ...METADATA_OPTION,
+  pageSize: true,
+  onExpired: ['fail', 'continue'],
+} as const;
+const WATCH_OPTIONS = {
+  ...SELECTION_OPTIONS,
+  ...METADATA_OPTION,
+  stallTimeout: true,
+  onRetry: true,
+  onSynced: true,
+} as const;
 const PRESENCE = { exists, deleted: gone(), ready: undefined };
 
-export function readMethods(context: KindContext): Pick<Methods<JsonObject>, 'find' | 'list' | 'watch' | 'waitFor'> {
+type ReadMethods = Pick<Methods<JsonObject>, 'get' | 'find' | 'list' | 'watch' | 'waitFor'>;
+
+export function readMethods(context: KindContext): ReadMethods {
   const { resource } = context;
 
   const waitFor = (ref: Ref, options: Wait<never> & CallOptions & { for?: keyof typeof PRESENCE } = {}) =>
@@ -27,37 +46,38 @@ export function readMethods(context: KindContext): Pick<Methods<JsonObject>, 'fi
       return object && context.show(object);
     });
 
-  return {
-    waitFor: waitFor as Methods<JsonObject>['waitFor'],
+  const read = (name: string, ref: Ref, options: CallOptions & Partial<MetadataOnly> = {}) =>
+    context.run(name, options, { ...READ_OPTIONS, ...METADATA_OPTION }, async (_, call) => {
+      const accept = options.metadataOnly ? acceptMetadata('') : undefined;
+      const object = await resource.request(resource.address(ref, call), { method: 'GET', accept }, call);
+      return context.show(accept ? toMetadataOnly(object) : object);
+    });
 
-    find: (ref, options = {}) =>
-      context.run('find', options, READ_OPTIONS, async (_, call) => {
-        const object = await resource.find(resource.address(ref, call), call);
-        return object && context.show(object);
-      }),
+  async function* list(options: ListOptions & Partial<MetadataOnly> = {}) {
+    const call = context.begin('list', options, LIST_OPTIONS);
+    for await (const { items } of listPages(resource, resolveSelection(resource, options, call), options, call)) {
+      for (const item of items) yield context.show(item);
+    }
+  }
 
-    async *list(options = {}) {
-      const call = context.begin('list', options, {
-        ...SELECTION_OPTIONS,
-        pageSize: true,
-        onExpired: ['fail', 'continue'],
-      });
-      for await (const { items } of listPages(resource, resolveSelection(resource, options, call), options, call)) {
-        for (const item of items) yield context.show(item);
+  async function* watch(options: WatchOptions & Partial<MetadataOnly> = {}) {
+    const call = context.begin('watch', options, WATCH_OPTIONS);
+    const { closed } = resource.session.transport;
+    let hasSynced = false;
+    closed.throwIfAborted();
+    try {
+      for await (const event of listAndWatch(resource, resolveSelection(resource, options, call), options, call)) {
+        if (event.type !== 'SYNCED') yield { type: event.type, object: context.show(event.object) };
+        else if (!hasSynced) options.onSynced?.();
+        hasSynced ||= event.type === 'SYNCED';
       }
-    },
+    } catch (error) {
+      if (error !== closed.reason) throw error;
+    }
+  }
 
-    async *watch(options = {}) {
-      const call = context.begin('watch', options, { ...SELECTION_OPTIONS, stallTimeout: true, onRetry: true });
-      const { closed } = resource.session.transport;
-      closed.throwIfAborted();
-      try {
-        for await (const event of listAndWatch(resource, resolveSelection(resource, options, call), options, call)) {
-          if (event.type !== 'SYNCED') yield { type: event.type, object: context.show(event.object) };
-        }
-      } catch (error) {
-        if (error !== closed.reason) throw error;
-      }
-    },
-  };
+  const get = (ref: Ref, options?: CallOptions) => read('get', ref, options);
+  const find = (ref: Ref, options?: CallOptions) => read('find', ref, options).catch(absentIfNotFound);
+  // Each stands for all its overloads.
+  return { get, find, list, watch, waitFor } as unknown as ReadMethods;
 }

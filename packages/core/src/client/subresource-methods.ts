@@ -1,11 +1,11 @@
 import { createToken, evict, logLines, toScale } from '../api/subresources.ts';
-import type { Result } from '../api/types.ts';
+import type { CallOptions, Result } from '../api/types.ts';
 import { write } from '../api/write.ts';
 import { ensureStatus } from '../apply/ensure-status.ts';
 import { FLAG } from '../util/check-options.ts';
 import { ConfigError } from '../util/errors.ts';
 import { dig, type JsonObject } from '../util/json.ts';
-import type { Methods, Subresource } from './api-types.ts';
+import type { Methods, Ref, Subresource } from './api-types.ts';
 import type { KindContext, Shown } from './kind-context.ts';
 import { namedSubresource } from './named-subresource.ts';
 import { FIELD_MANAGER_OPTIONS, READ_OPTIONS, WRITE_OPTIONS } from './options.ts';
@@ -36,9 +36,16 @@ type Subresources = Pick<Methods<JsonObject>, 'status' | 'subresource' | 'scale'
 
 export function subresourceMethods(context: KindContext): Subresources {
   const { create, ...status } = verbMethods(context, 'status');
+  const read = (subresource: string, ref: Ref, options: CallOptions = {}) =>
+    context.run(`${subresource}.get`, options, READ_OPTIONS, (resource, call) => {
+      resource.require(subresource);
+      return resource.request(resource.address(ref, call), { method: 'GET', subresource }, call);
+    });
+
   return {
     status: {
       ...status,
+      get: async (ref, options) => context.show(await read('status', ref, options)),
       ensure: (ref, fields, options = {}) =>
         context.run('status.ensure', options, STATUS_OPTIONS, async (resource, call) => {
           const wire = dig(context.edge.toWire({ status: fields }), 'status');
@@ -51,13 +58,7 @@ export function subresourceMethods(context: KindContext): Subresources {
     subresource: <Body>(name: string) => namedSubresource(context, name) as unknown as Subresource<Body>,
 
     scale: {
-      get: (ref, options = {}) =>
-        context.run('scale.get', options, READ_OPTIONS, async (resource, call) => {
-          resource.require('scale');
-          return toScale(
-            await resource.request(resource.address(ref, call), { method: 'GET', subresource: 'scale' }, call),
-          );
-        }),
+      get: async (ref, options) => toScale(await read('scale', ref, options)),
       set: (ref, replicas, options = {}) =>
         context.run('scale.set', options, FIELD_MANAGER_OPTIONS, async (resource, call) => {
           // NaN would be sent as null, which scales to zero.

@@ -7,11 +7,11 @@ import { ConfigError } from '../util/errors.ts';
 import { dig, isList, type JsonObject } from '../util/json.ts';
 import type { Methods } from './api-types.ts';
 import type { KindContext } from './kind-context.ts';
-import { FIELD_MANAGER_OPTIONS, PATCH_OPTIONS, READ_OPTIONS } from './options.ts';
+import { FIELD_MANAGER_OPTIONS, PATCH_OPTIONS } from './options.ts';
 
-type Verbs = Pick<Methods<JsonObject>, 'get' | 'create' | 'replace' | 'patch'>;
+type Verbs = Pick<Methods<JsonObject>, 'create' | 'replace' | 'patch'>;
 
-/** One request each: to the object, or to a subresource that takes and gives the whole object. */
+/** One write each: to the object, or to a subresource that takes and gives the whole object. */
 export function verbMethods(context: KindContext, subresource?: string): Verbs {
   const { edge } = context;
 
@@ -27,11 +27,6 @@ export function verbMethods(context: KindContext, subresource?: string): Verbs {
     });
 
   return {
-    get: (ref, options = {}) =>
-      context.run('get', options, READ_OPTIONS, async (resource, call) => {
-        if (subresource) resource.require(subresource);
-        return context.show(await resource.request(resource.address(ref, call), { method: 'GET', subresource }, call));
-      }),
     create: (object, options = {}) => writeWhole('create', object, options),
     replace: (object, options = {}) => writeWhole('update', object, options),
     patch: (ref, patch, options = {}) =>
