@@ -56,11 +56,14 @@ export function readKubeconfig(file: string): KubeconfigSource {
   return { content, file: resolve(file) };
 }
 
-/** The first entry of that name in any file, as kubectl merges them. */
-function findEntry(sources: KubeconfigSource[], section: 'cluster' | 'user' | 'context', name: string) {
-  const entries = sources.flatMap(({ content, file }) =>
+const listEntries = (sources: KubeconfigSource[], section: string) =>
+  sources.flatMap(({ content, file }) =>
     asList(content[`${section}s`]).map((entry) => ({ entry: asObject(entry), file })),
   );
+
+/** The first entry of that name in any file, as kubectl merges them. */
+function findEntry(sources: KubeconfigSource[], section: 'cluster' | 'user' | 'context', name: string) {
+  const entries = listEntries(sources, section);
   const found = entries.find(({ entry }) => String(entry.name) === name);
   if (!found) {
     const names = entries.map(({ entry }) => String(entry.name));
@@ -127,14 +130,14 @@ export function selectContext(sources: KubeconfigSource[], options: ConnectOptio
   const context = name ? findEntry(sources, 'context', name).parse(newContexts) : undefined;
   const cluster = options.cluster ?? context?.cluster;
   const user = options.user ?? context?.user;
-  if (cluster === undefined && !options.server) {
-    throw new ConfigError(
-      'The kubeconfig has no current context: name one with `context` (--context), or run `kubectl config use-context`',
-    );
-  }
+  // The context's user may be missing when other credentials take its place.
+  const isReplaced = !options.user && Boolean(options.token ?? options.username ?? options.clientCertificate);
+  const hasUser = isReplaced
+    ? listEntries(sources, 'user').some(({ entry }) => String(entry.name) === String(user))
+    : user !== undefined;
   return {
     endpoint: cluster === undefined ? undefined : readEndpoint(sources, String(cluster)),
-    identity: user === undefined ? undefined : readUser(sources, String(user)),
+    identity: hasUser ? readUser(sources, String(user)) : undefined,
     namespace: context?.namespace?.toString(),
   };
 }

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { kubeconfigOf } from '../../../../test/support/control-plane.ts';
 import { useFolders } from '../../../../test/support/files.ts';
 import { proxyFromEnvironment } from './proxy.ts';
-import { resolveSettings } from './settings.ts';
+import { listDefaultFiles, resolveSettings } from './settings.ts';
 
 const folderWith = useFolders();
 const named = (context, server) => `current-context: ${context}
@@ -67,4 +67,14 @@ test.each([
   expect(proxyFromEnvironment(new URL(url), { https_proxy: 'http://proxy.invalid', NO_PROXY })).toBe(
     isProxied ? 'http://proxy.invalid' : undefined,
   );
+});
+
+test('on Windows, the first home folder that has a kubeconfig counts', () => {
+  const [bare, drive, profile] = [folderWith(), folderWith({ '.kube/config': '' }), folderWith({ '.kube/config': '' })];
+  const env = { HOME: bare, HOMEDRIVE: drive.slice(0, 2), HOMEPATH: drive.slice(2), USERPROFILE: profile };
+  const inHome = (home) => [join(home, '.kube', 'config')];
+  expect(listDefaultFiles(env, 'win32')).toEqual(inHome(drive));
+  expect(listDefaultFiles({ ...env, HOME: profile }, 'win32')).toEqual(inHome(profile));
+  expect(listDefaultFiles({ ...env, HOMEPATH: undefined }, 'win32')).toEqual(inHome(profile));
+  expect(listDefaultFiles(env, 'linux')).toEqual(inHome(bare));
 });

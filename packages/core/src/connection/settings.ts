@@ -41,29 +41,42 @@ function inCluster(env: NodeJS.ProcessEnv, folder: string): Partial<Settings> | 
   };
 }
 
-function find(options: ConnectOptions, env: NodeJS.ProcessEnv, serviceAccount: string): Partial<Settings> {
-  const { kubeconfig } = options;
-  if (isKubeConfig(kubeconfig)) return fromKubeConfig(kubeconfig, options);
+/** Where kubectl looks. On Windows, it takes the first of three home folders that has a kubeconfig. */
+export function listDefaultFiles(env: NodeJS.ProcessEnv, platform = process.platform): string[] {
+  if (env.KUBECONFIG) return env.KUBECONFIG.split(delimiter);
+  const inHome = (home: string) => join(home, '.kube', 'config');
+  const { HOME, HOMEDRIVE, HOMEPATH, USERPROFILE } = env;
+  const homes = platform === 'win32' ? [HOME, HOMEDRIVE && HOMEPATH && HOMEDRIVE + HOMEPATH, USERPROFILE] : [];
+  return [inHome(homes.find((home) => home && fs.existsSync(inHome(home))) ?? (HOME || homedir()))];
+}
+
+function readSources(kubeconfig: unknown, env: NodeJS.ProcessEnv): KubeconfigSource[] {
   if (kubeconfig === '')
     throw new ConfigError('`kubeconfig` is empty: give a path, or leave it out to use the default');
-  if (kubeconfig !== undefined) {
-    const sources: KubeconfigSource[] = isObject(kubeconfig)
-      ? [{ content: kubeconfig }]
-      : [kubeconfig].flat().map(readKubeconfig);
-    return selectContext(sources, options);
-  }
-  const namesAnEntry = Boolean(options.context ?? options.cluster ?? options.user);
-  if (options.server && !namesAnEntry) return {};
+  if (isObject(kubeconfig)) return [{ content: kubeconfig }];
+  if (kubeconfig !== undefined) return ([kubeconfig].flat() as string[]).map(readKubeconfig);
+  return listDefaultFiles(env)
+    .filter((file) => file && fs.existsSync(file))
+    .map(readKubeconfig)
+    .filter(({ content }) => Object.keys(content).length);
+}
 
-  const candidates = env.KUBECONFIG
-    ? env.KUBECONFIG.split(delimiter)
-    : [join(env.HOME ?? homedir(), '.kube', 'config')];
-  const sources = candidates.filter((file) => file && fs.existsSync(file)).map(readKubeconfig);
-  if (sources.some(({ content }) => Object.keys(content).length)) return selectContext(sources, options);
-  const pod = namesAnEntry ? undefined : inCluster(env, serviceAccount);
-  if (pod) return pod;
+function find(options: ConnectOptions, env: NodeJS.ProcessEnv, serviceAccount: string): Partial<Settings> {
+  const { kubeconfig, server } = options;
+  if (isKubeConfig(kubeconfig)) return fromKubeConfig(kubeconfig, options);
+  const namesAnEntry = Boolean(options.context ?? options.cluster ?? options.user);
+  const sources = server && !namesAnEntry && kubeconfig === undefined ? [] : readSources(kubeconfig, env);
+  const hasSources = sources.length > 0 || kubeconfig !== undefined;
+  const selected: Partial<Settings> = hasSources ? selectContext(sources, options) : {};
+  const pod = inCluster(env, serviceAccount);
+  // As with kubectl, a pod's namespace holds even where its service account is not used.
+  if (selected.endpoint || (server && (hasSources || !namesAnEntry)))
+    return { ...selected, namespace: selected.namespace || pod?.namespace };
+  if (pod && !namesAnEntry) return pod;
   throw new ConfigError(
-    `No cluster is configured: found no kubeconfig at ${candidates.join(', ')}, and no service account. Set KUBECONFIG, or pass \`kubeconfig\` (--kubeconfig)`,
+    hasSources
+      ? 'The kubeconfig has no current context: name one with `context` (--context), or run `kubectl config use-context`'
+      : `No cluster is configured: found no kubeconfig at ${listDefaultFiles(env).join(', ')}, and no service account. Set KUBECONFIG, or pass \`kubeconfig\` (--kubeconfig)`,
   );
 }
 
