@@ -20,9 +20,6 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
-      hpagent:
-        specifier: ^1.2.0
-        version: 1.2.0
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
@@ -38,9 +35,9 @@ importers:
       re2js:
         specifier: ^2.10.0
         version: 2.10.0
-      socks-proxy-agent:
-        specifier: ^10.1.0
-        version: 10.1.0
+      socks:
+        specifier: ^2.8.11
+        version: 2.8.11
       ts-morph:
         specifier: ^28.0.0
         version: 28.0.0
@@ -150,9 +147,6 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
-      hpagent:
-        specifier: ^1.2.0
-        version: 1.2.0
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
@@ -162,9 +156,9 @@ importers:
       re2js:
         specifier: ^2.10.0
         version: 2.10.0
-      socks-proxy-agent:
-        specifier: ^10.1.0
-        version: 10.1.0
+      socks:
+        specifier: ^2.8.11
+        version: 2.8.11
 
   packages/kinds/api-service:
     dependencies:

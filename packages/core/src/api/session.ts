@@ -24,10 +24,10 @@ function warnOnce(): Session['warn'] {
   };
 }
 
-export async function openSession(options: ConnectOptions): Promise<Session> {
+function createSession(options: ConnectOptions): Session {
   checkOptions('connect', options, CONNECT_OPTIONS);
   const settings = resolveSettings(options);
-  const transport = await Transport.open(settings, options);
+  const transport = new Transport(settings, options);
   const { fieldManager = 'perkind', onWarning = warnOnce() } = options;
   return {
     settings,
@@ -38,6 +38,9 @@ export async function openSession(options: ConnectOptions): Promise<Session> {
     warn: onWarning,
   };
 }
+
+export const openSession = (options: ConnectOptions): Promise<Session> =>
+  new Promise((resolve) => resolve(createSession(options)));
 
 /** Kept beside each Cluster rather than on it, so that logging a Cluster shows no credentials. */
 export const sessions = new WeakMap<object, Session>();

@@ -1,17 +1,13 @@
 import { FileAuth } from '@kubernetes/client-node/dist/file_auth.js';
 import { ConfigError } from '../util/errors.ts';
-import type { Authenticator, Credential } from './authenticator.ts';
+import type { Authenticator, Credential, LoginOptions } from './authenticator.ts';
 import { pem, readConfigFile } from './config-files.ts';
+import { headerText } from './header-text.ts';
 import type { Identity } from './kubeconfig.ts';
-import type { Impersonation } from './options.ts';
+import type { Impersonation, KubeConfigLike } from './options.ts';
 import type { Settings } from './settings.ts';
 import { SharedLookups } from '../util/shared-lookups.ts';
-
-/** Header values are bytes, and the server reads them as UTF-8. */
-function headerText(text: string, what: string): string {
-  if (/\p{Cc}/u.test(text)) throw new ConfigError(`The ${what} holds a line break or another control character`);
-  return Buffer.from(text).toString('latin1');
-}
+import { abortable } from '../util/time.ts';
 
 function impersonationHeaders({ user, uid, groups, extra }: Impersonation): Credential['headers'] {
   if (!user) throw new ConfigError('Impersonating groups or a uid needs a user to impersonate as well');
@@ -29,26 +25,44 @@ function impersonationHeaders({ user, uid, groups, extra }: Impersonation): Cred
   };
 }
 
-/** Rereads the file every minute, as a mounted token is rotated. */
-function tokenFileAuthenticator(tokenFile: string): Authenticator {
-  readConfigFile(tokenFile, 'token file');
+/** Rereads the file every minute, as a mounted token is rotated. While it cannot be read, the last token serves. */
+function tokenFileAuthenticator(tokenFile: string, token: string | undefined): Authenticator {
+  let latest: Credential['headers'][string] = `Bearer ${token || readConfigFile(tokenFile, 'token file').toString()}`;
   const fileAuth = new FileAuth();
-  return (credential) =>
-    fileAuth.applyAuthentication({ name: '', authProvider: { config: { tokenFile } } }, credential);
+  const user = { name: '', authProvider: { config: { tokenFile } } };
+  return async (credential) => {
+    await fileAuth.applyAuthentication(user, credential).catch(() => undefined);
+    latest = credential.headers.Authorization ??= latest;
+  };
+}
+
+/** A KubeConfig runs its plugin itself, so the wait for it can be ended, but not the process. */
+function delegateAuthenticator(delegate: KubeConfigLike, { timeout }: LoginOptions): Authenticator {
+  return async (credential) => {
+    const late = new AbortController();
+    const what = `The KubeConfig gave no credentials within ${timeout / 1000} s: check its credential plugin`;
+    const deadline = setTimeout(() => late.abort(new ConfigError(what)), timeout).unref();
+    await abortable(delegate.applyToHTTPSOptions(credential), late.signal).finally(() => clearTimeout(deadline));
+  };
 }
 
 /** `rejected` says that the server refused what the last authenticator gave. */
-async function createAuthenticator(settings: Settings, timeout: number, rejected: boolean): Promise<Authenticator> {
+async function createAuthenticator(
+  settings: Settings,
+  options: LoginOptions,
+  rejected: boolean,
+): Promise<Authenticator> {
   const { identity, delegate } = settings;
-  if (delegate) return (credential) => delegate.applyToHTTPSOptions(credential);
-  if (identity.tokenFile) return tokenFileAuthenticator(identity.tokenFile);
+  if (delegate) return delegateAuthenticator(delegate, options);
+  if (identity.tokenFile) return tokenFileAuthenticator(identity.tokenFile, identity.token);
   if (identity.token) return ({ headers }) => void (headers.Authorization = `Bearer ${identity.token}`);
   if (identity.username)
     return (credential) => void (credential.auth = `${identity.username}:${identity.password ?? ''}`);
-  if (identity.exec)
-    return (await import('./exec-plugin.ts')).execAuthenticator(identity.exec, settings.endpoint, timeout);
+  // As with kubectl, a client certificate leaves the plugin unused.
+  if (identity.exec && !identity.certData && !identity.certFile)
+    return (await import('./exec-plugin.ts')).execAuthenticator(identity.exec, settings.endpoint, options);
   if (identity.authProvider?.name === 'oidc')
-    return (await import('./oidc.ts')).oidcAuthenticator(identity, timeout, rejected);
+    return (await import('./oidc.ts')).oidcAuthenticator(identity, options.timeout, rejected);
   if (!identity.authProvider) return () => undefined;
   throw new ConfigError(
     `The auth-provider "${identity.authProvider.name}" is gone from kubectl too: use your cloud's exec plugin`,
@@ -68,15 +82,15 @@ function fixedCredential(identity: Identity): Credential {
 /** Hands out the current credential. Concurrent requests share one look-up, and so one plugin process. */
 export class Credentials {
   readonly #settings: Settings;
-  readonly #timeout: number;
+  readonly #options: LoginOptions;
   #fixed: Credential;
   #authenticator: Authenticator | undefined;
   readonly #pending = new SharedLookups<Credential>();
   #generation = 0;
 
-  constructor(settings: Settings, timeout: number) {
+  constructor(settings: Settings, options: LoginOptions) {
     this.#settings = settings;
-    this.#timeout = timeout;
+    this.#options = options;
     this.#fixed = fixedCredential(settings.identity);
   }
 
@@ -100,7 +114,7 @@ export class Credentials {
   async #lookUp(signal: AbortSignal): Promise<Credential> {
     const authenticate = (this.#authenticator ??= await createAuthenticator(
       this.#settings,
-      this.#timeout,
+      this.#options,
       this.#generation > 0,
     ));
     const filled: Credential = { ...this.#fixed, headers: { ...this.#fixed.headers } };

@@ -2,6 +2,8 @@ import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import type { Readable } from 'node:stream';
 import { http, https } from '../util/builtins.ts';
+import { anySignal } from '../util/time.ts';
+import type { AgentRequestOptions } from './agents.ts';
 import { bareHostname } from './proxy.ts';
 
 export interface Answer {
@@ -12,9 +14,11 @@ export interface Answer {
   stream?: IncomingMessage;
 }
 
-interface ExchangeOptions {
+export interface ExchangeOptions {
   body?: string | undefined;
   timeout: number;
+  /** How much of the timeout is gone already. */
+  spent?: number;
   signal?: AbortSignal | undefined;
   streaming?: boolean | undefined;
   maxBytes?: number | undefined;
@@ -38,12 +42,15 @@ const decompressed = (response: IncomingMessage): Readable =>
 export function exchange(
   url: URL,
   options: RequestOptions,
-  { body, timeout, signal, streaming, maxBytes = Infinity }: ExchangeOptions,
+  { body, timeout, spent = 0, signal, streaming, maxBytes = Infinity }: ExchangeOptions,
 ): Promise<Answer> {
   let deadline: NodeJS.Timeout;
   return new Promise<Answer>((resolve, reject) => {
     const client = url.protocol === 'https:' ? https : http;
-    const request = client.request({ ...options, hostname: bareHostname(url), port: url.port, signal }, (response) => {
+    const late = new AbortController();
+    const abandoned = () => anySignal(signal, late.signal);
+    const all: AgentRequestOptions = { ...options, hostname: bareHostname(url), port: url.port, signal, abandoned };
+    const request = client.request(all, (response) => {
       const head = { status: response.statusCode ?? 0, headers: response.headers };
       response.on('error', reject);
       if (streaming && head.status < 300) return resolve({ ...head, text: '', stream: response });
@@ -61,10 +68,15 @@ export function exchange(
         resolve(Promise.resolve().then(() => ({ ...head, text: Buffer.concat(chunks).toString() }))),
       );
     });
-    deadline = setTimeout(() => {
-      reject(new DeadlineExceeded(timeout));
-      request.destroy();
-    }, timeout);
+    deadline = setTimeout(
+      () => {
+        // Without a socket it waits for a tunnel, whose failure names the proxy.
+        if (!request.socket) return late.abort(new DeadlineExceeded(timeout));
+        reject(new DeadlineExceeded(timeout));
+        request.destroy();
+      },
+      Math.max(timeout - Math.floor(spent), 1),
+    );
     // Given a string, Node would encode the headers as UTF-8 along with it, and they are bytes already.
     const bytes = body === undefined ? undefined : Buffer.from(body);
     // Node frames no body of a DELETE unless it is told the length.

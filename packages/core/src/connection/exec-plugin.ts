@@ -1,11 +1,12 @@
 import { ExecAuth } from '@kubernetes/client-node/dist/exec_auth.js';
-import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import { ConfigError } from '../util/errors.ts';
 import { dig } from '../util/json.ts';
 import { errorMessage } from '../util/text.ts';
-import type { Authenticator } from './authenticator.ts';
+import type { Authenticator, LoginOptions } from './authenticator.ts';
 import { pem } from './config-files.ts';
 import type { Endpoint, ExecConfig } from './kubeconfig.ts';
+import { startPlugin, stopPlugin } from './plugin-process.ts';
 
 /** Time for a person to log in. */
 const INTERACTIVE_TIMEOUT = 300_000;
@@ -26,43 +27,51 @@ function execInfo(exec: ExecConfig, endpoint: Endpoint, interactive: boolean): s
   });
 }
 
-function kill(plugin: ChildProcess | undefined): void {
-  plugin?.kill('SIGKILL');
-  // Its own children may hold the pipes open.
-  plugin?.stdout?.destroy();
-  plugin?.stderr?.destroy();
-}
-
 /** client-node's exec authenticator, given what kubectl gives a plugin: KUBERNETES_EXEC_INFO, a terminal and a deadline. */
-export function execAuthenticator(exec: ExecConfig, endpoint: Endpoint, timeout: number): Authenticator {
-  const interactive = exec.interactiveMode !== 'Never' && process.stdin.isTTY === true;
+export function execAuthenticator(exec: ExecConfig, endpoint: Endpoint, options: LoginOptions): Authenticator {
+  const { onPluginStderr, requestTimeout } = options;
+  // Nobody would see a question that does not go to the terminal.
+  const interactive = exec.interactiveMode !== 'Never' && !onPluginStderr && process.stdin.isTTY === true;
+  const timeout = interactive && requestTimeout === undefined ? INTERACTIVE_TIMEOUT : options.timeout;
+  const onStderr = onPluginStderr ?? ((text: string) => void process.stderr.write(text));
   if (exec.interactiveMode === 'Always' && !interactive)
     throw new ConfigError(`The credential plugin ${exec.command} needs a terminal`);
   const env = [...(exec.env ?? []), { name: 'KUBERNETES_EXEC_INFO', value: execInfo(exec, endpoint, interactive) }];
   const user = { name: 'exec', exec: { ...exec, args: exec.args?.map(String) ?? [], env } };
 
   let child: ChildProcess | undefined;
-  function execFn(command: string, args: string[], options: SpawnOptions) {
-    const started = spawn(command, args, { ...options, stdio: [interactive ? 'inherit' : 'ignore', 'pipe', 'pipe'] });
-    if (interactive) started.stderr?.pipe(process.stderr);
-    const deadline = setTimeout(() => kill(started), interactive ? INTERACTIVE_TIMEOUT : timeout);
+  let isLate = false;
+  function execFn(command: string, args: string[], spawnOptions: SpawnOptions) {
+    const started = startPlugin(command, args, { ...spawnOptions, interactive, onStderr });
+    isLate = false;
+    const deadline = setTimeout(() => {
+      isLate = true;
+      stopPlugin(started);
+    }, timeout);
     return (child = started.once('close', () => clearTimeout(deadline)));
   }
   const execAuth = Object.assign(new ExecAuth(), { execFn }) as Pick<ExecAuth, 'applyAuthentication'>;
 
   function describeCause(error: unknown): string {
     if (dig(error, 'code') === 'ENOENT') return `is not installed. ${exec.installHint ?? ''}`;
-    if (child?.killed) return 'did not answer in time';
+    if (isLate) return `did not answer in time (${timeout / 1000} s). If it waits for a login, raise requestTimeout`;
     // A parser's message would quote the output, which may hold a token.
     if (error instanceof SyntaxError || error instanceof TypeError) return 'did not print an ExecCredential';
-    return `failed: ${errorMessage(error)}`;
+    return `failed: ${errorMessage(error) || `it ended with ${child?.signalCode ?? `code ${child?.exitCode}`}`}`;
   }
 
   return async (credential, signal) => {
     signal.throwIfAborted();
-    signal.addEventListener('abort', () => kill(child));
-    await execAuth.applyAuthentication(user, credential).catch((error: unknown) => {
+    const stop = () => stopPlugin(child);
+    for (const each of [signal, options.closed]) each.addEventListener('abort', stop);
+    try {
+      options.closed.throwIfAborted();
+      await execAuth.applyAuthentication(user, credential);
+    } catch (error) {
+      options.closed.throwIfAborted();
       throw new ConfigError(`The credential plugin ${exec.command} ${describeCause(error)}`.trim());
-    });
+    } finally {
+      for (const each of [signal, options.closed]) each.removeEventListener('abort', stop);
+    }
   };
 }

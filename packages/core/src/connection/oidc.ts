@@ -2,11 +2,13 @@ import { ConfigError } from '../util/errors.ts';
 import { asText, dig } from '../util/json.ts';
 import { errorMessage } from '../util/text.ts';
 import { fs } from '../util/builtins.ts';
+import { Agents } from './agents.ts';
 import type { Authenticator } from './authenticator.ts';
 import { pem } from './config-files.ts';
-import { exchange } from './exchange.ts';
+import { exchange, type Answer } from './exchange.ts';
 import type { Identity } from './kubeconfig.ts';
-import { createAgent } from './proxy.ts';
+import { exchangeFollowing } from './redirects.ts';
+import { Trust } from './trust.ts';
 
 type OidcConfig = Record<string, string | undefined>;
 
@@ -19,32 +21,19 @@ function expiresSoon(token = ''): boolean {
   }
 }
 
-async function askIssuer(
-  config: OidcConfig,
-  address: string,
-  timeout: number,
-  form?: Record<string, string>,
-): Promise<unknown> {
+function toHttpsUrl(address: string): URL {
   const url = new URL(address);
   if (url.protocol !== 'https:') throw new Error(`${url.origin} is not https`);
-  const ca = pem(
-    config['idp-certificate-authority-data'],
-    config['idp-certificate-authority'],
-    "issuer's certificate authority",
-  );
-  const agent = await createAgent(url);
-  const post = form && { method: 'POST', headers: { 'Content-Type': 'application/x-www-form-urlencoded' } };
+  return url;
+}
+
+function readAnswer({ status, text }: Answer): unknown {
+  if (status !== 200) throw new Error(`HTTP ${status} ${/"error":\s*"(\w+)"/.exec(text)?.[1] ?? ''}`);
   try {
-    const options = { agent, ca, path: url.pathname + url.search, ...post };
-    const { status, text } = await exchange(url, options, {
-      body: form && new URLSearchParams(form).toString(),
-      timeout,
-    });
-    if (status !== 200) throw new Error(`HTTP ${status} ${/"error":\s*"(\w+)"/.exec(text)?.[1] ?? ''}`);
-    if (!text.trimStart().startsWith('{')) throw new Error('the answer is not JSON');
     return JSON.parse(text);
-  } finally {
-    agent.destroy();
+  } catch {
+    // The parser's message would quote the tokens.
+    throw new Error('the answer is not JSON');
   }
 }
 
@@ -61,17 +50,37 @@ function save(file: string, previous: OidcConfig, fresh: OidcConfig): void {
   }
 }
 
-async function refresh(config: OidcConfig, timeout: number): Promise<OidcConfig> {
+async function requestTokens(config: OidcConfig, agents: Agents, timeout: number): Promise<unknown> {
   const { 'idp-issuer-url': issuer, 'client-id': id, 'client-secret': secret, 'refresh-token': token } = config;
   if (!issuer || !id || !token) throw new Error('the kubeconfig lacks idp-issuer-url, client-id or refresh-token');
-  const discovery = await askIssuer(config, `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`, timeout);
-  const form = {
-    grant_type: 'refresh_token',
-    refresh_token: token,
-    client_id: id,
-    ...(secret && { client_secret: secret }),
-  };
-  const granted = await askIssuer(config, String(dig(discovery, 'token_endpoint')), timeout, form);
+  const wellKnown = toHttpsUrl(`${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`);
+  const discovery = await exchangeFollowing(
+    agents,
+    wellKnown,
+    { method: 'GET', path: wellKnown.pathname },
+    { timeout },
+  );
+  const url = toHttpsUrl(String(dig(readAnswer(discovery), 'token_endpoint')));
+
+  // The body is a credential too, so no redirect is followed.
+  function post(client: Record<string, string>, auth?: string): Promise<Answer> {
+    const headers = { 'Content-Type': 'application/x-www-form-urlencoded' };
+    const request = { agent: agents.agentFor(url), method: 'POST', path: url.pathname + url.search, headers, auth };
+    const body = new URLSearchParams({ grant_type: 'refresh_token', refresh_token: token ?? '', ...client }).toString();
+    return exchange(url, request, { body, timeout });
+  }
+  // Issuers take the client's name in one of two ways, which kubectl tries in this order.
+  const basic = await post({}, `${encodeURIComponent(id)}:${encodeURIComponent(secret ?? '')}`);
+  return readAnswer(
+    basic.status === 200 ? basic : await post({ client_id: id, ...(secret && { client_secret: secret }) }),
+  );
+}
+
+async function refresh(config: OidcConfig, timeout: number): Promise<OidcConfig> {
+  const { 'idp-certificate-authority-data': data, 'idp-certificate-authority': file, 'refresh-token': token } = config;
+  const trust = new Trust({ authorities: pem(data, file, "issuer's certificate authority") });
+  const agents = new Agents({ trust, timeout });
+  const granted = await requestTokens(config, agents, timeout).finally(() => agents.close());
   if (!dig(granted, 'id_token')) throw new Error('the issuer gave no id_token');
   return {
     'id-token': asText(dig(granted, 'id_token')),

@@ -117,6 +117,24 @@ export interface ConnectOptions {
    */
   retries?: number;
   /**
+   * How many requests are under way at once. Others wait their turn, before their deadline starts. Watches and logs
+   * have connections of their own, and are not counted.
+   * @default 64
+   */
+  maxConnections?: number;
+  /**
+   * Added to the User-Agent header, after perkind's own name and version.
+   * @default none
+   * @example 'my-operator/1.2.0'
+   */
+  userAgent?: string;
+  /**
+   * Takes what a credential plugin prints on stderr, as it comes. The plugin then gets no terminal.
+   * @default writes to `process.stderr`
+   * @example (text) => logger.info(text)
+   */
+  onPluginStderr?: (text: string) => void;
+  /**
    * Takes the warnings of calls that have no `warnings` in their result.
    * @default `process.emitWarning`, once for each message
    * @example (message) => logger.warn(message)
@@ -146,5 +164,8 @@ export const CONNECT_OPTIONS: OptionTable<ConnectOptions> = {
   insecureSkipTlsVerify: FLAG,
   requestTimeout: true,
   retries: true,
+  maxConnections: true,
+  userAgent: 'text',
+  onPluginStderr: true,
   onWarning: true,
 };

@@ -1,6 +1,5 @@
-import type { Agent } from 'node:http';
+import { net } from '../util/builtins.ts';
 import { ConfigError } from '../util/errors.ts';
-import { http, https, net } from '../util/builtins.ts';
 
 export const bareHostname = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
 
@@ -32,19 +31,21 @@ export function proxyFromEnvironment(url: URL, env = process.env): string | unde
   return variable(url.protocol === 'https:' ? 'https_proxy' : 'http_proxy');
 }
 
-/** An agent that keeps its connections alive. Idle ones do not keep the process running. */
-export async function createAgent(url: URL, proxyUrl = proxyFromEnvironment(url)): Promise<Agent> {
-  const options = { keepAlive: true };
-  const isSecure = url.protocol === 'https:';
-  if (!proxyUrl) return isSecure ? new https.Agent(options) : new http.Agent(options);
-
-  const proxy = URL.parse(proxyUrl.includes('://') ? proxyUrl : `http://${proxyUrl}`);
-  if (proxy?.protocol === 'socks5:' || proxy?.protocol === 'socks5h:') {
-    // As with kubectl, the proxy resolves the server's name.
-    return new (await import('./socks.ts')).SocksAgent(proxy.href.replace(/^socks5:/, 'socks5h:'), options);
-  }
-  if (proxy?.protocol !== 'http:' && proxy?.protocol !== 'https:')
+export function parseProxy(text: string): URL {
+  const proxy = URL.parse(text.includes('://') ? text : `http://${text}`);
+  if (!proxy || !['http:', 'https:', 'socks5:', 'socks5h:'].includes(proxy.protocol))
     throw new ConfigError('The proxy must be an http://, https:// or socks5:// URL');
-  const { HttpProxyAgent, HttpsProxyAgent } = await import('hpagent');
-  return new (isSecure ? HttpsProxyAgent : HttpProxyAgent)({ ...options, proxy });
+  return proxy;
+}
+
+/** No tunnel was opened, so nothing has reached the server. */
+export class ProxyError extends Error {
+  /** The proxy refuses, and will do so again. */
+  readonly isRefusal: boolean;
+
+  constructor(proxy: URL, what: string, { isRefusal = false, cause }: { isRefusal?: boolean; cause?: unknown }) {
+    // Its URL may hold a password.
+    super(`the proxy ${proxy.protocol}//${proxy.host} ${what}`, { cause });
+    this.isRefusal = isRefusal;
+  }
 }

@@ -1,16 +1,21 @@
-import type { Agent, IncomingMessage } from 'node:http';
-import type { RequestOptions } from 'node:https';
+import type { IncomingMessage } from 'node:http';
 import { ConfigError, ConnectionError } from '../util/errors.ts';
-import { asText, dig, escapeCharacters, isObject, parseJson, stringifyJson, type JsonObject } from '../util/json.ts';
-import { errorMessage } from '../util/text.ts';
+import { escapeCharacters, isObject, parseJson, stringifyJson, type JsonObject } from '../util/json.ts';
 import { anySignal, backoff, LONGEST_TIMER, sleep } from '../util/time.ts';
+import { VERSION } from '../util/version.ts';
+import { Agents } from './agents.ts';
 import type { Credential } from './authenticator.ts';
 import { pem } from './config-files.ts';
 import { Credentials } from './credentials.ts';
-import { AnswerTooLarge, DeadlineExceeded, exchange, type Answer } from './exchange.ts';
+import { AnswerTooLarge, type Answer } from './exchange.ts';
+import { classifyFault } from './faults.ts';
+import { headerText } from './header-text.ts';
 import type { ConnectOptions } from './options.ts';
-import { createAgent, isLoopback } from './proxy.ts';
+import { isLoopback } from './proxy.ts';
+import { exchangeFollowing } from './redirects.ts';
+import { RequestQueue } from './request-queue.ts';
 import type { Settings } from './settings.ts';
+import { Trust } from './trust.ts';
 
 export type Query = Record<string, string | number | boolean | undefined>;
 
@@ -64,8 +69,6 @@ export const cannotTrackFields = (text: string): boolean =>
 export const refusesVersionOnCreate = (text: string): boolean =>
   text.includes('should not be set on objects to be created');
 
-const isTlsFault = (code: string) => /CERT|^ERR_(TLS|SSL|OSSL)_|^UNABLE_TO_|^EPROTO$/.test(code);
-
 function parseWarnings({ headers }: Answer): string[] {
   if (!headers.warning) return [];
   const header = Buffer.from(headers.warning, 'latin1').toString();
@@ -105,34 +108,38 @@ export class Transport {
   readonly url: URL;
   readonly timeout: number;
   readonly credentials: Credentials;
+  readonly agents: Agents;
+  readonly userAgent: string;
   readonly #settings: Settings;
   readonly #retries: number;
-  readonly #common: RequestOptions;
+  readonly #queue: RequestQueue;
   readonly #closing = new AbortController();
   #hasAnswered = false;
 
-  static async open(settings: Settings, options: ConnectOptions): Promise<Transport> {
-    const { server, proxyUrl } = settings.endpoint;
-    const proxy = options.proxyUrl ?? (proxyUrl || undefined);
-    return new Transport(settings, await createAgent(new URL(server), proxy), options);
-  }
-
-  private constructor(settings: Settings, agent: Agent, { requestTimeout = 65_000, retries = 10 }: ConnectOptions) {
+  constructor(settings: Settings, options: ConnectOptions) {
+    const { requestTimeout = 65_000, retries = 10, maxConnections = 64, userAgent = '' } = options;
     if (!(requestTimeout > 0) || !(retries >= 0))
       throw new ConfigError('requestTimeout must be a positive number of milliseconds, and retries 0 or more');
-    const { server, caData, caFile, skipTLSVerify, tlsServerName } = settings.endpoint;
+    if (!(maxConnections >= 1) || Math.floor(maxConnections) !== maxConnections)
+      throw new ConfigError('maxConnections must be a whole number, 1 or more');
+    const { server, caData, caFile, skipTLSVerify: skipVerify, tlsServerName, proxyUrl } = settings.endpoint;
+    const timeout = Math.min(requestTimeout, LONGEST_TIMER);
     this.url = new URL(server);
-    this.timeout = Math.min(requestTimeout, LONGEST_TIMER);
-    this.credentials = new Credentials(settings, this.timeout);
+    this.timeout = timeout;
+    this.credentials = new Credentials(settings, { ...options, timeout, closed: this.closed });
+    // Ours comes first: the server names the manager of a write after it, where the write names none.
+    this.userAgent = headerText(
+      `perkind/${VERSION} (${process.platform}/${process.arch}) ${userAgent}`.trimEnd(),
+      'userAgent',
+    );
     this.#settings = settings;
     this.#retries = retries;
-    const ca = skipTLSVerify ? undefined : pem(caData, caFile, 'certificate authority');
-    this.#common = {
-      agent,
-      ca,
-      rejectUnauthorized: !skipTLSVerify,
-      ...(tlsServerName && { servername: tlsServerName }),
-    };
+    this.#queue = new RequestQueue(maxConnections);
+    const authorities = skipVerify ? undefined : pem(caData, caFile, 'certificate authority');
+    const trust = new Trust({ authorities, serverName: tlsServerName, skipVerify });
+    this.agents = new Agents({ trust, timeout, proxyUrl: options.proxyUrl ?? (proxyUrl || undefined) });
+    // A malformed proxy is refused now, not by the first call.
+    this.agents.agentFor(this.url);
   }
 
   /** Aborted once the connection is closed. */
@@ -144,7 +151,7 @@ export class Transport {
     this.#closing.abort(
       new ConnectionError('The connection to the cluster has been closed', { mayHaveWritten: false }),
     );
-    (this.#common.agent as Agent).destroy();
+    this.agents.close();
   }
 
   /** Resolves to the final reply, whatever its status. */
@@ -159,17 +166,10 @@ export class Transport {
     for (let attempt = 0; ; attempt++) {
       signal?.throwIfAborted();
       this.closed.throwIfAborted();
-      const { generation } = this.credentials;
-      const credential = await this.credentials.current(signal);
+      const { credential, generation, leave } = await this.#awaitTurn(request);
       let pause = backoff(attempt);
       try {
-        const answer = await exchange(this.url, this.#optionsFor(request, credential), {
-          body,
-          signal,
-          timeout: this.timeout,
-          streaming: request.streaming,
-          maxBytes: request.maxBytes,
-        });
+        const answer = await this.#exchange(request, body, credential).finally(leave);
         const reply = toReply(answer, request.takesText);
         this.#hasAnswered = true;
         if (reply.status === 401 && !seen.unauthorized++) {
@@ -189,46 +189,59 @@ export class Transport {
       } catch (error) {
         signal?.throwIfAborted();
         if (error instanceof AnswerTooLarge) throw error;
-        const code = asText(dig(error, 'code')) ?? '';
-        const wasSent = !isTlsFault(code) && !['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'].includes(code);
-        mayHaveWritten ||= writes && wasSent;
-        const isHopeless =
-          isTlsFault(code) || this.closed.aborted || (error instanceof DeadlineExceeded && seen.deadlines++ > 0);
+        const fault = classifyFault(error);
+        mayHaveWritten ||= writes && fault.wasSent;
+        const isHopeless = fault.isLasting || this.closed.aborted || (fault.isDeadline && seen.deadlines++ > 0);
         // An address that has never answered is more likely wrong than restarting.
         const limit = this.#hasAnswered ? retries : Math.min(retries, 3);
-        if (isHopeless || (wasSent && !isRepeatable) || attempt >= limit)
-          throw this.#failure(request, error, code, mayHaveWritten);
+        if (isHopeless || (fault.wasSent && !isRepeatable) || attempt >= limit)
+          throw this.#failure(request, error, fault.message, mayHaveWritten);
       }
       if (mayHaveWritten) onUncertain?.();
       await sleep(pause, anySignal(signal, this.closed));
     }
   }
 
-  #optionsFor(request: Request, credential: Credential): RequestOptions {
+  /** Nothing is sent before this resolves, and no deadline runs. A stream lasts as long as it likes, so it takes no turn. */
+  async #awaitTurn({ signal, streaming }: Request) {
+    const lookUp = async () => ({
+      generation: this.credentials.generation,
+      credential: await this.credentials.current(signal),
+    });
+    // Before the queue, so that all who wait share one run of a plugin, and its failure.
+    const early = await lookUp();
+    const isQueued = !streaming && this.#queue.isFull;
+    const leave = () => (streaming ? undefined : this.#queue.leave());
+    if (!streaming) await this.#queue.enter(signal);
+    try {
+      const current = isQueued && !this.closed.aborted ? await lookUp() : early;
+      this.closed.throwIfAborted();
+      return { ...current, leave };
+    } catch (error) {
+      leave();
+      throw error;
+    }
+  }
+
+  async #exchange(request: Request, body: string | undefined, credential: Credential): Promise<Answer> {
+    const { method, signal, streaming, maxBytes } = request;
     const { skipTLSVerify, disableCompression } = this.#settings.endpoint;
     const isLocal = isLoopback(this.url);
     // Like kubectl, sends no credentials over a network in the clear, unless that is asked for by name.
-    const shown = this.url.protocol === 'https:' || isLocal || skipTLSVerify ? credential : { headers: {} };
+    const shown = this.url.protocol === 'https:' || isLocal || skipTLSVerify ? credential : undefined;
     const headers: Credential['headers'] = {
-      ...shown.headers,
       Accept: request.accept ?? 'application/json, */*',
-      'User-Agent': 'perkind',
+      'User-Agent': this.userAgent,
     };
     if (request.body !== undefined) headers['Content-Type'] = request.contentType ?? 'application/json';
-    if (!isLocal && !disableCompression && !request.streaming) headers['Accept-Encoding'] = 'gzip';
+    if (!isLocal && !disableCompression && !streaming) headers['Accept-Encoding'] = 'gzip';
     const path = (this.url.pathname === '/' ? '' : this.url.pathname) + withQuery(request.path, request.query);
-    return { ...this.#common, ...shown, headers, method: request.method, path };
+    const options = { body, signal, timeout: this.timeout, streaming, maxBytes };
+    return exchangeFollowing(this.agents, this.url, { method, path, headers, credential: shown }, options);
   }
 
-  #failure({ method, path }: Request, error: unknown, code: string, mayHaveWritten: boolean): ConnectionError {
-    const remedy = isTlsFault(code)
-      ? ". Check the kubeconfig's certificate-authority, tls-server-name and client certificate"
-      : mayHaveWritten
-        ? '. The write may have taken effect: check before repeating it'
-        : '';
-    return new ConnectionError(`${method} ${this.url.origin}${path}: ${errorMessage(error) || code}${remedy}`, {
-      mayHaveWritten,
-      cause: error,
-    });
+  #failure({ method, path }: Request, cause: unknown, message: string, mayHaveWritten: boolean): ConnectionError {
+    const remedy = mayHaveWritten ? '. The write may have taken effect: check before repeating it' : '';
+    return new ConnectionError(`${method} ${this.url.origin}${path}: ${message}${remedy}`, { mayHaveWritten, cause });
   }
 }
