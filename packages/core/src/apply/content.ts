@@ -21,11 +21,11 @@ const BOOKKEEPING_ANNOTATIONS = [
 ];
 
 /** Without its own endpoint, a status is written like any other field, and is content. */
-export const withoutStatus = (kind: Kind, object: JsonObject): JsonObject =>
+export const withoutStatus = (kind: Pick<Kind, 'subresources'>, object: JsonObject): JsonObject =>
   kind.subresources.includes('status') ? omit(object, ['status']) : object;
 
 /** An object less its bookkeeping: what `changed` and `diff` are about. */
-export function comparableContent(kind: Kind, object: JsonObject): JsonObject {
+export function comparableContent(kind: Pick<Kind, 'subresources'>, object: JsonObject): JsonObject {
   const { annotations, ...metadata } = omit(asObject(object.metadata), SERVER_METADATA);
   const kept = omit(asObject(annotations), BOOKKEEPING_ANNOTATIONS);
   return {

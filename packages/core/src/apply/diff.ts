@@ -62,7 +62,7 @@ export function buildResult(
   object: JsonObject | undefined,
   warnings: string[],
   given?: Action,
-  content = comparableContent,
+  content: (kind: Kind, object: JsonObject) => JsonObject = comparableContent,
 ): Result<JsonObject | undefined> {
   const [before, after] = [previous, object].map((side) => side && content(kind, side));
   const action =

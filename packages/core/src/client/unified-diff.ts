@@ -1,6 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
 import type { StructuredPatchHunk } from 'diff';
-import { ConfigError } from '../util/errors.ts';
 import { asText, dig, sortKeys } from '../util/json.ts';
 import { toYaml } from '../manifest/yaml.ts';
 import type { Change } from '../api/types.ts';
@@ -35,12 +34,14 @@ function replacingHunk(from: string, to: string): StructuredPatchHunk {
   };
 }
 
-/** A result of `ensure` or `remove` as a unified diff of YAML. Empty if nothing changed. */
-export async function unifiedDiff(result: { diff: Change[] }): Promise<string> {
-  const sides = diffSides(result);
-  if (!sides && result.diff.length)
-    throw new ConfigError('unifiedDiff takes a result as it was returned, not a copy of its diff');
-  if (!sides) return '';
+/**
+ * A result of `ensure`, `update` or `remove` as a unified diff of YAML. Empty if nothing changed. The result may have
+ * been cloned, or stored as JSON.
+ * @example console.log(await unifiedDiff(await api.ensure(object, { check: true })));
+ */
+export async function unifiedDiff(result: { diff: Change[]; previous?: unknown }): Promise<string> {
+  if (!result.diff.length) return '';
+  const sides = diffSides(result) ?? (await import('./rebuild-sides.ts')).rebuildSides(result);
   const { structuredPatch, formatPatch, FILE_HEADERS_ONLY } = await import('diff');
   await nextTurn();
   const { before, after } = sides;

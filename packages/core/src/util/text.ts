@@ -11,6 +11,12 @@ export const formatPath = (path: FieldPath): string =>
     })
     .join('');
 
+/** The reverse of `formatPath`. */
+export const parsePath = (text: string): FieldPath =>
+  Array.from(text.matchAll(/\[(\d+|"(?:[^"\\]|\\.)*")\]|[\w$-]+/g), ([name, inBrackets]) =>
+    inBrackets === undefined ? name : (JSON.parse(inBrackets) as string | number),
+  );
+
 const letters = (name: string) => name.toLowerCase().replaceAll(/[-_]/g, '');
 
 /** The candidate that `name` most likely meant, if any is close. */
