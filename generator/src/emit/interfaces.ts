@@ -18,7 +18,7 @@ function fieldDocs(field: OpenApiSchema) {
   const fallback = stringifyJson(field.default ?? '');
   const isWorthSaying = !['""', '{}', '0', 'false'].includes(fallback);
   const description = [field.description, isWorthSaying && `Default: \`${fallback}\``].filter(Boolean).join('\n\n');
-  return toJsDoc(description, saysDeprecated(field) ? ['@deprecated'] : []);
+  return toJsDoc(description, saysDeprecated(field) ? ['deprecated'] : []);
 }
 
 /** The members of a definition's interface, of which `present` are not optional. */

@@ -1,5 +1,13 @@
 import { isList, isObject, mapValues } from '@perkind/core/json';
-import { Project, StructureKind, type ImportDeclarationStructure, type StatementStructures } from 'ts-morph';
+import { JS_PROPERTY_INDEX_RE } from 'openapi-typescript';
+import {
+  Project,
+  type JSDocStructure,
+  type OptionalKind,
+  StructureKind,
+  type ImportDeclarationStructure,
+  type StatementStructures,
+} from 'ts-morph';
 
 /** Files by their path below the output folder. */
 export type Files = Map<string, string>;
@@ -30,18 +38,19 @@ export function printModule(statements: (StatementStructures | string)[]): strin
   return text;
 }
 
-/** A spec's prose as a doc comment. It can neither end the comment nor add a tag to it. */
-export function toJsDoc(description: string | undefined, tags: string[] = []): string[] {
+/** A spec's prose as a doc comment. It can neither end the comment nor add a tag to it: neither library sees to both. */
+export function toJsDoc(description: string | undefined, tags: string[] = []): OptionalKind<JSDocStructure>[] {
   const prose = (description ?? '')
     .replaceAll(/\r\n?|[\u2028\u2029]/g, '\n')
     .replaceAll(/[^\P{Cc}\n\t]/gu, '')
     .replaceAll(/(^|[\s{*])@/g, '$1\\@')
-    .trim();
-  const text = [prose, ...tags].filter(Boolean).join('\n').replaceAll('*/', '*\\/').replaceAll(/^\//gm, '\\/');
-  return text ? [text] : [];
+    .trim()
+    .replaceAll('*/', '*\\/')
+    .replaceAll(/^\//gm, '\\/');
+  return prose || tags.length ? [{ description: prose, tags: tags.map((tagName) => ({ tagName })) }] : [];
 }
 
-export const propertyName = (name: string): string => (/^[a-z_$][\w$]*$/i.test(name) ? name : JSON.stringify(name));
+export const propertyName = (name: string): string => (JS_PROPERTY_INDEX_RE.test(name) ? name : JSON.stringify(name));
 
 /** Hands out an alias per imported module. Aliases start with `$`, which no type from a spec does. */
 export class Imports {
