@@ -10,9 +10,10 @@ import { toIdentifier } from '../../generator/src/emit/symbols.ts';
 import { planPackages } from '../../generator/src/plan.ts';
 import { hasShared, ROOT, shared, useFolders, writeFiles } from '../support/files.ts';
 import { crdOf, FREE_FORM, objectOf } from '../support/objects.ts';
-import { COMPILERS, linkPackages, typeErrorsIn } from '../support/project.ts';
+import { COMPILERS, linkPackages, linkWorkspace, typeErrorsIn } from '../support/project.ts';
 
-const project = useFolders()();
+const folderWith = useFolders();
+const project = folderWith();
 const TEXT = { type: 'string' };
 const nested = (depth) => (depth ? objectOf({ innerLevel: nested(depth - 1) }) : TEXT);
 const inner = objectOf({ hostName: TEXT });
@@ -100,18 +101,21 @@ test.each(Object.entries(COMPILERS))(
     expect(await typeErrorsIn(project, { compiler, skipDefaultLibCheck: true, types: [] })).toBe(''),
 );
 
-test('a program that runs no task does not work out any parameters', () => {
-  const instantiations = (body) => {
-    const file = join(project, 'cost/use.mts');
-    writeFiles(project, {
-      'cost/use.mts': `import { runTask, type Kind } from '@perkind/core';
-import { Deployment } from '@perkind/deployment';
-${body}`,
+test('a program that runs no task works out no parameters, even if it checks the declarations of a kind', () => {
+  function countInstantiations(body) {
+    const imports =
+      "import { runTask, type Kind } from '@perkind/core'; import { Deployment } from '@perkind/deployment';";
+    const folder = folderWith({ 'use.mts': imports + body });
+    linkWorkspace(folder);
+    const program = ts.createProgram([join(folder, 'use.mts')], {
+      strict: true,
+      module: ts.ModuleKind.NodeNext,
+      types: [],
     });
-    const program = ts.createProgram([file], { strict: true, module: ts.ModuleKind.NodeNext, types: [] });
-    expect(program.getSemanticDiagnostics(program.getSourceFile(file))).toEqual([]);
+    const checked = program.getSourceFiles().filter(({ fileName }) => /use\.mts$|\/deployment\//.test(fileName));
+    expect(checked.flatMap((file) => program.getSemanticDiagnostics(file))).toEqual([]);
     return program.getInstantiationCount();
-  };
-  const withTask = instantiations('runTask(Deployment, { spec_replicas: 2 });');
-  expect(instantiations('Deployment satisfies Kind<Deployment, "get">;')).toBeLessThan(withTask / 10);
+  }
+  const withTask = countInstantiations('runTask(Deployment, { spec_replicas: 2 });');
+  expect(countInstantiations('Deployment satisfies Kind<Deployment, "get">;')).toBeLessThan(withTask / 10);
 });
