@@ -4,9 +4,10 @@ import { StructureKind, type InterfaceDeclarationStructure } from 'ts-morph';
 import type { GenerationPlan } from '../plan.ts';
 import { changedProperties, interfaceMembers, requiredFields } from './interfaces.ts';
 import { packageJson, type PackageInfo } from './package-json.ts';
-import { toJsDoc, Imports, printModule, type Files } from './source.ts';
+import { toJsDoc, printModule, type Files } from './source.ts';
 import type { Symbols } from './symbols.ts';
 import { TASK_MODULE, TASK_TYPES } from './task-types.ts';
+import { createTypeNames } from './type-names.ts';
 
 export const CASINGS: Casing[] = ['wire', 'snake'];
 
@@ -17,17 +18,12 @@ export const casingSubpath = (module: string, casing: Casing): string =>
 function emitModule(module: string, names: string[], casing: Casing, plan: GenerationPlan, symbols: Symbols): string {
   const { strict } = plan;
   const roots = new Set(plan.packages.flatMap(({ versions }) => versions.map((kind) => kind.schema.root)));
-  const imports = new Imports();
-  function qualify(definition: string, which: 'name' | 'storedName'): string {
-    const symbol = symbols(definition);
-    if (symbol.module === module) return symbol[which];
+  const { imports, typeName, storedTypeName } = createTypeNames(plan, symbols, (other) => {
+    if (other === module) return undefined;
     const from = posix.dirname(`/${casingSubpath(module, casing)}`);
-    const relative = posix.relative(from, `/${casingSubpath(symbol.module, casing)}.js`);
-    return `${imports.aliasFor(relative.startsWith('../') ? relative : `./${relative}`, symbol.module)}.${symbol[which]}`;
-  }
-  const typeName = (definition: string) => qualify(definition, 'name');
-  const storedTypeName = (definition: string) =>
-    qualify(definition, strict?.filled.has(definition) ? 'storedName' : 'name');
+    const relative = posix.relative(from, `/${casingSubpath(other, casing)}.js`);
+    return relative.startsWith('../') ? relative : `./${relative}`;
+  });
 
   const interfaces = names.flatMap((definition): InterfaceDeclarationStructure[] => {
     const schema = (strict ?? plan).definitions[definition] ?? {};
