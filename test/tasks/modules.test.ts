@@ -105,3 +105,29 @@ test('with no Node on PATH, a module says so', async () => {
   const { stdout } = await run('/bin/sh', [join(folder, 'library/k8s')], { env: { PATH: folder } });
   expect(JSON.parse(stdout)).toEqual({ failed: true, msg: expect.stringContaining('found no node on PATH') });
 });
+
+test.runIf(hasAnsible)("at a terminal, as under ssh -tt, a plugin's stderr stays out of the result", async () => {
+  const status = {
+    apiVersion: 'client.authentication.k8s.io/v1',
+    kind: 'ExecCredential',
+    status: { token: 'unknown' },
+  };
+  const script = `console.error('[info] Logging in'); console.log(${JSON.stringify(JSON.stringify(status))})`;
+  const exec = { apiVersion: status.apiVersion, interactiveMode: 'IfAvailable', command: 'node', args: ['-e', script] };
+  const kubeconfig = {
+    'current-context': 'c',
+    contexts: [{ name: 'c', context: { cluster: 'c', user: 'u' } }],
+    clusters: [{ name: 'c', cluster: { server: t.cluster.server, 'insecure-skip-tls-verify': true } }],
+    users: [{ name: 'u', user: { exec } }],
+  };
+  writeFiles(folder, { 'at-terminal.json': JSON.stringify({ name: 'one', namespace, kubeconfig }) });
+  const command = [join(folder, 'library/k8s_v1_config_map'), join(folder, 'at-terminal.json')];
+  const { stdout } = await run(
+    '/usr/bin/python3',
+    ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', '/bin/sh', ...command],
+    {
+      env: { PATH: dirname(process.execPath), PERKIND_LIBRARY: join(folder, 'library') },
+    },
+  );
+  expect(JSON.parse(stdout)).toMatchObject({ failed: true, msg: expect.stringContaining('credentials') });
+});
