@@ -1,6 +1,29 @@
 import js from '@eslint/js';
+import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
+
+const SOURCE = ['{packages/core,packages/cli,packages/ansible,generator}/src/**/*.ts'];
+const CORE = 'packages/core/src';
+
+// Each folder of core may import those before it.
+const LAYERS = ['util', 'schema', 'spec', 'manifest', 'connection', 'api', 'readiness', 'apply', 'sets', 'client'];
+const ENTRY_POINTS = ['index.ts', 'json.ts', 'manifest.ts', 'spec.ts'];
+// Each extension, with the others that it may use.
+const EXTENSIONS = { task: [], testing: [] };
+
+const mayImport = (folder, allowed) => ({
+  target: `${CORE}/${folder}`,
+  from: CORE,
+  except: [folder, ...allowed].map((path) => `./${path}`),
+  message: `${folder} may import only: ${allowed.join(', ') || 'itself'}. See docs/architecture.md.`,
+});
+const zones = [
+  ...LAYERS.map((layer, index) => mayImport(layer, LAYERS.slice(0, index))),
+  ...Object.entries(EXTENSIONS).map(([name, others]) =>
+    mayImport(`extensions/${name}`, ['util', 'client', ...ENTRY_POINTS, ...others.map((other) => `${other}.ts`)]),
+  ),
+];
 
 export default defineConfig(
   { ignores: ['**/dist', 'packages/kinds', 'packages/models', 'test/formats/*/'] },
@@ -13,9 +36,21 @@ export default defineConfig(
     },
   },
   {
-    files: ['{packages/core,packages/cli,packages/ansible,generator}/src/**/*.ts'],
+    files: SOURCE,
     ignores: ['**/*.test.ts'],
     extends: [tseslint.configs.recommendedTypeCheckedOnly],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+  },
+  {
+    files: SOURCE,
+    ignores: ['**/*.test.ts'],
+    plugins: { 'import-x': importX },
+    settings: { 'import-x/extensions': ['.ts'], 'import-x/resolver-next': [createNodeResolver()] },
+    rules: {
+      'import-x/no-restricted-paths': ['error', { basePath: import.meta.dirname, zones }],
+      'import-x/no-cycle': ['error', { ignoreExternal: true }],
+      'import-x/no-relative-packages': 'error',
+      'import-x/no-extraneous-dependencies': ['error', { devDependencies: false }],
+    },
   },
 );

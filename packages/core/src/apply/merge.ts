@@ -130,7 +130,7 @@ export function threeWayMerge(
   function undeclared(place: Place, current: unknown, why: Leftover['why'], keys?: string[]): unknown {
     const rest = place.ours && current !== undefined ? othersShare(place, current, keys) : current;
     const leftover = { path: place.path, why: place.ours ? 'dropped' : why, isTheirs: place.theirs !== undefined };
-    return rest !== undefined && place.removes?.(leftover as Leftover) ? undefined : rest;
+    return rest !== undefined && place.removes?.(leftover) ? undefined : rest;
   }
 
   /** What others have in something that we declared once. */
