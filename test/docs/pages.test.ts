@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, globSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { useOwnCluster } from '../support/cluster.ts';
@@ -8,12 +8,7 @@ import { readBlocks, runPage } from './run-page.ts';
 
 const t = useOwnCluster();
 const folderWith = useFolders();
-const PAGES = [
-  'README.md',
-  'packages/core/README.md',
-  'CONTRIBUTING.md',
-  ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`),
-];
+const PAGES = ['README.md', 'packages/core/README.md', 'CONTRIBUTING.md', ...globSync('docs/*.md', { cwd: ROOT })];
 const textOf = (page) => readFileSync(join(ROOT, page), 'utf8');
 
 test.for(PAGES.filter((page) => readBlocks(textOf(page)).length))(

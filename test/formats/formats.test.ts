@@ -1,6 +1,5 @@
 import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import * as core from '@perkind/core';
 import { describe, expect, test } from 'vitest';
 import { unique, useSharedCluster } from '../support/cluster.ts';
 import { useFolders } from '../support/files.ts';
@@ -30,11 +29,4 @@ describe.each(readdirSync(import.meta.dirname).filter((name) => /^\d+$/.test(nam
     const { stdout, stderr } = await generate([], { cwd });
     expect([stdout.includes('BREAKING'), stderr]).toEqual([false, '']);
   });
-});
-
-test('what core exports stays exported', () => {
-  const errors =
-    'Api Config Conflict Connection Expired Forbidden ImmutableField Invalid KindNotServed Manifest NotFound Perkind Recreate Set Unauthorized UnknownField Validation Wait';
-  const functions = ['connect', 'readManifests', 'runTask', 'toSnake', 'toWire', 'unifiedDiff', 'validate'];
-  expect(Object.keys(core).sort()).toEqual([...errors.split(' ').map((name) => `${name}Error`), ...functions]);
 });

@@ -1,6 +1,6 @@
 import { ManifestError, ValidationError } from '@perkind/core';
 import { asText, dig, sameJson, type JsonObject } from '@perkind/core/json';
-import { extractObjects, readSource, sourceLocation } from '@perkind/core/manifest';
+import { scanObjects, sourceLocation } from '@perkind/core/manifest';
 import { catalogFromCrd, isCrd, type Catalog, type Definitions } from '@perkind/core/spec';
 
 const crdLocation = (crd: JsonObject) => sourceLocation(crd) ?? 'CRD';
@@ -10,17 +10,14 @@ export async function readCrds(paths: string[], known: Definitions, warn: (text:
   const crds = new Map<string, JsonObject>();
   for (const path of paths) {
     let count = 0;
-    for await (const { file, documents, budget } of readSource(path, true)) {
-      for (const crd of extractObjects(documents, file, { lenient: true, budget }).filter(isCrd)) {
-        const name = `${asText(dig(crd, 'spec', 'names', 'plural'))}.${asText(dig(crd, 'spec', 'group'))}`;
-        const earlier = crds.get(name);
-        if (earlier && !sameJson(earlier.spec, crd.spec))
-          warn(
-            `${name} is defined at ${crdLocation(earlier)} and differently at ${crdLocation(crd)}; the last is used`,
-          );
-        crds.set(name, crd);
-        count++;
-      }
+    for await (const crd of scanObjects(path)) {
+      if (!isCrd(crd)) continue;
+      const name = `${asText(dig(crd, 'spec', 'names', 'plural'))}.${asText(dig(crd, 'spec', 'group'))}`;
+      const earlier = crds.get(name);
+      if (earlier && !sameJson(earlier.spec, crd.spec))
+        warn(`${name} is defined at ${crdLocation(earlier)} and differently at ${crdLocation(crd)}; the last is used`);
+      crds.set(name, crd);
+      count++;
     }
     if (!count)
       throw new ManifestError(path === '-' ? 'standard input' : path, undefined, 'holds no CustomResourceDefinition');

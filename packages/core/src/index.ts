@@ -1,3 +1,7 @@
+/**
+ * Connecting, the methods of each kind, sets of objects, and the errors.
+ * @module core
+ */
 export { connect } from './client/connect.ts';
 export { readManifests, type ManifestSource, type ReadOptions } from './manifest/read.ts';
 export { unifiedDiff } from './client/unified-diff.ts';

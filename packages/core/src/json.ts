@@ -1,3 +1,6 @@
-// JSON as the API server has it: integers past 2^53 stay exact, and `__proto__` is a key like any other.
+/**
+ * JSON as the API server has it: integers past 2^53 stay exact, and `__proto__` is a key like any other.
+ * @module
+ */
 export { asObject, asText, dig, getOwn, isList, isObject, mapValues } from './util/json.ts';
 export { parseJson, sameJson, sortKeys, stringifyJson, type JsonObject } from './util/json.ts';

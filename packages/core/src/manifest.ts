@@ -1,6 +1,10 @@
-// For tools that read and write manifests, and say where in a file something is, as the command line does.
-export { describeFailure, extractObjects, readTarget, sourceLocation } from './manifest/objects.ts';
-export { readDocuments, readSource } from './manifest/read.ts';
+/**
+ * For tools that read and write manifests, and say where in a file something is, as the command line does.
+ * @module
+ */
+export type { Document } from './manifest/documents.ts';
+export { describeFailure, readTarget, sourceLocation } from './manifest/objects.ts';
+export { readDocuments, scanObjects } from './manifest/read.ts';
 export { validateManifest } from './manifest/validate.ts';
 export { toYaml } from './manifest/yaml.ts';
 export { describeTarget } from './util/text.ts';

@@ -1,4 +1,7 @@
-// For tools that read OpenAPI documents and CRDs, or look into a descriptor's schema, as the generator does.
+/**
+ * For tools that read OpenAPI documents and CRDs, or look into a descriptor's schema, as the generator does.
+ * @module
+ */
 export { formatApiVersion, formatGroupKind, splitApiVersion, type Casing } from './schema/kind.ts';
 export { snakeNames, splitWords } from './schema/names.ts';
 export {
@@ -16,6 +19,14 @@ export { catalogFromCrd, isCrd } from './spec/crd.ts';
 export { isKubernetesType } from './spec/fixups.ts';
 export { OBJECT_META } from './spec/normalise.ts';
 export { mapChildren, reachableFrom, shortTypeName } from './spec/openapi.ts';
-export type { Catalog, CatalogKind, Definitions, OpenApiDocument, OpenApiSchema } from './spec/openapi.ts';
+export type {
+  Catalog,
+  CatalogKind,
+  Definitions,
+  GroupVersionKind,
+  OpenApiDocument,
+  Operation,
+  OpenApiSchema,
+} from './spec/openapi.ts';
 export { byPreference } from './spec/versions.ts';
-export { didYouMean, formatPath } from './util/text.ts';
+export { didYouMean, formatPath, type FieldPath } from './util/text.ts';

@@ -1,4 +1,7 @@
-// Ansible's tasks, run from code.
-export { findFlatParameters } from './extensions/task/flat.ts';
+/**
+ * Ansible's tasks, run from code.
+ * @module
+ */
+export { findFlatParameters, type FlatParameter, type FlatParameters } from './extensions/task/flat.ts';
 export { runInfoTask, runTask } from './extensions/task/run-task.ts';
 export type { TaskOptions, TaskParameters, TaskResult } from './extensions/task/types.ts';

@@ -1,5 +1,4 @@
 import { PerkindError } from '../util/errors.ts';
-import type { JsonObject } from '../util/json.ts';
 import { describeTarget, errorMessage, type Target } from '../util/text.ts';
 
 /** `recreate` deleted an object, and its replacement was not created. */
@@ -9,9 +8,9 @@ export class RecreateError extends PerkindError {
   /** Whether the old content was put back, as a new object with a new uid. */
   readonly restored: boolean;
   // Private, so that logging the error cannot print a Secret.
-  readonly #previous: JsonObject;
+  readonly #previous: Record<string, unknown>;
 
-  constructor(target: Target, previous: JsonObject, cause: unknown, restored = false) {
+  constructor(target: Target, previous: Record<string, unknown>, cause: unknown, restored = false) {
     const remedy = restored
       ? 'Its old content has been put back, under a new uid.'
       : "Run again, or restore the old object from this error's `previous`.";

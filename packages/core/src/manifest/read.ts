@@ -14,7 +14,11 @@ import { extractObjects } from './objects.ts';
 export type ManifestSource = string | URL | AsyncIterable<Uint8Array | string>;
 
 export interface ReadOptions {
-  /** Also read the folders within a folder. */
+  /**
+   * Also read the folders within a folder.
+   * @default false
+   * @example readManifests('deploy/', { recursive: true })
+   */
   recursive?: boolean;
 }
 
@@ -46,8 +50,11 @@ async function readStream(stream: AsyncIterable<Uint8Array | string>, file: stri
   return parseDocuments(text, file, budget);
 }
 
-export const readDocuments = (file: string, budget = new Budget()): Promise<Document[]> =>
+const readFile = (file: string, budget: Budget): Promise<Document[]> =>
   readStream(fs.createReadStream(file), file, budget).catch(unreadable(file));
+
+/** The documents of a YAML or JSON file, whatever they hold. */
+export const readDocuments = (file: string): Promise<Document[]> => readFile(file, new Budget());
 
 /** A folder's manifests in kubectl's order. Links to folders are not followed. */
 async function filesIn(folder: string, recursive: boolean): Promise<string[]> {
@@ -70,18 +77,25 @@ function sourceName(source: ManifestSource): string {
 export async function* readSource(
   source: ManifestSource,
   recursive: boolean,
-  budget = new Budget(),
-): AsyncGenerator<{ file: string; documents: Document[]; budget: Budget }, void, void> {
+  budget: Budget,
+): AsyncGenerator<{ file: string; documents: Document[] }, void, void> {
   if (source === '-' || (typeof source !== 'string' && !(source instanceof URL))) {
     const file = sourceName(source);
-    return yield { file, documents: await readStream(source === '-' ? process.stdin : source, file, budget), budget };
+    return yield { file, documents: await readStream(source === '-' ? process.stdin : source, file, budget) };
   }
   const path = source instanceof URL ? fileURLToPath(source) : source;
   if (/^https?:\/\//.test(path))
     throw new ManifestError(path, undefined, 'URLs are not fetched; download it, or pipe it in with "-"');
   const isFolder = (await fs.promises.stat(path).catch(unreadable(path))).isDirectory();
   for (const file of isFolder ? await filesIn(path, recursive) : [path])
-    yield { file, documents: await readDocuments(file, budget), budget };
+    yield { file, documents: await readFile(file, budget) };
+}
+
+/** The objects in a source, with folders read to any depth. Documents that are no objects are passed over. */
+export async function* scanObjects(source: ManifestSource): AsyncGenerator<KubernetesObject, void, void> {
+  const budget = new Budget();
+  for await (const { file, documents } of readSource(source, true, budget))
+    yield* extractObjects(documents, file, { lenient: true, budget });
 }
 
 /** Reads YAML or JSON manifests as kubectl does. A source with no object in it is an error. */

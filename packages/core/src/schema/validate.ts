@@ -9,7 +9,11 @@ import { isSecret, mistypedDataKeys } from './secret-keys.ts';
 import { toProblem, unknownFields, type FieldProblem } from './unknown-fields.ts';
 
 export interface ValidateOptions {
-  /** Whether an unknown field is a problem. Default: true. */
+  /**
+   * Whether an unknown field is a problem.
+   * @default true
+   * @example validate(Deployment, object, { strict: false })
+   */
   strict?: boolean;
 }
 

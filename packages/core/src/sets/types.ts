@@ -4,7 +4,11 @@ import type { KubernetesObject } from '../util/object.ts';
 
 export interface RemoveMatchingOptions
   extends Selection, Omit<RemoveOptions, 'appendHash' | 'preconditions' | 'ifUnchanged'> {
-  /** Needed to remove with no selector. */
+  /**
+   * Needed to remove with no selector.
+   * @default false
+   * @example { namespace: 'preview', all: true }
+   */
   all?: boolean;
 }
 

@@ -46,7 +46,7 @@ export interface GroupVersionKind {
   kind: string;
 }
 
-interface Operation {
+export interface Operation {
   'x-kubernetes-group-version-kind'?: GroupVersionKind;
 }
 
