@@ -157,6 +157,19 @@ describe.each([
     },
   );
 
+  if (version.subresources)
+    test('that is written all the time does not starve status.ensure, which reports only its own change', async () => {
+      await t.api(kind).ensure(busy('reported', 0));
+      const api = await overtaken('reported');
+      const ensureStatus = async (status) => (await api.status.ensure({ name: 'reported' }, status)).diff;
+      expect(await ensureStatus({ phase: 'Up' })).toEqual([{ path: 'status.phase', after: 'Up' }]);
+      expect(await ensureStatus({ ready: true })).toEqual([
+        { path: 'status.phase', before: 'Up' },
+        { path: 'status.ready', after: true },
+      ]);
+      expect(t.stored(crd.metadata.name, 'reported').status).toEqual({ ready: true, tick: expect.any(Number) });
+    });
+
   test('that is written all the time starves neither update nor remove', async () => {
     await t.api(kind).ensure(busy('edited', 0));
     const api = await overtaken('edited');

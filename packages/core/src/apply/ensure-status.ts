@@ -6,11 +6,15 @@ import { asObject, isObject, omit, sameJson, withoutUndefined, type JsonObject }
 import { withMetadata, type WireObject } from '../util/object.ts';
 import { onlyIfStill, ourManagers } from './attempt.ts';
 import { buildResult, type WireResult } from './diff.ts';
-import { fieldsOwnedBy, sortEntries } from './managed-fields.ts';
+import { fieldsOwnedBy, sortEntries, toOwners } from './managed-fields.ts';
+import { threeWayMerge } from './merge.ts';
 import { retryOnConflict } from './races.ts';
 import { applyTakingFields, withoutAbsentFields } from './server-apply.ts';
 import { isAlreadyApplied } from './skip-apply.ts';
 import type { StatusEnsureOptions } from './types.ts';
+
+/** After so many lost races another writer is taken to be at it all the time, and the apply goes without its condition. */
+const MOST_GUARDED_ROUNDS = 10;
 
 /** Here the status is all the content. */
 function statusContent(_: Kind, { apiVersion, kind, metadata, status }: JsonObject): JsonObject {
@@ -40,9 +44,11 @@ export async function ensureStatus(
   const desired = prepare(resource, { metadata: address, status }, call);
   // Once a write may have landed unseen, later reads no longer show the state before us.
   let baseline: WireObject | undefined;
+  let isGuarded = true;
 
-  function read(): Promise<WireObject> {
+  function read(round: number): Promise<WireObject> {
     warnings = [];
+    isGuarded = round < MOST_GUARDED_ROUNDS;
     return resource.get(address, call).catch((error: unknown) => {
       if (!(error instanceof ForbiddenError)) throw error;
       return resource.request(address, { method: 'GET', subresource: 'status' }, call);
@@ -59,12 +65,19 @@ export async function ensureStatus(
       call: { ...call, onUncertain: () => void (baseline ??= live) },
     };
     const { body: declared } = await withoutAbsentFields(attempt);
-    const body = withoutEmptiedStatus(declared, live, ourManagers(attempt));
-    const guarded = withMetadata(onlyIfStill(live, body), { uid: live.metadata.uid });
-    const { object } = isAlreadyApplied(body, live, ourManagers(attempt), 'status')
-      ? { object: live }
-      : await applyTakingFields(attempt, guarded, 'status');
-    return buildResult(resource.kind, baseline ?? live, object, warnings, undefined, statusContent);
+    const managers = ourManagers(attempt);
+    const body = withoutEmptiedStatus(declared, live, managers);
+    const report = (after: JsonObject) =>
+      buildResult(resource.kind, baseline ?? live, after, warnings, undefined, statusContent);
+    if (isAlreadyApplied(body, live, managers, 'status')) return report(live);
+
+    const guarded = withMetadata(isGuarded ? onlyIfStill(live, body) : body, { uid: live.metadata.uid });
+    const { object } = await applyTakingFields(attempt, guarded, 'status');
+    if (isGuarded) return report(object);
+    // The answer may hold others' changes too, so ours are worked out here.
+    const { schema } = await resource.described(call.signal);
+    const owners = toOwners(sortEntries(live, managers, 'status'));
+    return { ...report(threeWayMerge(schema, live, body, { ...owners, storesNull: true }).merged), object };
   }
 
   return retryOnConflict(resource.kind, { read, write }, options.signal);
