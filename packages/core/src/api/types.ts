@@ -77,6 +77,7 @@ export interface ListOptions extends Selection {
   /**
    * Objects per request. Large objects come in smaller pages.
    * @default 500
+   * @example { pageSize: 100 }
    */
   pageSize?: number;
   /**
@@ -90,9 +91,13 @@ export interface WatchOptions extends Selection {
   /**
    * Milliseconds of silence after which the connection is taken for dead.
    * @default 90_000
+   * @example { stallTimeout: 30_000 }
    */
   stallTimeout?: number;
-  /** Told of each fault that the watch goes on after. */
+  /**
+   * Told of each fault that the watch goes on after.
+   * @example { onRetry: (error) => console.warn(error.message) }
+   */
   onRetry?: (error: Error) => void;
   /**
    * Called once, when your loop has taken the `ADDED` of everything in the first list, even if that was empty.
@@ -123,7 +128,10 @@ export interface Scale {
 }
 
 export interface LogOptions extends CallOptions {
-  /** @default the pod's only one */
+  /**
+   * @default the pod's only one
+   * @example { container: 'app' }
+   */
   container?: string;
   /**
    * Go on with new lines as they are written.
@@ -144,21 +152,36 @@ export interface LogOptions extends CallOptions {
   sinceSeconds?: number;
   /** @example { sinceTime: '2030-01-31T12:00:00Z' } */
   sinceTime?: string;
-  /** @default all lines */
+  /**
+   * @default all lines
+   * @example { tailLines: 100 }
+   */
   tailLines?: number;
-  /** @default no limit */
+  /**
+   * @default no limit
+   * @example { limitBytes: 65_536 }
+   */
   limitBytes?: number;
 }
 
 export interface EvictOptions extends WriteOptions {
-  /** @default the pod's own */
+  /**
+   * @default the pod's own
+   * @example { gracePeriodSeconds: 10 }
+   */
   gracePeriodSeconds?: number;
 }
 
 export interface TokenOptions extends CallOptions {
-  /** @default the API server's */
+  /**
+   * @default the API server's
+   * @example { audiences: ['vault'] }
+   */
   audiences?: string[];
-  /** @default 3600 */
+  /**
+   * @default 3600
+   * @example { expirationSeconds: 600 }
+   */
   expirationSeconds?: number;
   /**
    * An object without which the token is not valid.

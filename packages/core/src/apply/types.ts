@@ -74,6 +74,7 @@ export interface RemoveOptions extends WriteOptions {
   /**
    * How long a pod may take to stop.
    * @default the pod's own
+   * @example { gracePeriodSeconds: 10 }
    */
   gracePeriodSeconds?: number;
   /**

@@ -10,6 +10,7 @@ export interface SetOptions {
   /**
    * How many objects are worked on at once.
    * @default 16
+   * @example { concurrency: 4 }
    */
   concurrency?: number;
   /**
@@ -34,6 +35,7 @@ export interface EnsureAllOptions extends EnsureOptions, SetOptions {
   /**
    * Milliseconds for the set's waits, also those for its CRDs and namespaces, where `wait` names none.
    * @default 300_000 with `wait`, and else 60_000
+   * @example { timeout: 120_000 }
    */
   timeout?: number;
   /**
@@ -56,13 +58,22 @@ export interface RequestOptions extends CallOptions {
    * @example { labelSelector: 'app=web', limit: 10 }
    */
   query?: Record<string, string | number | boolean | undefined>;
-  /** Sent as JSON, as it is: in wire names. */
+  /**
+   * Sent as JSON, as it is: in wire names.
+   * @example { method: 'PATCH', body: { metadata: { labels: { team: 'ci' } } } }
+   */
   body?: unknown;
-  /** @default 'application/json', or for a PATCH 'application/merge-patch+json' */
+  /**
+   * @default 'application/json', or for a PATCH 'application/merge-patch+json'
+   * @example 'application/json-patch+json'
+   */
   contentType?: string;
   /** @example 'application/json;as=Table;v=v1;g=meta.k8s.io' */
   accept?: string;
-  /** In place of the connection's. A write is repeated only where it cannot have been done. */
+  /**
+   * In place of the connection's. A write is repeated only where it cannot have been done.
+   * @example 0
+   */
   retries?: number;
 }
 

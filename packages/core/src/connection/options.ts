@@ -25,26 +25,31 @@ export interface ConnectOptions {
   /**
    * A context of the kubeconfig.
    * @default its `current-context`
+   * @example 'staging'
    */
   context?: string;
   /**
    * A cluster entry of the kubeconfig.
    * @default the context's
+   * @example 'eu-west'
    */
   cluster?: string;
   /**
    * A user entry of the kubeconfig.
    * @default the context's
+   * @example 'deployer'
    */
   user?: string;
   /**
    * For objects that name none.
    * @default the context's, else the pod's, else 'default'
+   * @example 'shop'
    */
   namespace?: string;
   /**
    * The owner of the fields that are written.
    * @default 'perkind'
+   * @example 'shop-deploy'
    */
   fieldManager?: string;
   /**
@@ -56,31 +61,37 @@ export interface ConnectOptions {
   /**
    * A bearer token.
    * @default the user entry's credentials, all of which it replaces
+   * @example process.env.DEPLOY_TOKEN
    */
   token?: string;
   /**
    * For basic authentication, with `password`.
    * @default the user entry's credentials, all of which it replaces
+   * @example 'admin'
    */
   username?: string;
   /**
    * Goes with `username`.
    * @default ''
+   * @example process.env.DEPLOY_PASSWORD
    */
   password?: string;
   /**
    * Path of a PEM file with the certificates to trust.
    * @default the cluster entry's, else the system's
+   * @example '/etc/kubernetes/ca.crt'
    */
   certificateAuthority?: string;
   /**
    * Path of a PEM file.
    * @default the user entry's credentials, all of which it replaces
+   * @example 'certs/deployer.crt'
    */
   clientCertificate?: string;
   /**
    * Path of a PEM file with the key of `clientCertificate`.
    * @default none
+   * @example 'certs/deployer.key'
    */
   clientKey?: string;
   /**
@@ -109,17 +120,20 @@ export interface ConnectOptions {
   /**
    * The deadline of each request, in milliseconds. The default is just past the server's own.
    * @default 65_000
+   * @example 10_000
    */
   requestTimeout?: number;
   /**
    * How often a request may be repeated after a transient fault.
    * @default 10
+   * @example 0
    */
   retries?: number;
   /**
    * How many requests are under way at once. Others wait their turn, before their deadline starts. Watches and logs
    * have connections of their own, and are not counted.
    * @default 64
+   * @example 8
    */
   maxConnections?: number;
   /**

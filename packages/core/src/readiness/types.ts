@@ -13,6 +13,7 @@ export interface WaitLimits {
   /**
    * Milliseconds between looks, for a user who may not watch.
    * @default 1000
+   * @example { pollInterval: 5000 }
    */
   pollInterval?: number;
 }

@@ -149,7 +149,10 @@ export interface TaskParameters extends ConnectionParameters {
 }
 
 export interface TaskOptions {
-  /** @default a connection made from the task's parameters */
+  /**
+   * @default a connection made from the task's parameters
+   * @example { cluster: await connect() }
+   */
   cluster?: Cluster;
   /**
    * Write nothing, as with Ansible's `--check`.

@@ -5,6 +5,7 @@ export interface StartClusterOptions {
   /**
    * The version of Kubernetes: a minor, or one patch release.
    * @default '1.34'
+   * @example '1.31'
    */
   version?: string;
   /**
