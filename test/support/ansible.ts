@@ -1,28 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { writeFiles } from './files.ts';
-import { run, succeeding } from './processes.ts';
+import { run } from './processes.ts';
 
 /** Installing it takes root, so only CI insists. On Debian: apt-get install ansible python3-kubernetes python3-jsonpatch */
 export const hasAnsible =
   Boolean(process.env.CI) ||
   spawnSync('sh', ['-c', 'command -v ansible-playbook && /usr/bin/python3 -c "import kubernetes"']).status === 0;
-
-const NEWEST_ANSIBLE = '2.20';
-
-/** The folder with the programs of the newest ansible-core, fetched from conda-forge if need be. */
-export async function installNewestAnsible() {
-  const cache = process.env.PERKIND_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'perkind');
-  const prefix = join(cache, `ansible-core-${NEWEST_ANSIBLE}`);
-  const options = ['--quiet', '--yes', '--prefix', prefix, '--override-channels', '-c', 'conda-forge'];
-  if (!existsSync(join(prefix, 'bin/ansible-playbook')))
-    await succeeding(run('micromamba', ['create', ...options, `ansible-core=${NEWEST_ANSIBLE}`]));
-  return join(prefix, 'bin');
-}
-
-export const canInstallAnsible = Boolean(process.env.CI) || spawnSync('micromamba', ['--version']).status === 0;
 
 /** Runs `playbook.yml` in a folder under the real ansible-playbook, which gets no configuration of the user's. */
 export const runPlaybook = (folder, access, args = [], env = {}) =>

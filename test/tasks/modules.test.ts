@@ -1,8 +1,9 @@
 import { readFileSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { canInstallAnsible, hasAnsible, installNewestAnsible, runPlaybook, runTasks } from '../support/ansible.ts';
+import { hasAnsible, runPlaybook, runTasks } from '../support/ansible.ts';
 import { useSharedCluster } from '../support/cluster.ts';
+import { canInstall, install } from '../support/conda-forge.ts';
 import { useFolders, writeFiles } from '../support/files.ts';
 import { deployment } from '../support/objects.ts';
 import { generate, run, succeeding } from '../support/processes.ts';
@@ -68,8 +69,8 @@ test.runIf(hasAnsible)('modules return what k8s returns, and a failure is a read
   expect(t.stored('configmap', 'one').data).toBeUndefined();
 });
 
-test.runIf(canInstallAnsible)('modules run under the newest ansible-core', async () => {
-  const bin = await installNewestAnsible();
+test.runIf(canInstall)('modules run under the newest ansible-core', async () => {
+  const bin = dirname(await install('ansible-core', '2.20', 'ansible-playbook'));
   const settings = { name: 'newest', namespace, data: { level: 'info' } };
   const tasks = [
     { k8s_v1_config_map: settings, register: 'made', diff: true },
