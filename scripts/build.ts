@@ -9,6 +9,7 @@ import {
   type OpenApiDocument,
   type OpenApiSchema,
 } from '../packages/core/src/spec.ts';
+import { writeWithStableNames } from './stable-chunks.ts';
 
 process.chdir(join(import.meta.dirname, '..'));
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8')) as { dependencies: object };
@@ -27,12 +28,15 @@ const shared: BuildOptions = {
 const external = Object.keys(dependencies);
 
 for (const folder of ['dist', CORE]) rmSync(folder, { recursive: true, force: true });
-await Promise.all([
+const [core] = await Promise.all([
   build({
     ...shared,
     external,
     entryPoints: ['packages/core/src/*.ts'],
     outdir: CORE,
+    sourcemap: true,
+    metafile: true,
+    write: false,
   }),
   build({ ...shared, external, entryPoints: ['packages/cli/src/perkind.ts'], outdir: 'dist/cli' }),
   // An Ansible library has no node_modules, so it carries its dependencies, some of which are CommonJS.
@@ -44,6 +48,7 @@ await Promise.all([
     banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
   }),
 ]);
+writeWithStableNames(core.metafile, core.outputFiles, 'packages/core/src');
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 execFileSync(process.execPath, [tsc, '--project', 'packages/core/tsconfig.build.json', '--noCheck'], {
   stdio: 'inherit',
