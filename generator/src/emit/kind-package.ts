@@ -1,13 +1,12 @@
 import type { Kind } from '@perkind/core';
 import { formatGroupKind } from '@perkind/core/spec';
 import { StructureKind, VariableDeclarationKind, type VariableStatementStructure } from 'ts-morph';
-import { PERKIND_VERSION } from '../installation.ts';
 import type { KindPackage } from '../plan.ts';
 import { emitDeclarations } from './declarations.ts';
 import { descriptorLiteral } from './descriptor.ts';
 import type { Context } from './kind-names.ts';
 import { CASINGS } from './models.ts';
-import { packageJson, type PackageInfo } from './package-json.ts';
+import { kindDependencies, packageJson, type PackageInfo } from './package-json.ts';
 import { emitReadme } from './readme.ts';
 import { printModule, type Files } from './source.ts';
 import { toIdentifier } from './symbols.ts';
@@ -49,8 +48,7 @@ export function emitKindPackage(kindPackage: KindPackage, context: Context, orig
   }
   const fields = {
     exports: { ...exports, './package.json': './package.json' },
-    dependencies: { [`${origin.scope}/models`]: PERKIND_VERSION },
-    peerDependencies: { '@perkind/core': `>=${PERKIND_VERSION}` },
+    ...kindDependencies(origin),
   };
   const description = `Types and descriptor of the Kubernetes kind ${formatGroupKind(versions[0])}`;
   return files

@@ -1,7 +1,6 @@
-import { readdirSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
-import { installedPath, readInstalled } from '../installation.ts';
+import { listInstalled, readInstalled } from '../installation.ts';
 import type { GenerationPlan } from '../plan.ts';
+import { emitAutoImports } from './auto-import.ts';
 import { emitKindPackage } from './kind-package.ts';
 import { emitModels } from './models.ts';
 import type { PackageInfo } from './package-json.ts';
@@ -16,22 +15,24 @@ export const packageFolder = (name: string, layout: Layout): string =>
 
 /** A copy of the core that came with this perkind, so that the output installs with no registry copy of ours. */
 function copyCore(): Files {
-  const core = installedPath('packages/core');
-  const built = readdirSync(join(core, 'dist'), { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => relative(core, join(entry.parentPath, entry.name)).replaceAll(sep, '/'));
+  const built = listInstalled('packages/core/dist').map((path) => `dist/${path}`);
   const paths = ['package.json', 'README.md', 'LICENSE', ...built];
-  return new Map(paths.map((path) => [path, readInstalled(`packages/core/${path}`)]));
+  const files = new Map(paths.map((path) => [path, readInstalled(`packages/core/${path}`)]));
+  return files.set(
+    '.gitignore',
+    '# Most projects ignore dist, but this one is part of the package.\n!/dist/\n!/dist/**\n',
+  );
 }
 
 /** Every file of the output folder. */
 export function emitPackages(
   plan: GenerationPlan,
-  origin: PackageInfo,
+  source: Omit<PackageInfo, 'layout'>,
   layout: Layout,
   onProgress?: (text: string) => void,
 ): Files {
   const { packages, definitions } = plan;
+  const origin = { ...source, layout };
   const symbols = nameTypes(
     Object.keys(definitions),
     packages.flatMap(({ versions }) => versions),
@@ -44,6 +45,7 @@ export function emitPackages(
   if (layout === 'flat') add('core', copyCore());
   onProgress?.('Writing types');
   add('models', emitModels(plan, symbols, origin));
+  if (layout === 'flat') emitAutoImports(packages, origin.scope).forEach((text, path) => files.set(path, text));
   for (const [index, kindPackage] of packages.entries()) {
     onProgress?.(`Writing package ${index + 1} of ${packages.length}`);
     add(packageFolder(kindPackage.name, layout), emitKindPackage(kindPackage, context, origin));

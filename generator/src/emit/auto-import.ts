@@ -1,0 +1,36 @@
+// TypeScript's server looks for names to import in at most ten plain dependencies, and kinds are more. It also offers a
+// linked package by its relative path until the program has imported it by name. These files make up for both.
+import { ModuleDeclarationKind, StructureKind, VariableDeclarationKind } from 'ts-morph';
+import type { KindPackage } from '../plan.ts';
+import { printModule, type Files } from './source.ts';
+import { toIdentifier } from './symbols.ts';
+
+/** The `types` of models. `exports` hides it from imports and the dot from `include`, so only the editor reads it. */
+export const KIND_INDEX = '.auto-import.d.ts';
+
+export function emitAutoImports(packages: KindPackage[], scope: string): Files {
+  const index = printModule(
+    packages.map(({ name, versions: [{ kind }] }) => ({
+      kind: StructureKind.Module,
+      hasDeclareKeyword: true,
+      declarationKind: ModuleDeclarationKind.Module,
+      name: JSON.stringify(`${scope}/${name}`),
+      statements: [
+        {
+          kind: StructureKind.VariableStatement,
+          declarationKind: VariableDeclarationKind.Const,
+          declarations: [{ name: toIdentifier(kind), type: 'unknown' }],
+        },
+        { kind: StructureKind.Interface, name: toIdentifier(kind) },
+      ],
+    })),
+  );
+  // For a tsconfig.json that includes the output folder.
+  const imports = printModule(
+    packages.map(({ name }) => ({ kind: StructureKind.ImportDeclaration, moduleSpecifier: `${scope}/${name}` })),
+  );
+  return new Map([
+    [`models/${KIND_INDEX}`, index],
+    ['core/auto-import.d.ts', imports],
+  ]);
+}
