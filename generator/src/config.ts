@@ -37,6 +37,25 @@ const properties: Record<keyof Config, object> = {
   ansible: TEXT,
 };
 
+export const OPTION_NAMES = Object.keys(properties) as (keyof Config)[];
+
+/** The same options, with every path changed and every list a list. */
+export function mapPaths(config: Config, change: (path: string) => string): Config {
+  const each = (given: string[] | undefined, map: (text: string) => string) => given && [given].flat().map(map);
+  return {
+    ...config,
+    spec: each(config.spec, (spec) => (isVersion(spec) ? spec : change(spec))),
+    crd: each(config.crd, (crd) => (crd === '-' ? crd : change(crd))),
+    include: each(config.include, String),
+    kubeconfig: config.kubeconfig && change(config.kubeconfig),
+    out: config.out && change(config.out),
+    ansible: config.ansible && change(config.ansible),
+  };
+}
+
+export const resolvePaths = (config: Config, folder: string): Config =>
+  mapPaths(config, (path) => resolve(folder, path));
+
 /** Reads a JSON or YAML file. Its paths are relative to itself. */
 export async function readConfig(file: string): Promise<Config> {
   const [document, second] = await readDocuments(file);
@@ -51,18 +70,8 @@ export async function readConfig(file: string): Promise<Config> {
     const { instancePath = '', params, message } = isValid.errors?.[0] ?? {};
     const unknown = params?.additionalProperty as string | undefined;
     const name = unknown ?? instancePath.split('/')[1];
-    const cause = unknown ? `is no option${didYouMean(unknown, Object.keys(properties))}` : message;
+    const cause = unknown ? `is no option${didYouMean(unknown, OPTION_NAMES)}` : message;
     throw new ManifestError(file, document.lineAt(name ? [name] : []), `${name ?? 'the content'} ${cause}`);
   }
-  const path = (given: string) => resolve(dirname(file), given);
-  const each = (given: string[] | undefined, map: (text: string) => string) => given && [given].flat().map(map);
-  return {
-    ...config,
-    spec: each(config.spec, (spec) => (isVersion(spec) ? spec : path(spec))),
-    crd: each(config.crd, (crd) => (crd === '-' ? crd : path(crd))),
-    include: each(config.include, String),
-    kubeconfig: config.kubeconfig && path(config.kubeconfig),
-    out: config.out && path(config.out),
-    ansible: config.ansible && path(config.ansible),
-  };
+  return resolvePaths(config, dirname(file));
 }

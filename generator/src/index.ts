@@ -2,6 +2,12 @@
 export const generate: typeof import('./generate.ts').generate = async (options) =>
   (await import('./generate.ts')).generate(options);
 
+export const init: typeof import('./install/init.ts').init = async (...args) =>
+  (await import('./install/init.ts')).init(...args);
+
+export const relinkOutput: typeof import('./install/link.ts').relinkOutput = async (...args) =>
+  (await import('./install/link.ts')).relinkOutput(...args);
+
 export { readConfig, type Config } from './config.ts';
 export { renderChanges, type ReportFormat } from './diff/report.ts';
 export { diffSpecs } from './diff/specs.ts';

@@ -1,24 +1,15 @@
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { unique, useSharedCluster } from '../support/cluster.ts';
 import { ROOT, useFolders, writeFiles } from '../support/files.ts';
-import { run, succeeding } from '../support/processes.ts';
 import { COMPILERS, typeErrorsIn } from '../support/project.ts';
+import { COMMIT, pack, shell } from './outside.ts';
 
 const t = useSharedCluster();
 const folderWith = useFolders();
 const SLOW = { timeout: 400_000 };
-
-// What pnpm puts in the environment of `pnpm test` would steer the npm of a user's project.
-const OUTSIDE = {
-  npm_config_audit: 'false',
-  npm_config_fund: 'false',
-  npm_config_prefer_offline: 'true',
-  NODE_PATH: undefined,
-};
-const shell = (cwd, command, env = {}) => succeeding(run('sh', ['-c', command], { cwd, env: { ...OUTSIDE, ...env } }));
 
 const BODY = `connect().then(async (cluster) => {
   const { action } = await cluster.api(ConfigMap).ensure({ metadata: { name: process.argv[2], namespace: '${t.namespace}' }, binary_data: { a: 'eA==' } }, { validate: true });
@@ -42,15 +33,6 @@ async function expectToWork(project, ...programs) {
   }
 }
 
-async function packed(...packages) {
-  const destination = folderWith();
-  for (const folder of packages)
-    await shell(join(ROOT, folder), `pnpm pack --config.ignore-scripts=true --pack-destination ${destination}`);
-  return readdirSync(destination)
-    .map((name) => join(destination, name))
-    .join(' ');
-}
-
 async function projectWith(perkind) {
   const project = folderWith(PROGRAMS);
   await shell(project, `npm install ${perkind} && npx --no perkind generate --out kinds && npm install ./kinds/*`);
@@ -58,7 +40,7 @@ async function projectWith(perkind) {
 }
 
 test('from the tarball: ESM, require, a bundle and both compilers', SLOW, async () => {
-  const project = await projectWith(await packed('.'));
+  const project = await projectWith(await pack(folderWith(), '.'));
   const bundles = { 'bundle.mjs': 'esm', 'bundle.cjs': 'cjs' };
   const alone = folderWith();
   for (const [name, format] of Object.entries(bundles))
@@ -84,16 +66,16 @@ test('from the git URL', SLOW, async () => {
     .split('\n')
     .filter((path) => existsSync(join(ROOT, path))))
     cpSync(join(ROOT, file), join(repository, file));
-  await shell(
-    repository,
-    'git init --quiet && git add . && git -c user.name=test -c user.email=test@example.invalid commit --quiet --message test',
-  );
+  await shell(repository, COMMIT);
   await expectToWork(await projectWith(`git+file://${repository}`), 'main.mts');
 });
 
 test('from the tarballs of core, models and a kind', SLOW, async () => {
   const project = folderWith(PROGRAMS);
-  await shell(project, `npm install ${await packed('packages/core', 'packages/models', 'packages/kinds/config-map')}`);
+  await shell(
+    project,
+    `npm install ${await pack(folderWith(), 'packages/core', 'packages/models', 'packages/kinds/config-map')}`,
+  );
   await expectToWork(project, 'main.mts');
   expect(await typeErrorsIn(project)).toBe('');
 });

@@ -6,6 +6,7 @@ import { addApply, addDiff } from './commands/apply.ts';
 import { addConvert } from './commands/convert.ts';
 import { addDelete } from './commands/delete.ts';
 import { addGenerate } from './commands/generate.ts';
+import { addInit } from './commands/init.ts';
 import { addSpec } from './commands/spec.ts';
 import { addValidate } from './commands/validate.ts';
 import { KubectlCommand } from './kubectl-command.ts';
@@ -20,7 +21,7 @@ const program = new KubectlCommand('perkind')
   .configureOutput({ writeOut: print, writeErr: printToStderr })
   .exitOverride();
 
-for (const add of [addGenerate, addSpec, addApply, addDiff, addDelete, addValidate, addConvert]) add(program);
+for (const add of [addInit, addGenerate, addSpec, addApply, addDiff, addDelete, addValidate, addConvert]) add(program);
 
 ignoreClosedPipes();
 

@@ -4,7 +4,7 @@ import { connectWith, withConnectionFlags, type ConnectionFlags } from '../conne
 import { collect } from '../flags.ts';
 import { print, printError, printWarnings, withProgress } from '../terminal.ts';
 
-interface GenerateFlags extends Config, ConnectionFlags {
+export interface GenerateFlags extends Config, ConnectionFlags {
   config?: string;
   check?: boolean;
 }
@@ -12,10 +12,12 @@ interface GenerateFlags extends Config, ConnectionFlags {
 const DEFAULT_CONFIGS = ['json', 'yaml', 'yml'].map((extension) => `perkind.config.${extension}`);
 const MOST_FILES_SHOWN = 10;
 
-async function run(flags: GenerateFlags): Promise<void> {
-  const { generate, readConfig, renderChanges } = await import('@perkind/generator');
-  const file = flags.config ?? DEFAULT_CONFIGS.find((name) => process.getBuiltinModule('node:fs').existsSync(name));
-  const options = { ...(file ? await readConfig(file) : {}), ...flags };
+export const findConfig = ({ config }: GenerateFlags): string | undefined =>
+  config ?? DEFAULT_CONFIGS.find((name) => process.getBuiltinModule('node:fs').existsSync(name));
+
+/** Gives the files that were, or with `check` would be, changed. */
+export async function generateAndReport(options: GenerateFlags): Promise<string[]> {
+  const { generate, renderChanges } = await import('@perkind/generator');
   const cluster = options.cluster ? await connectWith(options) : undefined;
   const { packages, changedFiles, changes, warnings } = await withProgress('Generating', (onProgress) =>
     generate({ ...options, cluster, onProgress }),
@@ -25,8 +27,12 @@ async function run(flags: GenerateFlags): Promise<void> {
   if (changes?.length) print(`${renderChanges(changes, 'text')}\n`);
   const where = [options.out, options.ansible].filter(Boolean).join(' and ');
   const what = `${packages} ${packages === 1 ? 'kind' : 'kinds'} in ${where}`;
-  if (!changedFiles.length) return print(`Up to date: ${what}.\n`);
-  if (!options.check) return print(`Generated ${what}.\n`);
+  if (!changedFiles.length) print(`Up to date: ${what}.\n`);
+  else if (!options.check) print(`Generated ${what}.\n`);
+  return changedFiles;
+}
+
+function reportStale(changedFiles: string[]): void {
   const more = changedFiles.length > MOST_FILES_SHOWN ? [`and ${changedFiles.length - MOST_FILES_SHOWN} more`] : [];
   printError(
     [
@@ -38,11 +44,21 @@ async function run(flags: GenerateFlags): Promise<void> {
   process.exitCode = 1;
 }
 
-export function addGenerate(program: Command): void {
-  const command = program
-    .command('generate')
-    .description('write a typed package per kind; with no source, from the newest bundled snapshot')
-    .option('--out <dir>', 'where to write the packages; then run `npm install ./<dir>/*`')
+async function run(flags: GenerateFlags): Promise<void> {
+  const { readConfig, relinkOutput } = await import('@perkind/generator');
+  const file = findConfig(flags);
+  const options = { ...(file ? await readConfig(file) : {}), ...flags };
+  const changedFiles = await generateAndReport(options);
+  if (options.check && changedFiles.length) reportStale(changedFiles);
+  if (options.check || !options.out || options.layout === 'workspace') return;
+  const { command, warnings } = await relinkOutput(options.out, changedFiles);
+  printWarnings(warnings);
+  if (command) print(`To install the changes, run ${command}.\n`);
+}
+
+/** The flags that `generate` and `init` share. */
+export function withGenerateFlags(command: Command): Command {
+  command
     .option('--ansible <dir>', "where to write a playbook's library of modules")
     .option('--cluster', 'read the spec of the live cluster, CRDs and aggregated APIs included')
     .option(
@@ -54,7 +70,15 @@ export function addGenerate(program: Command): void {
     .option('--include <pattern>', 'only these kinds, groups or packages; * is a wildcard (repeatable)', collect)
     .option('--scope <@name>', 'the npm scope of the packages (default: @perkind)')
     .option('--strict-types', 'require the fields that the server requires, and type what it always fills in')
-    .option('--check', 'write nothing, and fail if the output is stale')
     .option('--config <file>', 'read options from a file; flags win (default: perkind.config.json or .yaml, if there)');
-  withConnectionFlags(command).action(run);
+  return withConnectionFlags(command);
+}
+
+export function addGenerate(program: Command): void {
+  const command = program
+    .command('generate')
+    .description('write a typed package per kind; with no source, from the newest bundled snapshot')
+    .option('--out <dir>', 'where to write the packages; perkind init installs them')
+    .option('--check', 'write nothing, and fail if the output is stale');
+  withGenerateFlags(command).action(run);
 }

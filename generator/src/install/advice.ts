@@ -1,0 +1,53 @@
+// What a project lacks to run and type-check a program. It is the user's to change.
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import ts from 'typescript';
+import { Dependencies } from './dependencies.ts';
+import { readJsonFile } from './json-file.ts';
+import type { PackageManager } from './package-manager.ts';
+
+const COMPILER_OPTIONS = { module: 'nodenext', target: 'es2023', types: ['node'], strict: true, noEmit: true };
+
+/** Whether Node finds this package from the project, as it does one of the workspace's root. */
+export function isResolvable(project: string, name: string): boolean {
+  const folders = createRequire(join(project, 'package.json')).resolve.paths(name) ?? [];
+  return folders.some((folder) => existsSync(join(folder, name, 'package.json')));
+}
+
+function checkTsconfig(project: string): string[] {
+  const path = join(project, 'tsconfig.json');
+  if (!existsSync(path))
+    return [`There is no tsconfig.json. This one works: ${JSON.stringify({ compilerOptions: COMPILER_OPTIONS })}`];
+  const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic() {} };
+  const parsed = ts.getParsedCommandLineOfConfigFile(path, {}, host);
+  // One that only refers to others sets no options for any file.
+  if (!parsed || (parsed.projectReferences && !parsed.fileNames.length)) return [];
+
+  const { module = ts.ModuleKind.None, moduleResolution, target, types } = parsed.options;
+  const readsExports =
+    moduleResolution === undefined
+      ? module >= ts.ModuleKind.Node16
+      : moduleResolution >= ts.ModuleResolutionKind.Node16;
+  const isOld = target === undefined ? module < ts.ModuleKind.Node16 : target < ts.ScriptTarget.ES2022;
+  return [
+    !readsExports && '"module": "nodenext" (or "moduleResolution": "bundler"), without which no package is found',
+    (isOld || (target === undefined && module === ts.ModuleKind.Preserve)) && '"target": "es2022" or later',
+    !types?.includes('node') && '"node" in "types", which TypeScript 6 and later no longer add by themselves',
+  ].flatMap((lack) => (lack ? [`tsconfig.json lacks ${lack}`] : []));
+}
+
+export const isModuleProject = (project: string): boolean =>
+  readJsonFile(join(project, 'package.json')).type === 'module';
+
+export function checkProject(project: string, { addDev }: PackageManager): string[] {
+  const dependencies = new Dependencies(project);
+  const missing = ['typescript', '@types/node'].filter((name) => !dependencies.find(name));
+  return [
+    ...(isModuleProject(project)
+      ? []
+      : ['package.json lacks "type": "module". Without it, only .mts files can use import and top-level await']),
+    ...(missing.length ? [`package.json lacks ${missing.join(' and ')}: ${addDev} ${missing.join(' ')}`] : []),
+    ...checkTsconfig(project),
+  ];
+}

@@ -1,0 +1,94 @@
+// The entries of a project's package.json that name the generated packages.
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { asObject } from '@perkind/core/json';
+import { byName } from '../naming.ts';
+import { readJsonFile, updateJsonFile } from './json-file.ts';
+import type { OutputPackage } from './output-packages.ts';
+import type { PackageManager } from './package-manager.ts';
+
+const SECTIONS = ['dependencies', 'optionalDependencies', 'devDependencies'] as const;
+type Section = (typeof SECTIONS)[number];
+
+export class Dependencies {
+  readonly #project: string;
+  readonly #manifest: Record<string, unknown>;
+  readonly #entries: { section: Section; name: string; specifier: string }[];
+
+  constructor(project: string) {
+    this.#project = project;
+    this.#manifest = readJsonFile(join(project, 'package.json'));
+    this.#entries = SECTIONS.flatMap((section) =>
+      Object.entries(asObject(this.#manifest[section])).map(([name, value]) => ({
+        section,
+        name,
+        specifier: String(value),
+      })),
+    );
+  }
+
+  find(name: string): { section: Section; specifier: string } | undefined {
+    return this.#entries.find((entry) => entry.name === name);
+  }
+
+  /** The entries that name a folder directly in `out`. */
+  linkedInto(out: string): { section: Section; name: string; target: string }[] {
+    return this.#entries.flatMap(({ section, name, specifier }) => {
+      const path = /^(?:file|link|portal):(.+)/.exec(specifier)?.[1];
+      const target = path && resolve(this.#project, path);
+      return target && dirname(target) === resolve(out) ? [{ section, name, target }] : [];
+    });
+  }
+
+  /** An entry that is there already stays in its section. */
+  set(section: Section, name: string, specifier: string): void {
+    const present = this.#entries.filter((entry) => entry.name === name);
+    for (const entry of present) entry.specifier = specifier;
+    if (!present.length) this.#entries.push({ section, name, specifier });
+  }
+
+  link(section: Section, name: string, protocol: string, folder: string): void {
+    this.set(section, name, protocol + relative(this.#project, folder).replaceAll(sep, '/'));
+  }
+
+  remove(section: Section, name: string): void {
+    const index = this.#entries.findIndex((entry) => entry.section === section && entry.name === name);
+    if (index >= 0) this.#entries.splice(index, 1);
+  }
+
+  /** Says whether package.json changed. A section that was in order stays in order. */
+  save(): boolean {
+    const sections = SECTIONS.flatMap((section) => {
+      const entries = this.#entries
+        .filter((entry) => entry.section === section)
+        .map(({ name, specifier }): [string, string] => [name, specifier]);
+      const before = Object.entries(asObject(this.#manifest[section]));
+      if (before.toSorted(byName).every((entry, index) => entry === before[index])) entries.sort(byName);
+      return entries.length || before.length ? [[section, Object.fromEntries(entries)] as const] : [];
+    });
+    return updateJsonFile(join(this.#project, 'package.json'), Object.fromEntries(sections));
+  }
+}
+
+/**
+ * Names every generated package, and none that has vanished. Kinds are optional dependencies, which every manager
+ * installs: with over ten plain ones, TypeScript stops offering imports from any package of the project.
+ */
+export function linkPackages(
+  dependencies: Dependencies,
+  out: string,
+  packages: OutputPackage[],
+  { linkProtocol }: PackageManager,
+): void {
+  const linked = dependencies.linkedInto(out);
+  // After `npm install ./kinds/*`, all kinds are plain dependencies. Later, one that is there was put there on purpose.
+  const isByHand = !linked.some(({ section }) => section === 'optionalDependencies');
+  for (const { section, name, target } of linked) {
+    const generated = packages.find(({ folder }) => resolve(out, folder) === target);
+    const isStale = generated ? generated.name !== name : !existsSync(join(target, 'package.json'));
+    if (isStale || (isByHand && generated?.isKind && section === 'dependencies')) dependencies.remove(section, name);
+  }
+  for (const { name, folder, isKind } of packages)
+    if (folder !== 'core')
+      dependencies.link(isKind ? 'optionalDependencies' : 'dependencies', name, linkProtocol, join(out, folder));
+}

@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { ConfigError } from '@perkind/core';
+import type { Config } from '../config.ts';
+import { checkProject, isModuleProject, isResolvable } from './advice.ts';
+import { writeFirstProgram } from './first-program.ts';
+import { planConfig } from './init-config.ts';
+import { readJsonFile, updateJsonFile } from './json-file.ts';
+import { linkOutput } from './link.ts';
+import { CORE } from './output-packages.ts';
+import { detectPackageManager, runInstall } from './package-manager.ts';
+
+export interface Initialized {
+  /** The output folder, from the project. */
+  out: string;
+  isIgnored: boolean;
+  /** What is left for the user to put right. */
+  warnings: string[];
+  program: { file: string; text: string; command: string };
+}
+
+function checkOutput(project: string, { out = project, layout }: Config): string {
+  if (layout === 'workspace')
+    throw new ConfigError('The layout "workspace" has no copy of core to install; use perkind generate for it');
+  const path = relative(project, out);
+  if (!path || path.split(sep)[0] === '..' || isAbsolute(path) || path.split(sep).includes('node_modules'))
+    throw new ConfigError(`--out ${out} must be a folder inside the project, ${project}, and not in node_modules`);
+  return out;
+}
+
+/** Sets up the project that the config file lies in. Nothing of it is written unless `generate` succeeds. */
+export async function init(
+  configFile: string,
+  flags: Config,
+  generate: (config: Config) => Promise<unknown>,
+): Promise<Initialized> {
+  const project = dirname(resolve(configFile));
+  const manifest = join(project, 'package.json');
+  const { config, save } = await planConfig(configFile, flags);
+  const out = checkOutput(project, config);
+  readJsonFile(manifest);
+  const manager = await detectPackageManager(project);
+
+  await generate(config);
+  save();
+  if (!existsSync(manifest)) updateJsonFile(manifest, { private: true, type: 'module' });
+  const { isIgnored, warnings } = linkOutput(project, out, manager);
+  runInstall(manager, project);
+  // Yarn may keep no node_modules, and itself refuses a project that its workspace does not list.
+  if (manager.name !== 'yarn' && !isResolvable(project, CORE))
+    throw new ConfigError(
+      `${manager.name} installed nothing for ${project}. If it lies in a workspace, add it to the workspace's packages, and run perkind init again`,
+    );
+
+  const file = isModuleProject(project) ? 'hello.ts' : 'hello.mts';
+  return {
+    out: relative(project, out),
+    isIgnored,
+    warnings: [...warnings, ...checkProject(project, manager)],
+    program: { file, text: writeFirstProgram(out, config.scope ?? '@perkind'), command: `${manager.node} ${file}` },
+  };
+}
