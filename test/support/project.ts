@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ROOT, writeFiles } from './files.ts';
 import { run } from './processes.ts';
@@ -41,4 +41,19 @@ export async function typeErrorsIn(
     cwd: project,
   });
   return stdout + stderr;
+}
+
+const STAND_IN = `#!${process.execPath}
+const fs = process.getBuiltinModule('fs'), path = process.getBuiltinModule('path');
+const { dependencies, optionalDependencies } = JSON.parse(fs.readFileSync('package.json', 'utf8').trim());
+for (const [name, specifier] of Object.entries({ ...dependencies, ...optionalDependencies })) {
+  const link = path.join('node_modules', name), target = /^(?:file|link):(.+)/.exec(specifier)?.[1];
+  fs.mkdirSync(path.dirname(link), { recursive: true });
+  if (target && !fs.lstatSync(link, { throwIfNoEntry: false })) fs.symlinkSync(path.resolve(target), link);
+}`;
+
+/** The environment in which npm and pnpm only link a project's local packages. test/packaging has the real ones. */
+export function standInForInstallers(folder) {
+  for (const name of ['npm', 'pnpm']) writeFileSync(join(folder, name), STAND_IN, { mode: 0o755 });
+  return { PATH: `${folder}:${process.env.PATH}`, npm_config_user_agent: undefined };
 }

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import ts from 'typescript';
-import { Dependencies } from './dependencies.ts';
+import { Dependencies, listAncestors } from './dependencies.ts';
 import { readJsonFile } from './json-file.ts';
 import type { PackageManager } from './package-manager.ts';
 
@@ -41,13 +41,16 @@ export const isModuleProject = (project: string): boolean =>
   readJsonFile(join(project, 'package.json')).type === 'module';
 
 export function checkProject(project: string, { addDev }: PackageManager): string[] {
-  const dependencies = new Dependencies(project);
-  const missing = ['typescript', '@types/node'].filter((name) => !dependencies.find(name));
+  // A workspace may declare its tools at the root.
+  const declared = [project, ...listAncestors(project)].map((folder) => new Dependencies(folder));
+  const lacks = (name: string) => !declared.some((dependencies) => dependencies.find(name));
+  const missing = ['typescript', '@types/node'].filter(lacks);
   return [
     ...(isModuleProject(project)
       ? []
       : ['package.json lacks "type": "module". Without it, only .mts files can use import and top-level await']),
     ...(missing.length ? [`package.json lacks ${missing.join(' and ')}: ${addDev} ${missing.join(' ')}`] : []),
+    ...(lacks('perkind') ? [`package.json lacks perkind, to generate again: ${addDev} <its git URL or tarball>`] : []),
     ...checkTsconfig(project),
   ];
 }

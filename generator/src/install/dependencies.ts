@@ -10,6 +10,12 @@ import type { PackageManager } from './package-manager.ts';
 const SECTIONS = ['dependencies', 'optionalDependencies', 'devDependencies'] as const;
 type Section = (typeof SECTIONS)[number];
 
+/** The folders above a path, nearest first. */
+export function listAncestors(path: string): string[] {
+  const parent = dirname(resolve(path));
+  return parent === resolve(path) ? [] : [parent, ...listAncestors(parent)];
+}
+
 export class Dependencies {
   readonly #project: string;
   readonly #manifest: Record<string, unknown>;
@@ -38,6 +44,11 @@ export class Dependencies {
       const target = path && resolve(this.#project, path);
       return target && dirname(target) === resolve(out) ? [{ section, name, target }] : [];
     });
+  }
+
+  /** After `npm install ./kinds/*`, every kind is a plain dependency. */
+  isInstalledByHand(out: string): boolean {
+    return !this.linkedInto(out).some(({ section }) => section === 'optionalDependencies');
   }
 
   /** An entry that is there already stays in its section. */
@@ -80,10 +91,9 @@ export function linkPackages(
   packages: OutputPackage[],
   { linkProtocol }: PackageManager,
 ): void {
-  const linked = dependencies.linkedInto(out);
-  // After `npm install ./kinds/*`, all kinds are plain dependencies. Later, one that is there was put there on purpose.
-  const isByHand = !linked.some(({ section }) => section === 'optionalDependencies');
-  for (const { section, name, target } of linked) {
+  // Once taken over, a kind among the plain dependencies was put there on purpose.
+  const isByHand = dependencies.isInstalledByHand(out);
+  for (const { section, name, target } of dependencies.linkedInto(out)) {
     const generated = packages.find(({ folder }) => resolve(out, folder) === target);
     const isStale = generated ? generated.name !== name : !existsSync(join(target, 'package.json'));
     if (isStale || (isByHand && generated?.isKind && section === 'dependencies')) dependencies.remove(section, name);

@@ -7,7 +7,7 @@ import { writeFirstProgram } from './first-program.ts';
 import { planConfig } from './init-config.ts';
 import { readJsonFile, updateJsonFile } from './json-file.ts';
 import { linkOutput } from './link.ts';
-import { CORE } from './output-packages.ts';
+import { readOutputPackages } from './output-packages.ts';
 import { detectPackageManager, runInstall } from './package-manager.ts';
 
 export interface Initialized {
@@ -47,9 +47,10 @@ export async function init(
   const { isIgnored, warnings } = linkOutput(project, out, manager);
   runInstall(manager, project);
   // Yarn may keep no node_modules, and itself refuses a project that its workspace does not list.
-  if (manager.name !== 'yarn' && !isResolvable(project, CORE))
+  const missing = manager.name !== 'yarn' && readOutputPackages(out).find(({ name }) => !isResolvable(project, name));
+  if (missing)
     throw new ConfigError(
-      `${manager.name} installed nothing for ${project}. If it lies in a workspace, add it to the workspace's packages, and run perkind init again`,
+      `${manager.name} did not install ${missing.name} in ${project}. See that optional dependencies are not omitted, and that a workspace around the project lists it; then run perkind init again`,
     );
 
   const file = isModuleProject(project) ? 'hello.ts' : 'hello.mts';

@@ -32,7 +32,7 @@ function setMember(text: string, name: string, value: unknown): string {
 
   const present = members.findLast(({ children }) => children?.[0]?.value === name)?.children?.[1];
   if (present) return splice(present.offset, present.offset + present.length, json);
-  const member = `${newLine}${JSON.stringify(name)}: ${json}`;
+  const member = `${newLine || ' '}${JSON.stringify(name)}: ${json}`;
   if (!last) return splice(text.indexOf('{') + 1, text.lastIndexOf('}'), member + eol);
   return splice(last.offset + last.length, last.offset + last.length, `,${member}`);
 }

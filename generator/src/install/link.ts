@@ -1,5 +1,5 @@
-import { dirname, join, relative, resolve } from 'node:path';
-import { Dependencies, linkPackages } from './dependencies.ts';
+import { join, relative } from 'node:path';
+import { Dependencies, linkPackages, listAncestors } from './dependencies.ts';
 import { CORE, listIgnoredFiles, readOutputPackages } from './output-packages.ts';
 import { detectPackageManager, type PackageManager } from './package-manager.ts';
 
@@ -8,6 +8,8 @@ export interface Linked {
   changed: boolean;
   /** Whether git ignores the output. */
   isIgnored: boolean;
+  /** Whether core is a link that brings no dependencies. */
+  hasBareCore: boolean;
   warnings: string[];
 }
 
@@ -47,24 +49,18 @@ export function linkOutput(project: string, out: string, manager: PackageManager
 
   const { linkProtocol, packageProtocol } = manager;
   const needed = packages.find(({ name }) => name === CORE)?.dependencies ?? {};
-  const isBare = isIgnored && linkProtocol !== packageProtocol && adoptDependencies(dependencies, needed, warnings);
-  dependencies.link('dependencies', CORE, isBare ? linkProtocol : packageProtocol, join(out, 'core'));
+  const hasBareCore =
+    isIgnored && linkProtocol !== packageProtocol && adoptDependencies(dependencies, needed, warnings);
+  dependencies.link('dependencies', CORE, hasBareCore ? linkProtocol : packageProtocol, join(out, 'core'));
   // Under Plug'n'Play, client-node finds the types that it fails to declare only among the project's own dependencies.
   if (packageProtocol === 'portal:' && needed['@types/ws'] && !dependencies.find('@types/ws'))
     dependencies.set('devDependencies', '@types/ws', needed['@types/ws']);
-  return { changed: dependencies.save(), isIgnored, warnings };
+  return { changed: dependencies.save(), isIgnored, hasBareCore, warnings };
 }
 
-/** The project around `out` that `init` has set up for it. Packages that were installed by hand are left to their owner. */
-function findProject(out: string): string | undefined {
-  for (let folder = resolve(out); folder !== dirname(folder);) {
-    folder = dirname(folder);
-    const linked = new Dependencies(folder).linkedInto(out);
-    if (linked.some(({ name }) => name === CORE))
-      return linked.some(({ section }) => section === 'optionalDependencies') ? folder : undefined;
-  }
-  return undefined;
-}
+/** The project around `out` that has installed it. */
+const findProject = (out: string) =>
+  listAncestors(out).find((folder) => new Dependencies(folder).linkedInto(out).some(({ name }) => name === CORE));
 
 /** Brings package.json up to date after a regeneration, and gives the command that installs the changes, if any must be. */
 export async function relinkOutput(
@@ -73,11 +69,16 @@ export async function relinkOutput(
 ): Promise<{ command?: string; warnings: string[] }> {
   const project = findProject(out);
   if (!project) return { warnings: [] };
+  const where = relative('.', project) && ` in ${relative('.', project)}`;
+  // Core lists the kinds, so this holds also when they come or go.
+  const isCoreChanged = changedFiles.some((path) => path.startsWith(join(out, 'core', '/')));
+  if (new Dependencies(project).isInstalledByHand(out))
+    return { ...(isCoreChanged && { command: `\`perkind init\`${where} with the same options` }), warnings: [] };
+
   const manager = await detectPackageManager(project);
-  const { changed, isIgnored, warnings } = linkOutput(project, out, manager);
+  const { changed, hasBareCore, warnings } = linkOutput(project, out, manager);
   // Links show changes at once. But core may have new dependencies or be a copy, and Bun copies every package.
-  const isNewCore = !isIgnored && changedFiles.some((path) => path.startsWith(join(out, 'core', '/')));
-  if (!changed && !isNewCore && !(manager.name === 'bun' && changedFiles.length)) return { warnings };
-  const where = relative('.', project);
-  return { command: `\`${manager.name} install\`${where && ` in ${where}`}`, warnings };
+  const isBehind = manager.name === 'bun' ? changedFiles.length > 0 : isCoreChanged && !hasBareCore;
+  if (!changed && !isBehind) return { warnings };
+  return { command: `\`${manager.name} install\`${where}`, warnings };
 }
