@@ -1,4 +1,4 @@
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
@@ -21,6 +21,15 @@ const PROGRAMS = {
   'main.cjs': `const { connect } = require('@perkind/core');\nconst { ConfigMap } = require('@perkind/config-map/snake');\n${BODY}`,
 };
 
+// The simulated node is registered by a worker thread.
+const LAB = `import { startCluster } from '@perkind/core/testing';
+import { Node } from '@perkind/node';
+const { cluster, stop } = await startCluster({ pods: 'simulated' });
+for await (const node of cluster.api(Node).list()) console.log(node.kind);
+await stop();`;
+const FAILING = `import { connect } from '@perkind/core';
+await connect({ kubeconfig: 'missing' }).catch((error) => console.log(error.stack));`;
+
 async function expectToWork(project, ...programs) {
   for (const program of programs) {
     const name = unique('installed');
@@ -33,30 +42,51 @@ async function expectToWork(project, ...programs) {
   }
 }
 
-async function projectWith(perkind) {
+async function projectWith(perkind, setUp) {
   const project = folderWith(PROGRAMS);
-  await shell(project, `npm install ${perkind} && npx --no perkind generate --out kinds && npm install ./kinds/*`);
+  await shell(project, `npm install ${perkind} && ${setUp}`);
   return project;
 }
 
-test('from the tarball: ESM, require, a bundle and both compilers', SLOW, async () => {
-  const project = await projectWith(await pack(folderWith(), '.'));
-  const bundles = { 'bundle.mjs': 'esm', 'bundle.cjs': 'cjs' };
-  const alone = folderWith();
-  for (const [name, format] of Object.entries(bundles))
-    await build({
-      entryPoints: [join(project, 'main.mts')],
-      bundle: true,
-      platform: 'node',
-      format,
-      outfile: join(alone, name),
-      logLevel: 'error',
+test(
+  'from the tarball, by hand: ESM, require, a bundle, every entry point, source maps and both compilers',
+  SLOW,
+  async () => {
+    const project = await projectWith(
+      await pack(folderWith(), '.'),
+      'npx --no perkind generate --out kinds && npm install ./kinds/*',
+    );
+    const bundles = { 'bundle.mjs': 'esm', 'bundle.cjs': 'cjs' };
+    const alone = folderWith();
+    for (const [name, format] of Object.entries(bundles))
+      await build({
+        entryPoints: [join(project, 'main.mts')],
+        bundle: true,
+        platform: 'node',
+        format,
+        outfile: join(alone, name),
+        logLevel: 'error',
+      });
+    await expectToWork(project, 'main.mts', 'main.cjs');
+    await expectToWork(alone, ...Object.keys(bundles));
+
+    const entryPoints = readdirSync(join(ROOT, 'packages/core/src'))
+      .filter((name) => /^[\w-]+\.ts$/.test(name))
+      .map((name) => `@perkind/core/${name.slice(0, -3)}`.replace('/index', ''));
+    writeFiles(project, {
+      'all.mts': entryPoints.map((name, index) => `export * as entry${index} from '${name}';`).join('\n'),
+      'lab.mjs': LAB,
+      'fail.mjs': FAILING,
     });
-  await expectToWork(project, 'main.mts', 'main.cjs');
-  await expectToWork(alone, ...Object.keys(bundles));
-  writeFiles(project, { 'required.cts': PROGRAMS['main.mts'] });
-  for (const compiler of Object.values(COMPILERS)) expect(await typeErrorsIn(project, { compiler })).toBe('');
-});
+    expect((await shell(project, 'node all.mts && node lab.mjs')).stdout).toBe('Node\n');
+    expect((await shell(project, 'node --enable-source-maps fail.mjs')).stdout).toMatch(
+      /kinds\/core\/src\/connection\/[\w-]+\.ts:\d+/,
+    );
+
+    writeFiles(project, { 'required.cts': PROGRAMS['main.mts'] });
+    for (const compiler of Object.values(COMPILERS)) expect(await typeErrorsIn(project, { compiler })).toBe('');
+  },
+);
 
 test('from the git URL', SLOW, async () => {
   const repository = folderWith();
@@ -67,7 +97,7 @@ test('from the git URL', SLOW, async () => {
     .filter((path) => existsSync(join(ROOT, path))))
     cpSync(join(ROOT, file), join(repository, file));
   await shell(repository, COMMIT);
-  await expectToWork(await projectWith(`git+file://${repository}`), 'main.mts');
+  await expectToWork(await projectWith(`git+file://${repository}`, 'npx --no perkind init'), 'main.mts');
 });
 
 test('from the tarballs of core, models and a kind', SLOW, async () => {
