@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { useOwnCluster } from '../support/cluster.ts';
 import { ROOT, useFolders } from '../support/files.ts';
-import { linkWorkspace, typeErrorsIn } from '../support/project.ts';
+import { linkWorkspace, standInForInstallers, typeErrorsIn } from '../support/project.ts';
 import { readBlocks, runPage } from './run-page.ts';
 
 const t = useOwnCluster();
@@ -11,12 +11,13 @@ const folderWith = useFolders();
 const PAGES = ['README.md', 'packages/core/README.md', 'CONTRIBUTING.md', ...globSync('docs/*.md', { cwd: ROOT })];
 const textOf = (page) => readFileSync(join(ROOT, page), 'utf8');
 
-test.for(PAGES.filter((page) => readBlocks(textOf(page)).length))(
+// The tutorial installs from a registry, so test/packaging runs it.
+test.for(PAGES.filter((page) => page !== 'docs/tutorial.md' && readBlocks(textOf(page)).length))(
   'the examples of %s work, in order',
   async (page, context) => {
     const cwd = folderWith();
     linkWorkspace(cwd);
-    await runPage(textOf(page), { cwd, access: t.access, context });
+    await runPage(textOf(page), { cwd, access: t.access, context, env: standInForInstallers(folderWith()) });
     // Vitest's own declarations need the DOM's.
     const skipLibCheck = textOf(page).includes("from 'vitest'");
     if (textOf(page).includes('```ts'))

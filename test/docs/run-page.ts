@@ -31,8 +31,8 @@ const STEPS = {
 };
 
 /** Runs a page's code blocks in order. Its programs stay in the folder, for the caller to type-check at once. */
-export async function runPage(page, { cwd, access, context }) {
+export async function runPage(page, { cwd, access, context, env = {} }) {
   context.skip(!hasAnsible && page.includes('# playbook.yml'), 'needs Ansible');
   for (const [index, [, language, text]] of readBlocks(page).entries())
-    await STEPS[language](text, { cwd, access, index, env: { KUBECONFIG: access.kubeconfig } });
+    await STEPS[language](text, { cwd, access, index, env: { ...env, KUBECONFIG: access.kubeconfig } });
 }

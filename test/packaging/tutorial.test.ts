@@ -1,0 +1,38 @@
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { useOwnCluster } from '../support/cluster.ts';
+import { ROOT, useFolders, writeFiles } from '../support/files.ts';
+import { pack, shell } from './outside.ts';
+
+const t = useOwnCluster();
+const parent = useFolders()();
+beforeAll(() => pack(parent, '.'));
+
+const SLOW = { timeout: 400_000 };
+const readBlocks = (page) => [...readFileSync(join(ROOT, page), 'utf8').matchAll(/^```(\w+)\n([^]*?)^```/gm)];
+
+/** Does what a reader would: runs commands, compares what they print, and saves files under the name on their first line. */
+async function follow(name, blocks) {
+  const project = join(parent, name);
+  mkdirSync(project);
+  let printed;
+  for (const [, language, text] of blocks) {
+    if (language === 'text') expect(printed.stdout).toContain(text);
+    else if (['sh', 'console'].includes(language))
+      printed = await shell(project, `set -e\n${text}`, { KUBECONFIG: t.access.kubeconfig });
+    else writeFiles(project, { [/^(?:#|\/\/) (\S+)/.exec(text)[1]]: text });
+  }
+  return printed;
+}
+
+test('the tutorial works as written', SLOW, async () => {
+  const { stdout } = await follow('tutorial', readBlocks('docs/tutorial.md'));
+  expect(stdout).toMatch(/backups\.shop\.example.*deleted/);
+  expect(t.kubectl(['get', 'configmaps', '--all-namespaces'])).not.toContain(' shop ');
+});
+
+test("the README's first screen leads from nothing to a running program", SLOW, async () => {
+  const blocks = readBlocks('README.md').slice(0, 3);
+  expect(await follow('readme', blocks)).toMatchObject({ stdout: 'true created\nfalse unchanged\n', stderr: '' });
+});
