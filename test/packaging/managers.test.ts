@@ -2,7 +2,7 @@ import { appendFileSync, cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { unique, useSharedCluster } from '../support/cluster.ts';
-import { useFolders, writeFiles } from '../support/files.ts';
+import { ROOT, useFolders, writeFiles } from '../support/files.ts';
 import { listAutoImports } from './editor.ts';
 import { COMMIT, pack, setUpManagers, shell, startEmptyRegistry } from './outside.ts';
 
@@ -51,6 +51,8 @@ export const wrong: ConfigMap = { metadata: { name: 1 } };
 
 describe.each(Object.entries(MANAGERS))('%s', { timeout: 400_000 }, (name, manager) => {
   const { add, exec, frozen, linker, node = 'node', restore = `${frozen} && ${exec} perkind generate` } = manager;
+  // TypeScript 7 is several times faster, but Plug'n'Play needs the compiler that Yarn has patched.
+  const tsc = linker === 'pnp' ? 'yarn tsc' : `node ${join(ROOT, 'node_modules/typescript-7/bin/tsc')}`;
   const sh = (cwd, command) =>
     shell(cwd, command, { ...env, CI: 'true', YARN_NODE_LINKER: linker, KUBECONFIG: t.access.kubeconfig });
 
@@ -85,7 +87,7 @@ describe.each(Object.entries(MANAGERS))('%s', { timeout: 400_000 }, (name, manag
     expect(stdout).toContain(`run \`${node} hello.ts\``);
 
     const clone = await commitAndClone(project);
-    await sh(clone, `${frozen} && ${exec} tsc`);
+    await sh(clone, `${frozen} && ${tsc}`);
     await expectToEnsure(clone);
     await sh(clone, `${exec} perkind init`);
     expect((await sh(clone, 'git status --porcelain')).stdout).toBe('');
@@ -97,7 +99,7 @@ describe.each(Object.entries(MANAGERS))('%s', { timeout: 400_000 }, (name, manag
     await sh(project, `git rm -r --cached --quiet kinds && ${exec} perkind init --include ConfigMap`);
     const bare = await commitAndClone(project);
     expect(existsSync(join(bare, 'kinds'))).toBe(false);
-    await sh(bare, `${restore} && ${exec} tsc`);
+    await sh(bare, `${restore} && ${tsc}`);
     await expectToEnsure(bare);
     expect((await sh(bare, 'git status --porcelain')).stdout).toBe('');
     expect(registry.asked).toEqual([]);
@@ -130,7 +132,7 @@ describe.each(Object.entries(MANAGERS))('%s', { timeout: 400_000 }, (name, manag
     await expectToEnsure(member);
 
     const clone = await commitAndClone(root);
-    await sh(clone, `${frozen} && cd apps/shop && ${exec} tsc`);
+    await sh(clone, `${frozen} && cd apps/shop && ${tsc}`);
     await expectToEnsure(clone);
     await expectToEnsure(join(clone, 'apps/shop'));
     expect(registry.asked).toEqual([]);
