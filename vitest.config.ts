@@ -1,12 +1,35 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { configDefaults, defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 import { forbidSkips } from './test/support/forbid-skips.ts';
 
 const core = (file: string) => join(import.meta.dirname, 'packages/core/src', file);
 
 const globalSetup = ['test/support/shared-plane.ts'];
-const INSTALLS = 'test/packaging/**/*.test.ts';
+// What `./dev test-slow` runs, longest first.
+const SLOW = [
+  'packaging/managers',
+  'packaging/install',
+  'cli/applications',
+  'tasks/like-kubernetes-core',
+  'formats/release',
+  'cli/never-stricter',
+  'generator/corpus',
+  'cli/helm',
+  'packaging/tutorial',
+  'tasks/founding',
+  'packaging/publish',
+].map((name) => `test/${name}.test.ts`);
+
+/** With no earlier run to go by, vitest orders by size, and a long file that starts last leaves a core idle. */
+class LongestFirst extends BaseSequencer {
+  async sort(files: TestSpecification[]) {
+    const rank = ({ moduleId }: TestSpecification) => SLOW.findIndex((path) => moduleId.endsWith(path));
+    return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b));
+  }
+}
+
 const mustRunEverything = process.env.CI && existsSync(join(import.meta.dirname, '../shared'));
 
 export default defineConfig({
@@ -22,11 +45,12 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 300_000,
     maxWorkers: 2,
+    sequence: { sequencer: LongestFirst },
     expect: { poll: { timeout: 30_000, interval: 100 } },
     projects: [
       { extends: true, test: { name: 'unit', include: ['{packages/core,generator}/src/**/*.test.ts'] } },
-      { extends: true, test: { name: 'whole', include: ['test/**/*.test.ts'], exclude: [INSTALLS], globalSetup } },
-      { extends: true, test: { name: 'installs', include: [INSTALLS], globalSetup } },
+      { extends: true, test: { name: 'whole', include: ['test/**/*.test.ts'], exclude: SLOW, globalSetup } },
+      { extends: true, test: { name: 'slow', include: SLOW, globalSetup } },
     ],
   },
 });
