@@ -79,7 +79,7 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
 
   const planners: (() => Update)[] = [];
   if (folder) {
-    const files = emitPackages(plan, { scope, kubernetes: sources.version }, layout, onProgress);
+    const files = emitPackages({ ...plan, kept }, { scope, kubernetes: sources.version }, layout, onProgress);
     planners.push(() => folder.reopen().updateTo(files, isNeededBy(kept, layout)));
   }
   if (library && ansible) {

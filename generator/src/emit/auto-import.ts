@@ -1,6 +1,7 @@
 // TypeScript's server looks for names to import in at most ten plain dependencies, and kinds are more. It also offers a
 // linked package by its relative path until the program has imported it by name. These files make up for both.
 import { ModuleDeclarationKind, StructureKind, VariableDeclarationKind } from 'ts-morph';
+import { byName } from '../naming.ts';
 import type { KindPackage } from '../plan.ts';
 import { printModule, type Files } from './source.ts';
 import { toIdentifier } from './symbols.ts';
@@ -9,8 +10,9 @@ import { toIdentifier } from './symbols.ts';
 export const KIND_INDEX = '.auto-import.d.ts';
 
 export function emitAutoImports(packages: KindPackage[], scope: string): Files {
+  const sorted = packages.toSorted((a, b) => byName([a.name, a], [b.name, b]));
   const index = printModule(
-    packages.map(({ name, versions: [{ kind }] }) => ({
+    sorted.map(({ name, versions: [{ kind }] }) => ({
       kind: StructureKind.Module,
       hasDeclareKeyword: true,
       declarationKind: ModuleDeclarationKind.Module,
@@ -27,7 +29,7 @@ export function emitAutoImports(packages: KindPackage[], scope: string): Files {
   );
   // For a tsconfig.json that includes the output folder.
   const imports = printModule(
-    packages.map(({ name }) => ({ kind: StructureKind.ImportDeclaration, moduleSpecifier: `${scope}/${name}` })),
+    sorted.map(({ name }) => ({ kind: StructureKind.ImportDeclaration, moduleSpecifier: `${scope}/${name}` })),
   );
   return new Map([
     [`models/${KIND_INDEX}`, index],

@@ -1,5 +1,5 @@
 import { listInstalled, readInstalled } from '../installation.ts';
-import type { GenerationPlan } from '../plan.ts';
+import type { GenerationPlan, KindPackage } from '../plan.ts';
 import { emitAutoImports } from './auto-import.ts';
 import { emitKindPackage } from './kind-package.ts';
 import { emitModels } from './models.ts';
@@ -24,14 +24,14 @@ function copyCore(): Files {
   );
 }
 
-/** Every file of the output folder. */
+/** Every file of the output folder, except those of the earlier packages that are `kept`. */
 export function emitPackages(
-  plan: GenerationPlan,
+  plan: GenerationPlan & { kept?: KindPackage[] },
   source: Omit<PackageInfo, 'layout'>,
   layout: Layout,
   onProgress?: (text: string) => void,
 ): Files {
-  const { packages, definitions } = plan;
+  const { packages, definitions, kept = [] } = plan;
   const origin = { ...source, layout };
   const symbols = nameTypes(
     Object.keys(definitions),
@@ -45,7 +45,8 @@ export function emitPackages(
   if (layout === 'flat') add('core', copyCore());
   onProgress?.('Writing types');
   add('models', emitModels(plan, symbols, origin));
-  if (layout === 'flat') emitAutoImports(packages, origin.scope).forEach((text, path) => files.set(path, text));
+  if (layout === 'flat')
+    emitAutoImports([...packages, ...kept], origin.scope).forEach((text, path) => files.set(path, text));
   for (const [index, kindPackage] of packages.entries()) {
     onProgress?.(`Writing package ${index + 1} of ${packages.length}`);
     add(packageFolder(kindPackage.name, layout), emitKindPackage(kindPackage, context, origin));
