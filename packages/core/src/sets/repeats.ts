@@ -5,7 +5,8 @@ import type { Resolved } from './schedule.ts';
 
 /** Warns on each mention of an object but its first. */
 export function warnOfRepeats([first, ...later]: Resolved[], consequence: string): void {
-  const place = first && sourceLocation(first.source);
+  // Finding a line parses its document again.
+  const place = first && later.length > 0 && sourceLocation(first.source);
   for (const { target, warnings } of later)
     warnings.push(
       `${describeTarget(target)} is given more than once${place ? `, first at ${place}` : ''}; ${consequence}`,
