@@ -63,12 +63,15 @@ export function parseJson(text: string): unknown {
 }
 
 /** `JSON.stringify` that writes bigints as exact integers. */
-export const stringifyJson = (value: unknown, indent?: number): string =>
-  JSON.stringify(
-    value,
-    (_key, inner: unknown) => (typeof inner === 'bigint' ? exactJson.rawJSON(`${inner}`) : inner),
-    indent,
-  );
+export function stringifyJson(value: unknown, indent?: number): string {
+  try {
+    // A replacer makes it several times slower, and only a bigint needs one.
+    return JSON.stringify(value, undefined, indent);
+  } catch {
+    const exact = (_key: string, inner: unknown) => (typeof inner === 'bigint' ? exactJson.rawJSON(`${inner}`) : inner);
+    return JSON.stringify(value, exact, indent);
+  }
+}
 
 /** JSON text with some characters written as `\uXXXX`. */
 export const escapeCharacters = (json: string, characters: RegExp): string =>
@@ -79,5 +82,7 @@ export const byName = ([a]: [string, unknown], [b]: [string, unknown]): number =
 /** A copy with the keys in order, at every depth. */
 export function sortKeys(value: unknown): unknown {
   if (!isObject(value)) return isList(value) ? value.map(sortKeys) : value;
-  return mapValues(Object.fromEntries(Object.entries(value).sort(byName)), sortKeys);
+  const sorted: JsonObject = {};
+  for (const key of Object.keys(value).sort()) setOwn(sorted, key, sortKeys(value[key]));
+  return sorted;
 }
