@@ -12,6 +12,13 @@ export const deployment = (name, spec = {}, pod = {}) => ({
   spec: { replicas: 0, ...workloadSpec(name, pod), ...spec },
 });
 
+export const job = (name, spec = {}, image = 'example.invalid/app:1') => ({
+  apiVersion: 'batch/v1',
+  kind: 'Job',
+  metadata: { name },
+  spec: { template: { spec: { restartPolicy: 'Never', containers: [{ name: 'main', image }] } }, ...spec },
+});
+
 export const configMap = (name, data = { key: 'value' }, metadata = {}) => ({
   apiVersion: 'v1',
   kind: 'ConfigMap',

@@ -1,6 +1,7 @@
 import { warnOfDroppedStatus } from '../api/dropped-status.ts';
 import { absentIfNotFound, type Address, type Call, type Resource } from '../api/resource.ts';
 import { write } from '../api/write.ts';
+import { readAnnotation, RECREATE } from '../util/annotations.ts';
 import { ForbiddenError } from '../util/errors.ts';
 import type { WireObject } from '../util/object.ts';
 import type { Action } from '../api/types.ts';
@@ -55,11 +56,12 @@ async function writeOrRecreate(
 export async function createOrUpdate(
   resource: Resource,
   given: WireObject,
-  options: ApplyOptions,
+  shared: ApplyOptions,
   earlierWarnings: string[],
   known?: Known,
 ): Promise<WireResult> {
   const { kind } = resource;
+  const options = readAnnotation(given, RECREATE) === 'true' ? { ...shared, recreate: true } : shared;
   const address = { name: given.metadata.name, namespace: given.metadata.namespace };
   const target = resource.target(address);
   const from = readFrom(target, given.metadata, options.ifUnchanged);

@@ -7,9 +7,10 @@ import { assertDescriptor, type Casing, type Kind } from '../schema/kind.ts';
 import { findCrdKind, isDefinition } from '../sets/defined-kinds.ts';
 import { ensureMembers } from '../sets/ensure-all.ts';
 import { conclude, toMember, toSetEntry, type Member } from '../sets/member.ts';
+import { prepareSet } from '../sets/prepare-set.ts';
 import { removeMembers, removeSelected, selectMembers } from '../sets/remove-all.ts';
 import { boundedLookUp, resolveMembers, type LookUp, type ResolvedSet } from '../sets/resolve.ts';
-import { isResolved, type Resolved } from '../sets/schedule.ts';
+import { isResolved, Scheduler, type Resolved } from '../sets/schedule.ts';
 import type { SetResult } from '../sets/types.ts';
 import type { JsonObject } from '../util/json.ts';
 import type { Target } from '../util/text.ts';
@@ -117,7 +118,11 @@ export class ObjectSet {
       return this.#edge([...this.#edges.keys()].find(isItsKind)).object(wire);
     };
     const wait = typeof options.wait === 'object' ? waitShowing(options.wait, show) : options.wait;
-    await ensureMembers({ ...this.#set, members }, { ...options, wait, onProgress: this.#progress(options) });
+    const running = { ...options, wait, onProgress: this.#progress(options) };
+    const scheduler = new Scheduler(members, running);
+    const prepared = await prepareSet({ ...this.#set, members }, running, scheduler);
+    // A write under way is let finish, so only the scheduler has the signal.
+    await ensureMembers({ ...prepared, scheduler, options: { ...running, signal: undefined } });
     return conclude(
       this.#set.members.map((member) => this.#shown(member)),
       options,

@@ -38,6 +38,8 @@ const STAGES = [
   ],
 ];
 
+export const LAST_STAGE = STAGES.length - 1;
+
 const STAGE_BY_KIND = new Map(STAGES.flatMap((kinds, stage) => kinds.map((kind) => [kind, stage] as const)));
 
 export const applyStage = (kind: KindInfo): number =>

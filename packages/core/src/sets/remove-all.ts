@@ -9,10 +9,12 @@ import { buildResult, type WireResult } from '../apply/diff.ts';
 import { addressToRemove, awaitGone, readFromGiven, removeAt } from '../apply/remove.ts';
 import type { RemoveOptions } from '../apply/types.ts';
 import type { RemoveMatchingOptions } from './types.ts';
+import { dependenciesWithin } from './dependencies.ts';
 import { type Member } from './member.ts';
 import { warnOfRepeats } from './repeats.ts';
 import { type ResolvedSet } from './resolve.ts';
-import { byObject, inStages, Scheduler, type Resolved, type RunOptions } from './schedule.ts';
+import { inRounds } from './rounds.ts';
+import { byObject, inStages, isResolved, Scheduler, type Resolved, type RunOptions } from './schedule.ts';
 
 type Removing = RemoveOptions & RunOptions;
 
@@ -22,9 +24,12 @@ async function removeInStages(
   scheduler: Scheduler,
   options: Removing,
   removeOne: (member: Resolved) => Promise<WireResult>,
+  definer: (member: Resolved) => Resolved | undefined = () => undefined,
 ): Promise<void> {
   const deadline = waitDeadline(options.wait);
-  for (const stage of inStages(members).reverse()) {
+  const sound = members.filter(isResolved);
+  const { rounds } = inRounds(sound, dependenciesWithin(sound), definer);
+  for (const stage of rounds.flatMap(inStages).reverse()) {
     for (const mentions of byObject(stage)) warnOfRepeats(mentions, 'it is removed once');
     await scheduler.write(stage, async (member, [first]) => {
       const isRepeat = member !== first && first?.result;
@@ -48,7 +53,7 @@ export async function removeMembers({ members, definers }: ResolvedSet, options:
       addressToRemove(member.resource, member.input, options, { warn: (message) => member.warnings.push(message) }),
     );
   });
-  return removeInStages(members, scheduler, options, (member) => {
+  const removeOne = (member: Resolved) => {
     const { resource, target, warnings } = member;
     return removeAt(resource, target, { ...options, signal: undefined }, warnings, undefined, from(member)).catch(
       (error: unknown) => {
@@ -61,7 +66,8 @@ export async function removeMembers({ members, definers }: ResolvedSet, options:
         throw error;
       },
     );
-  });
+  };
+  return removeInStages(members, scheduler, options, removeOne, ({ resource }) => definers.get(resource) as Resolved);
 }
 
 /** A member for each object that the selectors match. */

@@ -2,11 +2,11 @@ import type { Deadline } from '../readiness/deadline.ts';
 import { WaitError } from '../readiness/wait-error.ts';
 import type { Definitions } from './definitions.ts';
 import type { Resolved } from './schedule.ts';
-import { writeMembers, type PreparedSet } from './write-members.ts';
+import { writeMembers, type RunningSet } from './write-members.ts';
 
 /** Writes the objects of each CRD as soon as it is established, and fails those of a CRD that never is. */
 export async function writeDeferred(
-  set: PreparedSet,
+  set: RunningSet,
   deferred: Resolved[],
   definitions: Definitions,
   deadline: Deadline,

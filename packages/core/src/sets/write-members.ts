@@ -1,23 +1,18 @@
 import { backoff, sleep } from '../util/time.ts';
 import { KindNotServedError } from '../util/errors.ts';
 import { sameJson } from '../util/json.ts';
-import type { WireObject } from '../util/object.ts';
 import type { WireResult } from '../apply/diff.ts';
 import { createOrUpdate, type Known } from '../apply/ensure.ts';
 import { predictOffline, type SetApplyOptions } from './predict-offline.ts';
-import type { Member } from './member.ts';
 import { predictAfter } from './predict-repeats.ts';
 import { prefetch } from './prefetch.ts';
+import type { PreparedSet } from './prepare-set.ts';
 import { reportNetEffect } from './repeats.ts';
-import type { Resolved, Scheduler } from './schedule.ts';
+import type { Resolved, RunOptions, Scheduler } from './schedule.ts';
 
-/** A set whose objects have all been checked. */
-export interface PreparedSet {
-  members: Member[];
-  desired: (member: Resolved) => WireObject;
-  /** The CRD of a member's kind, if the set has it. */
-  definer: (member: Resolved) => Resolved | undefined;
-  options: SetApplyOptions;
+/** A set that is being written. */
+export interface RunningSet extends PreparedSet {
+  options: SetApplyOptions & RunOptions;
   scheduler: Scheduler;
 }
 
@@ -34,7 +29,7 @@ async function onceServed(work: () => Promise<WireResult>, signal: AbortSignal):
 }
 
 function predict(
-  set: PreparedSet,
+  set: RunningSet,
   member: Resolved,
   mentions: Resolved[],
   known: Known | undefined,
@@ -51,7 +46,7 @@ function predict(
 }
 
 /** The net effect of mentions that differ. Undefined if any would fail, which the real run then reports. */
-async function predictNet(set: PreparedSet, mentions: Resolved[]): Promise<WireResult | undefined> {
+async function predictNet(set: RunningSet, mentions: Resolved[]): Promise<WireResult | undefined> {
   const [first, ...later] = mentions.map(set.desired);
   if (later.every((desired) => sameJson(desired, first))) return undefined;
   const outcomes = await Promise.all(mentions.map((member) => predict(set, member, mentions, undefined))).catch(
@@ -61,7 +56,7 @@ async function predictNet(set: PreparedSet, mentions: Resolved[]): Promise<WireR
 }
 
 /** Writes members that do not depend on each other, or predicts their writes. */
-export async function writeMembers(set: PreparedSet, stage: Resolved[]): Promise<void> {
+export async function writeMembers(set: RunningSet, stage: Resolved[]): Promise<void> {
   const { options, scheduler } = set;
   const known = await prefetch(stage, scheduler);
   const predictions = new Map<Resolved[], WireResult | undefined>();

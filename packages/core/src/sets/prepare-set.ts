@@ -1,0 +1,72 @@
+import type { ApplyOptions } from '../apply/attempt.ts';
+import { prepareDesired, validateDesired } from '../apply/desired.ts';
+import type { WireObject } from '../util/object.ts';
+import { describeTarget } from '../util/text.ts';
+import { badDependency, resolveDependencies, type Dependencies } from './dependencies.ts';
+import type { Member } from './member.ts';
+import { warnOfRepeats } from './repeats.ts';
+import type { ResolvedSet } from './resolve.ts';
+import { inRounds } from './rounds.ts';
+import { byObject, isResolved, type Resolved, type Scheduler } from './schedule.ts';
+
+/** A set whose objects have all been checked and put in order. */
+export interface PreparedSet {
+  members: Member[];
+  desired: (member: Resolved) => WireObject;
+  /** The CRD of a member's kind, if the set has it. */
+  definer: (member: Resolved) => Resolved | undefined;
+  /** The first mention of an object stands for them all. */
+  isFirst: (member: Member) => member is Resolved;
+  dependencies: Dependencies;
+  rounds: Resolved[][];
+}
+
+async function checkMembers(
+  members: Member[],
+  options: ApplyOptions,
+  scheduler: Scheduler,
+): Promise<Map<Resolved, WireObject>> {
+  const desiredBy = new Map<Resolved, WireObject>();
+  await scheduler.check(members, async (member) => {
+    const { resource, input, warnings } = member;
+    const call = { warn: (message: string) => warnings.push(message) };
+    resource.require('get');
+    const desired = prepareDesired(resource, input, options, call);
+    member.target = resource.target(desired.metadata);
+    desiredBy.set(member, desired);
+    await validateDesired(resource, desired, options.validate, call);
+  });
+  return desiredBy;
+}
+
+/** Finds all that can be wrong with a set before its first write, and leaves each fault on its member. */
+export async function prepareSet(
+  { members, definers }: ResolvedSet,
+  options: ApplyOptions,
+  scheduler: Scheduler,
+): Promise<PreparedSet> {
+  const desiredBy = await checkMembers(members, options, scheduler);
+  const firsts = new Map<Member | undefined, Resolved | undefined>();
+  for (const mentions of byObject(members.filter(isResolved))) {
+    warnOfRepeats(mentions, 'they are applied in order, and the first reports the net effect');
+    for (const member of mentions) firsts.set(member, mentions[0]);
+  }
+  const definer = (member: Resolved) => firsts.get(definers.get(member.resource));
+
+  const sound = members.filter(isResolved);
+  const dependencies = await resolveDependencies(sound, scheduler);
+  const { rounds, cycle } = inRounds(sound, dependencies, definer);
+  await scheduler.check(cycle, (member) => {
+    const at = cycle.indexOf(member);
+    const path = [...cycle.slice(at), ...cycle.slice(0, at), member].map(({ target }) => describeTarget(target));
+    throw badDependency(member, `it is in a cycle: ${path.join(' needs ')}`);
+  });
+  return {
+    members,
+    desired: (member) => desiredBy.get(member) as WireObject,
+    definer,
+    isFirst: (member): member is Resolved => isResolved(member) && firsts.get(member) === member,
+    dependencies,
+    rounds,
+  };
+}
