@@ -1,5 +1,6 @@
 import { prepare } from '../api/prepare.ts';
 import type { Call, Resource } from '../api/resource.ts';
+import { APPEND_HASH, readAnnotation } from '../util/annotations.ts';
 import { ValidationError } from '../util/errors.ts';
 import { asList, asObject, dig, isObject, mapValues, omit } from '../util/json.ts';
 import { LAST_APPLIED, type WireObject } from '../util/object.ts';
@@ -28,7 +29,14 @@ export function prepareDesired(
   const cameFromServer = readFrom(target, given.metadata, ifUnchanged).uid !== undefined;
   if (!cameFromServer && isAggregatedRole(resource.kind, given) && asList(given.rules).length)
     call.warn(`${describeTarget(target)}: rules is ignored; an aggregated role gets them from its controller`);
-  return appendHash ? withHashedName(resource.kind, given) : given;
+  if (readAnnotation(given, APPEND_HASH) !== 'true') return appendHash ? withHashedName(resource.kind, given) : given;
+  // Left on the stored object, it would have a copy of that hashed again.
+  const annotations = omit(asObject(given.metadata.annotations), [APPEND_HASH]);
+  const metadata = {
+    ...omit(given.metadata, ['annotations']),
+    ...(Object.keys(annotations).length && { annotations }),
+  };
+  return withHashedName(resource.kind, { ...given, metadata } as WireObject);
 }
 
 /** An object less what the server owns, so that one that was read from it can be passed back. */

@@ -1,8 +1,10 @@
 import type { ApplyOptions } from '../apply/attempt.ts';
 import { prepareDesired, validateDesired } from '../apply/desired.ts';
+import { asText, dig } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { describeTarget } from '../util/text.ts';
 import { badDependency, resolveDependencies, type Dependencies } from './dependencies.ts';
+import { HashedNames } from './hashed-names.ts';
 import type { Member } from './member.ts';
 import { warnOfRepeats } from './repeats.ts';
 import type { ResolvedSet } from './resolve.ts';
@@ -21,22 +23,22 @@ export interface PreparedSet {
   rounds: Resolved[][];
 }
 
-async function checkMembers(
-  members: Member[],
-  options: ApplyOptions,
-  scheduler: Scheduler,
-): Promise<Map<Resolved, WireObject>> {
-  const desiredBy = new Map<Resolved, WireObject>();
+async function checkMembers(members: Member[], options: ApplyOptions, scheduler: Scheduler): Promise<void> {
+  const hashed = new HashedNames();
   await scheduler.check(members, async (member) => {
     const { resource, input, warnings } = member;
     const call = { warn: (message: string) => warnings.push(message) };
     resource.require('get');
     const desired = prepareDesired(resource, input, options, call);
+    const givenName = asText(dig(input, 'metadata', 'name'));
+    if (givenName && givenName !== desired.metadata.name) hashed.add(givenName, desired);
     member.target = resource.target(desired.metadata);
-    desiredBy.set(member, desired);
+    member.input = desired;
     await validateDesired(resource, desired, options.validate, call);
   });
-  return desiredBy;
+  await scheduler.check(members, ({ input, resource }) =>
+    hashed.rewrite(input as WireObject, () => resource.described()),
+  );
 }
 
 /** Finds all that can be wrong with a set before its first write, and leaves each fault on its member. */
@@ -45,7 +47,7 @@ export async function prepareSet(
   options: ApplyOptions,
   scheduler: Scheduler,
 ): Promise<PreparedSet> {
-  const desiredBy = await checkMembers(members, options, scheduler);
+  await checkMembers(members, options, scheduler);
   const firsts = new Map<Member | undefined, Resolved | undefined>();
   for (const mentions of byObject(members.filter(isResolved))) {
     warnOfRepeats(mentions, 'they are applied in order, and the first reports the net effect');
@@ -63,7 +65,7 @@ export async function prepareSet(
   });
   return {
     members,
-    desired: (member) => desiredBy.get(member) as WireObject,
+    desired: (member) => member.input as WireObject,
     definer,
     isFirst: (member): member is Resolved => isResolved(member) && firsts.get(member) === member,
     dependencies,
