@@ -6,7 +6,7 @@ import { toWire } from '../schema/casing.ts';
 import { assertDescriptor, type Casing, type Kind } from '../schema/kind.ts';
 import { findCrdKind, isDefinition } from '../sets/defined-kinds.ts';
 import { ensureMembers } from '../sets/ensure-all.ts';
-import { conclude, toMember, toSetEntry, type Member } from '../sets/member.ts';
+import { toMember, type Member } from '../sets/member.ts';
 import { prepareSet } from '../sets/prepare-set.ts';
 import { removeMembers, removeSelected, selectMembers } from '../sets/remove-all.ts';
 import { boundedLookUp, resolveMembers, type LookUp, type ResolvedSet } from '../sets/resolve.ts';
@@ -14,8 +14,8 @@ import { isResolved, Scheduler, type Resolved } from '../sets/schedule.ts';
 import type { SetResult } from '../sets/types.ts';
 import type { JsonObject } from '../util/json.ts';
 import type { Target } from '../util/text.ts';
-import { snakeEdge, waitShowing, WIRE_EDGE, type CasingEdge } from './casing.ts';
 import type { Cluster, EnsureAllOptions, SetOptions } from './cluster-types.ts';
+import { SetCasing } from './set-casing.ts';
 
 export interface ResolveOptions {
   /** With `either`, fields may be in both spellings until `rewrite` has made them wire names. */
@@ -49,7 +49,7 @@ const toSetObject = ({ input, resource, target, warnings }: Resolved): SetObject
 export class ObjectSet {
   readonly #set: ResolvedSet;
   readonly #lookUp: LookUp;
-  readonly #edges = new Map<Resource | undefined, CasingEdge>();
+  readonly #casing = new SetCasing();
   /** Whether the objects were listed, so that none which has taken one's name since is touched. */
   #isSelection = false;
 
@@ -112,30 +112,18 @@ export class ObjectSet {
   /** An object that is not wanted is `skipped`. */
   async ensure(options: EnsureAllOptions, isWanted: (object: object) => boolean = () => true): Promise<SetResult> {
     const members = this.#set.members.filter((member) => member.error ?? isWanted(member.input));
-    const show = (wire: JsonObject) => {
-      const isItsKind = (resource?: Resource) =>
-        resource?.apiVersion === wire.apiVersion && resource?.kind.kind === wire.kind;
-      return this.#edge([...this.#edges.keys()].find(isItsKind)).object(wire);
-    };
-    const wait = typeof options.wait === 'object' ? waitShowing(options.wait, show) : options.wait;
-    const running = { ...options, wait, onProgress: this.#progress(options) };
+    const running = this.#casing.forEnsure(options);
     const scheduler = new Scheduler(members, running);
     const prepared = await prepareSet({ ...this.#set, members }, running, scheduler);
     // A write under way is let finish, so only the scheduler has the signal.
     await ensureMembers({ ...prepared, scheduler, options: { ...running, signal: undefined } });
-    return conclude(
-      this.#set.members.map((member) => this.#shown(member)),
-      options,
-    );
+    return this.#casing.conclude(this.#set.members, options);
   }
 
   async remove(options: RemoveOptions & SetOptions): Promise<SetResult> {
-    const removing = { ...options, onProgress: this.#progress(options) };
+    const removing = this.#casing.withProgress(options);
     await (this.#isSelection ? removeSelected(this.#set.members, removing) : removeMembers(this.#set, removing));
-    return conclude(
-      this.#set.members.map((member) => this.#shown(member)),
-      options,
-    );
+    return this.#casing.conclude(this.#set.members, options);
   }
 
   #withSchemas(work: (member: Resolved, kind: Kind) => Promise<void> | void): Promise<void> {
@@ -146,28 +134,7 @@ export class ObjectSet {
 
   #useSnakeCase(): Promise<void> {
     return this.#withSchemas((member, kind) => {
-      if (!this.#edges.has(member.resource)) this.#edges.set(member.resource, snakeEdge(kind));
-      member.input = this.#edge(member.resource).toWire(member.input) as object;
+      member.input = this.#casing.useSnakeCase(member.resource, kind).toWire(member.input) as object;
     });
   }
-
-  #edge(resource: Resource | undefined): CasingEdge {
-    return this.#edges.get(resource) ?? WIRE_EDGE;
-  }
-
-  #shown(member: Member): Member {
-    return showMember(member, this.#edge(member.resource));
-  }
-
-  #progress({ onProgress }: SetOptions) {
-    return onProgress && ((member: Member) => onProgress(toSetEntry(this.#shown(member))));
-  }
 }
-
-/** A member's outcome in the caller's casing. */
-export const showMember = (member: Member, edge: CasingEdge): Member => ({
-  ...member,
-  warnings: member.warnings.map(edge.warning),
-  result: member.result && edge.result(member.result),
-  error: edge.error(member.error),
-});

@@ -6,7 +6,7 @@ import type { RemoveMatchingOptions, SetResult } from '../sets/types.ts';
 import { checkOptions, FLAG } from '../util/check-options.ts';
 import type { Cluster, EnsureAllOptions, SetOptions } from './cluster-types.ts';
 import type { KindContext } from './kind-context.ts';
-import { ObjectSet, showMember } from './object-set.ts';
+import { ObjectSet } from './object-set.ts';
 import {
   checkEnsureOptions,
   DELETE_OPTIONS,
@@ -15,6 +15,7 @@ import {
   SELECTION_OPTIONS,
   SET_OPTIONS,
 } from './options.ts';
+import { showMember } from './set-casing.ts';
 
 const ENSURE_ALL_OPTIONS = {
   ...ENSURE_OPTIONS,
