@@ -6,6 +6,8 @@ import type { EnsureOptions } from './types.ts';
 /** The options of `ensure` and `ensureAll`, whatever the object's type. */
 export interface ApplyOptions extends EnsureOptions<never> {
   onlyIfExists?: boolean;
+  /** Sees each stored state before it is written over, and throws to leave it alone. */
+  checkLive?: (live: WireObject) => void;
 }
 
 /** One try at creating or updating an object. */

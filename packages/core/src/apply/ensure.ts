@@ -33,6 +33,8 @@ async function readLive(resource: Resource, address: Address, call: Call): Promi
 /** A state that the caller has already read. */
 export interface Known {
   live: WireObject | undefined;
+  /** The caller has proof that a write would do nothing. */
+  isApplied?: boolean;
 }
 
 /** Writes by the chosen strategy, and takes the other ways that some refusals leave open. */
@@ -74,6 +76,7 @@ export async function createOrUpdate(
   async function read(round: number): Promise<WireObject | undefined> {
     warnings = [...earlierWarnings];
     const live = round === 0 && known ? known.live : await readLive(resource, address, call);
+    if (live) options.checkLive?.(live);
     checkStaleness(
       target,
       from,

@@ -6,20 +6,12 @@ import { formatGroupKind } from '../schema/kind.ts';
 import { describeTarget } from '../util/text.ts';
 import { create, dryRun, type Attempt } from './attempt.ts';
 import { overlay } from './client-strategies.ts';
+import { holdsData } from './holds-data.ts';
 import { refuseLosingOwnRights } from './own-rights.ts';
 import { fitsAfterDelete, isOverQuota } from './quota.ts';
 
-const HOLDS_DATA = [
-  'Namespace',
-  'Project.project.openshift.io',
-  'CustomResourceDefinition.apiextensions.k8s.io',
-  'PersistentVolume',
-  'PersistentVolumeClaim',
-];
-
 export function refuseDataLoss({ resource, address, options }: Attempt, live: WireObject, refusal: InvalidError): void {
-  const deletesClaims = dig(live, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted') === 'Delete';
-  if (options.allowDataLoss || !(HOLDS_DATA.includes(formatGroupKind(resource.kind)) || deletesClaims)) return;
+  if (options.allowDataLoss || !holdsData(resource.kind, live)) return;
   const remedy =
     '\nRecreating it destroys the data it holds. To do so all the same, add `allowDataLoss: true` (--allow-data-loss).';
   throw new ImmutableFieldError(

@@ -13,6 +13,11 @@ import { checkStaleness, readFrom, type ReadFrom } from './staleness.ts';
 
 type Removal = Result<JsonObject | undefined>;
 
+export interface GuardedRemoveOptions extends RemoveOptions {
+  /** Asked of each state that is read. An object that it turns down is `skipped`. */
+  mayRemove?: (live: WireObject) => boolean;
+}
+
 /** Resolves to the server's answer, or to undefined if there was no such object. */
 export function sendDelete(
   resource: Resource,
@@ -89,7 +94,7 @@ const GUARDED_TRIES = 2;
 export async function removeAt(
   resource: Resource,
   address: Address,
-  options: RemoveOptions,
+  options: GuardedRemoveOptions,
   warnings: string[],
   listed?: WireObject,
   from: ReadFrom = {},
@@ -118,6 +123,7 @@ export async function removeAt(
     const hastens = (options.gracePeriodSeconds ?? Infinity) < Number(deletionGracePeriodSeconds);
     if (deletionTimestamp && !hastens)
       return mayHaveDeleted ? removed(first) : buildResult(resource.kind, live, live, warnings);
+    if (options.mayRemove?.(live) === false) return buildResult(resource.kind, live, live, warnings, 'skipped');
     const isGuarded = tries < GUARDED_TRIES && !asked.resourceVersion;
     try {
       const preconditions = { uid, ...(isGuarded && { resourceVersion }), ...asked };
@@ -152,7 +158,7 @@ export async function awaitGone(
   options: RemoveOptions,
   deadline?: Deadline,
 ): Promise<Removal> {
-  if (!options.wait || options.check || !removal.object) return removal;
+  if (!options.wait || options.check || !removal.object || removal.action === 'skipped') return removal;
   const { name, namespace, uid } = (removal.object as WireObject).metadata;
   const until = deadline ?? waitDeadline(options.wait);
   await waitUntil(resource, { name, namespace }, gone(uid), until, { signal: options.signal, warn() {} }, removal);

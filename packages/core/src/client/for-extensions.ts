@@ -7,10 +7,13 @@ import type { Target } from '../util/text.ts';
 import type { Cluster } from './cluster-types.ts';
 
 export { diffSides } from '../apply/diff.ts';
+export { holdsData } from '../apply/holds-data.ts';
 export { redactIfSecret } from '../apply/redact.ts';
 export { isExemptBy } from '../connection/proxy.ts';
 export type { ConnectOptions } from '../connection/options.ts';
 export { parseLooseObjects, readLooseObjects } from '../manifest/loose.ts';
+export { givenTimeout } from '../readiness/deadline.ts';
+export { judgeReadiness } from '../readiness/rules.ts';
 export { WaitError } from '../readiness/wait-error.ts';
 export { assertDescriptor } from '../schema/kind.ts';
 export { snakeCase } from '../schema/names.ts';

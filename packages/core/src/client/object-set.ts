@@ -12,10 +12,11 @@ import { removeMembers, removeSelected, selectMembers } from '../sets/remove-all
 import { boundedLookUp, resolveMembers, type LookUp, type ResolvedSet } from '../sets/resolve.ts';
 import { isResolved, Scheduler, type Resolved } from '../sets/schedule.ts';
 import type { SetResult } from '../sets/types.ts';
-import type { JsonObject } from '../util/json.ts';
+import { asObject, isObject, type JsonObject } from '../util/json.ts';
 import type { Target } from '../util/text.ts';
 import type { Cluster, EnsureAllOptions, SetOptions } from './cluster-types.ts';
 import { SetCasing } from './set-casing.ts';
+import type { SurveyedSet } from './surveyed-set.ts';
 
 export interface ResolveOptions {
   /** With `either`, fields may be in both spellings until `rewrite` has made them wire names. */
@@ -24,6 +25,8 @@ export interface ResolveOptions {
   kind?: Kind | undefined;
   /** Also take a kind's plural, lower case and short names. */
   byOtherNames?: boolean;
+  /** For objects that name none, in place of the connection's. */
+  namespace?: string | undefined;
   signal?: AbortSignal | undefined;
   timeout?: number | undefined;
   fieldManager?: string | undefined;
@@ -63,6 +66,7 @@ export class ObjectSet {
     const own = getSession(cluster);
     const session = {
       ...(fieldManager === undefined ? own : withFieldManager(own, fieldManager)),
+      namespace: options.namespace ?? own.namespace,
       warn: onWarning ?? own.warn,
     };
     const members = Array.from(objects, toMember);
@@ -118,6 +122,18 @@ export class ObjectSet {
     // A write under way is let finish, so only the scheduler has the signal.
     await ensureMembers({ ...prepared, scheduler, options: { ...running, signal: undefined } });
     return this.#casing.conclude(this.#set.members, options);
+  }
+
+  /** Checks the objects, labels them and puts them in order, with no write. */
+  async survey(options: EnsureAllOptions, labels: Record<string, string>): Promise<SurveyedSet> {
+    const { SurveyedSet } = await import('./surveyed-set.ts');
+    const running = this.#casing.forEnsure(options);
+    const prepared = await prepareSet(this.#set, running, new Scheduler(this.#set.members, running));
+    for (const { metadata } of prepared.members.filter(isResolved).map(prepared.desired)) {
+      // Labels of the wrong type are left for the server to refuse.
+      if (isObject(metadata.labels ?? {})) metadata.labels = { ...asObject(metadata.labels), ...labels };
+    }
+    return new SurveyedSet(prepared, this.#casing);
   }
 
   async remove(options: RemoveOptions & SetOptions): Promise<SetResult> {

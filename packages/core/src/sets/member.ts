@@ -4,6 +4,8 @@ import { describeFailure, readTarget } from '../manifest/objects.ts';
 import type { Result } from '../api/types.ts';
 import type { SetEntry, SetResult } from './types.ts';
 import type { Target } from '../util/text.ts';
+import type { Known } from '../apply/ensure.ts';
+import type { WireObject } from '../util/object.ts';
 import { SetError } from './set-error.ts';
 
 /** One object of a set, and what has happened to it so far. */
@@ -16,6 +18,10 @@ export interface Member {
   warnings: string[];
   /** Absent if its kind could not be found. */
   resource?: Resource;
+  /** What was stored, if that was read before the set's first write. */
+  known?: Known;
+  /** What its write left. The result's object moves on during a wait. */
+  written?: WireObject;
   result?: Result<JsonObject | undefined>;
   error?: Error;
 }

@@ -16,9 +16,10 @@ async function listAround(
   members: Resolved[],
   first: Resolved,
   signal: AbortSignal,
+  labelSelector: string | undefined,
 ): Promise<Map<unknown, WireObject> | undefined> {
   const most = members.length * LARGEST_RATIO;
-  const scope = { address: { namespace: first.target.namespace } };
+  const scope = { address: { namespace: first.target.namespace }, labelSelector };
   const call = { signal, warn: (message: string) => members.forEach(({ warnings }) => warnings.push(message)) };
   const objects = new Map<unknown, WireObject>();
   const names = new Set(members.map(({ target }) => target.name));
@@ -36,8 +37,15 @@ async function listAround(
   return objects;
 }
 
-/** The live state of many members from a few lists. A member that is left out reads its own. */
-export async function prefetch(stage: Resolved[], scheduler: Scheduler): Promise<Map<Resolved, Known>> {
+/**
+ * The live state of many members from a few lists. A member that is left out reads its own, as does one that lacks the
+ * label they are expected to have.
+ */
+export async function prefetch(
+  stage: Resolved[],
+  scheduler: Scheduler,
+  labelSelector?: string,
+): Promise<Map<Resolved, Known>> {
   // A second mention of an object must see what the first did.
   const firsts = byObject(stage).flatMap(([first]) =>
     first?.target.name && first.resource.kind.verbs.includes('list') ? first : [],
@@ -47,8 +55,11 @@ export async function prefetch(stage: Resolved[], scheduler: Scheduler): Promise
   await scheduler.each([...collections.values()], async (members) => {
     if (!members[0] || members.length < WORTH_LISTING) return;
     // Whatever stops the list, each member then reads for itself, and reports what it meets.
-    const objects = await listAround(members, members[0], scheduler.stopped).catch(() => undefined);
-    if (objects) for (const member of members) known.set(member, { live: objects.get(member.target.name) });
+    const objects = await listAround(members, members[0], scheduler.stopped, labelSelector).catch(() => undefined);
+    for (const member of members) {
+      const live = objects?.get(member.target.name);
+      if (live || (objects && !labelSelector)) known.set(member, { live });
+    }
   });
   return known;
 }

@@ -6,8 +6,7 @@ import { ConfigError, KindNotServedError } from '../util/errors.ts';
 import type { WireObject } from '../util/object.ts';
 import { waitDeadline } from '../readiness/deadline.ts';
 import { buildResult, type WireResult } from '../apply/diff.ts';
-import { addressToRemove, awaitGone, readFromGiven, removeAt } from '../apply/remove.ts';
-import type { RemoveOptions } from '../apply/types.ts';
+import { addressToRemove, awaitGone, readFromGiven, removeAt, type GuardedRemoveOptions } from '../apply/remove.ts';
 import type { RemoveMatchingOptions } from './types.ts';
 import { dependenciesWithin } from './dependencies.ts';
 import { type Member } from './member.ts';
@@ -16,7 +15,7 @@ import { type ResolvedSet } from './resolve.ts';
 import { inRounds } from './rounds.ts';
 import { byObject, inStages, isResolved, Scheduler, type Resolved, type RunOptions } from './schedule.ts';
 
-type Removing = RemoveOptions & RunOptions;
+type Removing = GuardedRemoveOptions & RunOptions;
 
 /** With `wait`, each stage is gone before the next is touched, all within one deadline. */
 async function removeInStages(

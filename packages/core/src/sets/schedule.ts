@@ -4,6 +4,7 @@ import { ConfigError } from '../util/errors.ts';
 import { WaitError } from '../readiness/wait-error.ts';
 import { formatGroupKind } from '../schema/kind.ts';
 import type { CallOptions } from '../api/types.ts';
+import type { Target } from '../util/text.ts';
 import type { Member } from './member.ts';
 import { applyStage } from './order.ts';
 
@@ -15,6 +16,7 @@ export interface RunOptions extends CallOptions {
   concurrency?: number;
   continueOnError?: boolean;
   onProgress?: ((member: Member) => unknown) | undefined;
+  onWait?: ((awaited: Target[]) => void) | undefined;
 }
 
 export type Resolved = Member & { resource: Resource };
@@ -41,6 +43,7 @@ export class Scheduler {
   readonly #options: RunOptions;
   readonly #concurrency: number;
   readonly #failure = new AbortController();
+  readonly #awaited = new Set<Target>();
   #hasTimedOut = false;
   #progressFailure: { error: unknown } | undefined;
   /** Aborted by the caller, or by the first failure. It ends waits; a write under way is let finish, so that its outcome is known. */
@@ -59,6 +62,10 @@ export class Scheduler {
   /** Checks every member, so that all bad input is reported at once. */
   async check(members: Member[], inspect: (member: Resolved) => Promise<void> | void): Promise<void> {
     for (const member of members.filter(isResolved)) await this.#attempt(member, inspect);
+  }
+
+  read(members: Resolved[], work: (member: Resolved) => Promise<void>): Promise<void> {
+    return this.each(members, (member) => this.#attempt(member, work));
   }
 
   /** The mentions of one object go in input order, never at once. `sumUp` may revise their results before they are reported. */
@@ -81,7 +88,12 @@ export class Scheduler {
   wait(members: Resolved[], work: (member: Resolved) => Promise<void>): Promise<void> {
     return this.each(
       members.filter(({ result, error }) => result && !error),
-      (member) => this.#attempt(member, work),
+      async (member) => {
+        this.#options.onWait?.([...this.#awaited.add(member.target)]);
+        await this.#attempt(member, work);
+        this.#awaited.delete(member.target);
+        this.#options.onWait?.([...this.#awaited]);
+      },
       CONCURRENT_WAITS,
     );
   }

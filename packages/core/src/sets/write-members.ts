@@ -1,14 +1,15 @@
 import { backoff, sleep } from '../util/time.ts';
 import { KindNotServedError } from '../util/errors.ts';
 import { sameJson } from '../util/json.ts';
-import type { WireResult } from '../apply/diff.ts';
+import type { WireObject } from '../util/object.ts';
+import { buildResult, type WireResult } from '../apply/diff.ts';
 import { createOrUpdate, type Known } from '../apply/ensure.ts';
 import { predictOffline, type SetApplyOptions } from './predict-offline.ts';
 import { predictAfter } from './predict-repeats.ts';
 import { prefetch } from './prefetch.ts';
 import type { PreparedSet } from './prepare-set.ts';
 import { reportNetEffect } from './repeats.ts';
-import type { Resolved, RunOptions, Scheduler } from './schedule.ts';
+import { byObject, type Resolved, type RunOptions, type Scheduler } from './schedule.ts';
 
 /** A set that is being written. */
 export interface RunningSet extends PreparedSet {
@@ -55,13 +56,25 @@ async function predictNet(set: RunningSet, mentions: Resolved[]): Promise<WireRe
   return outcomes.at(-1);
 }
 
+async function readKnown({ members, scheduler }: RunningSet, stage: Resolved[]): Promise<Map<Resolved, Known>> {
+  // A recreate may have taken other objects along since they were read.
+  if (members.some(({ result }) => result?.action === 'recreated')) return prefetch(stage, scheduler);
+  const unread = byObject(stage).filter(([first]) => !first?.known);
+  const known = await prefetch(unread.flat(), scheduler);
+  for (const member of stage) if (member.known) known.set(member, member.known);
+  return known;
+}
+
 /** Writes members that do not depend on each other, or predicts their writes. */
 export async function writeMembers(set: RunningSet, stage: Resolved[]): Promise<void> {
   const { options, scheduler } = set;
-  const known = await prefetch(stage, scheduler);
+  const known = await readKnown(set, stage);
   const predictions = new Map<Resolved[], WireResult | undefined>();
 
   async function writeOne(member: Resolved, mentions: Resolved[]): Promise<WireResult> {
+    if (member.result) return member.result;
+    const { live, isApplied } = known.get(mentions[0] as Resolved) ?? {};
+    if (isApplied) return buildResult(member.resource.kind, live, live, member.warnings);
     if (member === mentions[0] && mentions.length > 1) {
       predictions.set(mentions, await predictNet(set, mentions));
       scheduler.stopped.throwIfAborted();
@@ -76,7 +89,10 @@ export async function writeMembers(set: RunningSet, stage: Resolved[]): Promise<
 
   await scheduler.write(
     stage,
-    async (member, mentions) => void (member.result = await writeOne(member, mentions)),
+    async (member, mentions) => {
+      member.result = await writeOne(member, mentions);
+      member.written = member.result.object as WireObject | undefined;
+    },
     (mentions) => reportNetEffect(mentions, predictions.get(mentions)),
   );
 }

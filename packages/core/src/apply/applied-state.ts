@@ -1,0 +1,39 @@
+import { asList, dig, hasNull, isList, isObject, sameJson } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
+import { membersIn, valueForMember, type FieldSet } from './field-set.ts';
+import { hasLastApplied, isOwnApply, sortEntries } from './managed-fields.ts';
+
+function ownedValues(owned: FieldSet, desired: unknown, live: unknown): unknown {
+  const members = membersIn(owned);
+  // Others may fill a map that we declare empty. Were it atomic, they would take it from us.
+  if (!members.length) return sameJson(desired, {}) ? {} : live;
+  return members.map(([member, inner]) => {
+    const value = valueForMember(live, member);
+    const values = ownedValues(inner, valueForMember(desired, member), value);
+    return isList(live) ? [live.indexOf(value), values] : values;
+  });
+}
+
+/** What is stored where `desired` says null. Nobody owns such a place. */
+function valuesAtNulls(desired: unknown, live: unknown, found: unknown[]): unknown[] {
+  if (desired === null) found.push(live);
+  // A list's items may have moved, so all of them count.
+  if (isList(desired))
+    for (const item of desired.filter(hasNull)) for (const stored of asList(live)) valuesAtNulls(item, stored, found);
+  if (isObject(desired))
+    for (const key of Object.keys(desired).sort()) valuesAtNulls(desired[key], dig(live, key), found);
+  return found;
+}
+
+/**
+ * All of `live` that an apply of `desired` depends on. While it is as it was just after such an apply, another would do
+ * nothing, however the server rewrote our values. Undefined where the record of our fields does not show that.
+ */
+export function appliedState(desired: WireObject, live: WireObject, managers: string[]): unknown {
+  const [entry, second] = sortEntries(live, managers).ours;
+  if (!entry || second || !isOwnApply(entry, managers) || hasLastApplied(live) || live.metadata.deletionTimestamp)
+    return undefined;
+  const owned = (entry.fieldsV1 ?? {}) as FieldSet;
+  const nulls = hasNull(desired) ? valuesAtNulls(desired, live, []) : [];
+  return [live.metadata.uid, entry.apiVersion, owned, ownedValues(owned, desired, live), nulls];
+}

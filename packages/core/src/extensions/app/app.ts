@@ -1,0 +1,43 @@
+import type { CallOptions, Cluster } from '../../index.ts';
+import { checkOptions } from '../../util/check-options.ts';
+import { applySetId, type AppContext } from './applyset.ts';
+import { deploy, rollback } from './deploy.ts';
+import { toRevision } from './history.ts';
+import { checkCount, checkName, checkRemoveOptions, readDeployOptions, readRollbackOptions } from './options.ts';
+import { RecordStore } from './record.ts';
+import { remove } from './remove.ts';
+import { status } from './status.ts';
+import type { App, AppOptions } from './types.ts';
+
+function readSignal(call: string, options: CallOptions): AbortSignal | undefined {
+  checkOptions(call, options, { signal: true });
+  return options.signal;
+}
+
+/**
+ * A set of objects under one name, which remembers what it has, and so can prune and roll back. It makes no request.
+ * @example await app(cluster, { name: 'shop', namespace: 'shop' }).deploy(objects, { wait: true });
+ */
+export function app(cluster: Cluster, options: AppOptions): App {
+  checkOptions('app', options, { name: true, namespace: true, leaseDuration: true });
+  const { name, namespace = cluster.namespace, leaseDuration = 15_000 } = options;
+  checkName('name', name);
+  checkName('namespace', namespace);
+  checkCount('leaseDuration', leaseDuration, 1000);
+  const context: AppContext = { cluster, name, namespace, id: applySetId(name, namespace), leaseDuration };
+  return {
+    name,
+    namespace,
+    deploy: async (objects, given = {}) => deploy(context, [...objects], readDeployOptions(given)),
+    rollback: async (given = {}) => rollback(context, readRollbackOptions(given)),
+    status: async (given = {}) => status(context, readSignal('status', given)),
+    async history(given = {}) {
+      const record = await new RecordStore(context).read(readSignal('history', given));
+      return record?.revisions.map(toRevision) ?? [];
+    },
+    async remove(given = {}) {
+      checkRemoveOptions(given);
+      return remove(context, given);
+    },
+  };
+}

@@ -1,0 +1,42 @@
+// Kubernetes' convention for a set that one tool prunes (KEP-3659). Other tools then leave it alone.
+import { hash } from 'node:crypto';
+import type { Cluster, Target } from '../../index.ts';
+import { formatGroupKind, splitApiVersion } from '../../spec.ts';
+import { asText, dig } from '../../util/json.ts';
+import { VERSION } from '../../util/version.ts';
+
+export const PART_OF = 'applyset.kubernetes.io/part-of';
+export const APPLYSET_ID = 'applyset.kubernetes.io/id';
+
+/** Which application, on which cluster. */
+export interface AppContext {
+  cluster: Cluster;
+  name: string;
+  namespace: string;
+  /** The value of the label on its objects. */
+  id: string;
+  leaseDuration: number;
+}
+
+/** The name of an application's record, which is the ApplySet's parent, and of its Lease. */
+export const parentName = (name: string): string => `perkind.${name}`;
+
+export const applySetId = (name: string, namespace: string): string =>
+  `applyset-${hash('sha256', `${parentName(name)}.${namespace}.Secret.`, 'base64url')}-v1`;
+
+export const partOf = (object: unknown): string | undefined => asText(dig(object, 'metadata', 'labels', PART_OF));
+
+export const memberSelector = ({ id }: AppContext): string => `${PART_OF}=${id}`;
+
+export const groupKind = ({ apiVersion = '', kind }: Target): string =>
+  formatGroupKind({ ...splitApiVersion(apiVersion), kind });
+
+export function parentAnnotations({ namespace }: AppContext, members: Target[]): Record<string, string> {
+  const list = (values: string[]) => [...new Set(values)].sort().join(',');
+  const others = members.flatMap((member) => (member.namespace === namespace ? [] : (member.namespace ?? [])));
+  return {
+    'applyset.kubernetes.io/tooling': `perkind/v${VERSION}`,
+    'applyset.kubernetes.io/contains-group-kinds': list(members.map(groupKind)),
+    'applyset.kubernetes.io/additional-namespaces': list(others),
+  };
+}

@@ -1,0 +1,49 @@
+import { ConfigError } from '../../util/errors.ts';
+import type { AppContext } from './applyset.ts';
+import type { StoredRevision } from './record.ts';
+import type { Revision } from './types.ts';
+
+const isGood = ({ status }: Revision) => status === 'deployed';
+
+export const lastGood = (revisions: StoredRevision[]): StoredRevision | undefined => revisions.findLast(isGood);
+
+export const toRevision = ({ digest, parts, fieldManager, ...revision }: StoredRevision): Revision => revision;
+
+/** The newest revision, if it is good and has this content. */
+export function currentWith(revisions: StoredRevision[], digest: string): StoredRevision | undefined {
+  const newest = revisions.at(-1);
+  return newest?.digest === digest && isGood(newest) ? newest : undefined;
+}
+
+/** A second try at the same content takes the first one's place, so that a failing pipeline does not fill the history. */
+export function nextRevision(
+  revisions: StoredRevision[],
+  content: Pick<StoredRevision, 'digest' | 'fieldManager' | 'parts' | 'objects' | 'restores'>,
+): StoredRevision {
+  const { revision = 0, digest, parts } = revisions.at(-1) ?? {};
+  const isRetry = digest === content.digest && parts === content.parts;
+  return { revision: revision + Number(!isRetry), time: new Date().toISOString(), status: 'unfinished', ...content };
+}
+
+export const withRevision = (revisions: StoredRevision[], newest: StoredRevision): StoredRevision[] => [
+  ...revisions.filter(({ revision }) => revision !== newest.revision),
+  newest,
+];
+
+/** However many deploys fail, the last good revision is kept. */
+export function trimHistory(revisions: StoredRevision[], limit: number) {
+  const good = lastGood(revisions);
+  const { kept = [], dropped = [] } = Object.groupBy(revisions, (revision, index) =>
+    index >= revisions.length - limit || revision === good ? 'kept' : 'dropped',
+  );
+  return { kept, dropped };
+}
+
+export function findRollbackTarget({ name }: AppContext, revisions: StoredRevision[], wanted: number | undefined) {
+  const found =
+    wanted === undefined ? lastGood(revisions.slice(0, -1)) : revisions.find(({ revision }) => revision === wanted);
+  if (found) return found;
+  const lacking = wanted === undefined ? 'earlier good revision' : `revision ${wanted}`;
+  const kept = revisions.map(({ revision, status }) => `${revision} (${status})`).join(', ') || 'none';
+  throw new ConfigError(`The application ${name} has no ${lacking} to roll back to; it has ${kept}`);
+}

@@ -1,0 +1,72 @@
+import { hash } from 'node:crypto';
+import type { SurveyedObject } from '../../client/surveyed-set.ts';
+import type { Target } from '../../index.ts';
+import { dig, sortKeys, stringifyJson } from '../../util/json.ts';
+import type { WireObject } from '../../util/object.ts';
+import { groupKind, PART_OF, partOf, type AppContext } from './applyset.ts';
+import type { InventoryEntry } from './record.ts';
+
+export const shortHash = (text: string): string => hash('sha256', text, 'base64url').slice(0, 22);
+
+/** The same at every version of a kind. */
+export const objectKey = (target: Target): string => `${groupKind(target)} ${target.namespace ?? ''} ${target.name}`;
+
+export const toTarget = ({ apiVersion, kind, namespace, name }: Target): Target => ({
+  apiVersion,
+  kind,
+  namespace,
+  name,
+});
+
+/** Whether a stored object is the very one that an entry stands for. A label alone may be a copy. */
+export function isRecordedAs({ id }: AppContext, { uid, writer }: InventoryEntry, live: WireObject): boolean {
+  const wroteLabel = (live.metadata.managedFields ?? []).some(
+    ({ manager, fieldsV1 }) => manager === writer && dig(fieldsV1, 'f:metadata', 'f:labels', `f:${PART_OF}`),
+  );
+  return partOf(live) === id && (live.metadata.uid === uid || (writer !== undefined && wroteLabel));
+}
+
+/** An object that a deploy declares, beside what the inventory says of it. */
+export class Declared {
+  readonly #app: AppContext;
+  readonly #before: InventoryEntry | undefined;
+  readonly object: SurveyedObject;
+  readonly digest: string;
+  /** Whether it is as the last deploy left it, and declared alike. */
+  readonly isApplied: boolean;
+
+  constructor(app: AppContext, object: SurveyedObject, before: InventoryEntry | undefined, adopt?: readonly string[]) {
+    this.#app = app;
+    this.#before = before;
+    this.object = object;
+    this.digest = shortHash(stringifyJson(sortKeys(object.desired)));
+    this.isApplied = before?.fingerprint !== undefined && before.fingerprint === this.#fingerprint(object.live, adopt);
+  }
+
+  /** Whether it was somebody else's, or nobody's, and no deploy has yet succeeded with it. */
+  get isAdopted(): boolean {
+    const { live } = this.object;
+    const isNew = partOf(live) !== this.#app.id && live?.metadata.uid !== this.#before?.uid;
+    return live !== undefined && (isNew || this.#before?.adopted === true);
+  }
+
+  /** What is known of it by now. Before its write, that is who is about to write it. */
+  entry(revision: number, hasSucceeded = false): InventoryEntry {
+    const { target, desired, written, fieldManager } = this.object;
+    const { uid, fingerprint } = this.#before ?? {};
+    const adopted = (this.isAdopted && !hasSucceeded) || undefined;
+    const { apiVersion, kind } = desired;
+    const common = { apiVersion, kind, namespace: target.namespace, name: target.name ?? '', revision, adopted };
+    if (this.isApplied && (!written || written.metadata.uid === uid)) return { ...common, uid, fingerprint };
+    if (written) return { ...common, uid: written.metadata.uid, fingerprint: this.#fingerprint(written) };
+    // A run that was killed may have created it.
+    const { live } = this.object;
+    const isOurs = live && this.#before && isRecordedAs(this.#app, this.#before, live);
+    return { ...common, uid: isOurs ? live.metadata.uid : uid, writer: fieldManager };
+  }
+
+  #fingerprint(stored: WireObject | undefined, adopt?: readonly string[]): string | undefined {
+    const state = stored && this.object.appliedState(stored, adopt);
+    return state === undefined ? undefined : shortHash(this.digest + stringifyJson(state));
+  }
+}

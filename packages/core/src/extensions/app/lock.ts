@@ -1,0 +1,135 @@
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import { givenTimeout, WaitError } from '../../client/for-extensions.ts';
+import { ConflictError, NotFoundError } from '../../util/errors.ts';
+import type { WireMetadata } from '../../util/object.ts';
+import { sleep } from '../../util/time.ts';
+import { parentName, type AppContext } from './applyset.ts';
+import { absentIfNotFound } from './secrets.ts';
+import type { DeployOptions } from './types.ts';
+
+const DEFAULT_TIMEOUT = 300_000;
+const POLL_INTERVAL = 250;
+
+interface Lease {
+  metadata: WireMetadata;
+  spec?: { holderIdentity?: string; leaseDurationSeconds?: number };
+}
+
+type LockOptions = Pick<DeployOptions, 'signal' | 'onWait' | 'timeout'> & { wait?: boolean | { timeout?: number } };
+
+const leases = ({ namespace }: AppContext) => `/apis/coordination.k8s.io/v1/namespaces/${namespace}/leases`;
+const leasePath = (app: AppContext) => `${leases(app)}/${parentName(app.name)}`;
+
+export const readLease = (app: AppContext, signal: AbortSignal | undefined): Promise<Lease | undefined> =>
+  app.cluster.request<Lease>(leasePath(app), { signal }).catch(absentIfNotFound);
+
+/** The right to change an application: a Lease that is there only while somebody holds it. */
+export class Lock implements AsyncDisposable {
+  readonly #app: AppContext;
+  readonly #holder = `${hostname()}_${randomUUID()}`;
+  readonly #lost = new AbortController();
+  readonly #released = new AbortController();
+  #lease: Lease | undefined;
+  #expiry: NodeJS.Timeout | undefined;
+  #renewing: Promise<void> | undefined;
+  /** Aborts before anybody else may take the Lease. */
+  readonly lost = this.#lost.signal;
+  /** Whether somebody else held it, so that what was read before is old. */
+  wasContended = false;
+
+  private constructor(app: AppContext) {
+    this.#app = app;
+  }
+
+  static async acquire(app: AppContext, options: LockOptions): Promise<Lock> {
+    const lock = new Lock(app);
+    await lock.#acquire(options);
+    lock.#renewing = lock.#keepRenewing();
+    return lock;
+  }
+
+  get #target() {
+    return { kind: 'Lease', namespace: this.#app.namespace, name: parentName(this.#app.name) };
+  }
+
+  async #acquire({ signal, onWait, ...limits }: LockOptions): Promise<void> {
+    const givesUp = performance.now() + (givenTimeout(limits) ?? DEFAULT_TIMEOUT);
+    // Clocks differ, so a Lease has expired once we have seen it unchanged for its duration.
+    let seen = { version: '', expires: 0 };
+    let theirs: Lease | undefined;
+    for (;;) {
+      signal?.throwIfAborted();
+      const isFree = [undefined, '', this.#holder].includes(theirs?.spec?.holderIdentity);
+      if ((isFree || performance.now() >= seen.expires) && (await this.#write(theirs))) break;
+      if (!this.wasContended) onWait?.([this.#target]);
+      else await sleep(POLL_INTERVAL, signal);
+      this.wasContended = true;
+      theirs = await readLease(this.#app, signal);
+      const { holderIdentity, leaseDurationSeconds = 0 } = theirs?.spec ?? {};
+      const version = theirs?.metadata.resourceVersion ?? '';
+      if (version !== seen.version) seen = { version, expires: performance.now() + leaseDurationSeconds * 1000 };
+      if (theirs && performance.now() > givesUp) {
+        const why = `${holderIdentity} is still changing the application ${this.#app.name}, so nothing was written; try again, or give a longer timeout`;
+        throw new WaitError(this.#target, 'timeout', why, {});
+      }
+    }
+    if (this.wasContended) onWait?.([]);
+  }
+
+  /** Creates the Lease, or replaces that very state of it. False if somebody else was quicker. */
+  async #write(over: Lease | undefined, signal?: AbortSignal): Promise<boolean> {
+    const app = this.#app;
+    const spec = {
+      holderIdentity: this.#holder,
+      leaseDurationSeconds: Math.ceil(app.leaseDuration / 1000),
+      renewTime: new Date().toISOString().replace('Z', '000Z'),
+    };
+    const metadata = over?.metadata ?? { name: parentName(app.name) };
+    const body = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', metadata, spec };
+    const sent = performance.now();
+    try {
+      const request = { method: over ? 'PUT' : 'POST', body, signal } as const;
+      this.#lease = await app.cluster.request<Lease>(over ? leasePath(app) : leases(app), request);
+    } catch (error) {
+      if (error instanceof ConflictError || (over && error instanceof NotFoundError)) return false;
+      throw error;
+    }
+    clearTimeout(this.#expiry);
+    // The rest of the duration is for the writes that are under way.
+    const left = sent + app.leaseDuration * 0.8 - performance.now();
+    this.#expiry = setTimeout(() => this.#lose('it could not be renewed in time'), left);
+    return true;
+  }
+
+  async #keepRenewing(): Promise<void> {
+    for (;;) {
+      await sleep(this.#app.leaseDuration / 5, this.#released.signal).catch(() => undefined);
+      if (this.#released.signal.aborted || this.lost.aborted) return;
+      // A failure is tried again, until the expiry.
+      await this.#renew().catch(() => undefined);
+    }
+  }
+
+  async #renew(): Promise<void> {
+    if (await this.#write(this.#lease, this.lost)) return;
+    const stored = await readLease(this.#app, this.lost);
+    if (stored?.spec?.holderIdentity === this.#holder) await this.#write(stored, this.lost);
+    else this.#lose(stored ? `${stored.spec?.holderIdentity} has taken it` : 'it was deleted');
+  }
+
+  #lose(why: string): void {
+    const explanation = `${why}, so the work on ${this.#app.name} stopped; run it again`;
+    this.#lost.abort(new ConflictError(this.#target, { code: 409, reason: 'Conflict' }, explanation));
+  }
+
+  /** A Lease that cannot be deleted expires. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#released.abort();
+    await this.#renewing;
+    const { uid, resourceVersion } = this.#lease?.metadata ?? {};
+    const request = { method: 'DELETE', body: { preconditions: { uid, resourceVersion } }, signal: this.lost } as const;
+    await this.#app.cluster.request(leasePath(this.#app), request).catch(() => undefined);
+    clearTimeout(this.#expiry);
+  }
+}

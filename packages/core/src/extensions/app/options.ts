@@ -1,0 +1,45 @@
+import { givenTimeout } from '../../client/for-extensions.ts';
+import { checkEnsureOptions, DELETE_OPTIONS, ENSURE_OPTIONS, SET_OPTIONS } from '../../client/options.ts';
+import { checkOptions, FLAG, type OptionTable } from '../../util/check-options.ts';
+import { ConfigError } from '../../util/errors.ts';
+import type { DeployOptions, RemoveAppOptions, RollbackOptions } from './types.ts';
+
+const { strategy, patchType, ifUnchanged, ...ENSURE } = ENSURE_OPTIONS;
+const SHARED = { ...SET_OPTIONS, allowDataLoss: FLAG, timeout: true, onWait: true } as const;
+const DEPLOY: OptionTable<DeployOptions> = { ...ENSURE, ...SHARED, rollbackOnFailure: FLAG, historyLimit: true };
+const { appendHash, casing, ...ROLLBACK } = DEPLOY;
+
+export function checkName(option: string, value: unknown): void {
+  if (typeof value === 'string' && /^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/.test(value)) return;
+  throw new ConfigError(
+    `An application's ${option} has 1 to 63 lower-case letters, digits and inner "-", unlike ${JSON.stringify(value)}`,
+  );
+}
+
+export function checkCount(option: string, value: number | undefined, least = 1): void {
+  if (value !== undefined && !(Number.isSafeInteger(value) && value >= least))
+    throw new ConfigError(`${option} must be a whole number, ${least} or more`);
+}
+
+function withImpliedWait<Options extends DeployOptions>(options: Options): Options {
+  checkEnsureOptions(options);
+  checkCount('historyLimit', options.historyLimit);
+  givenTimeout(options);
+  return { ...options, wait: options.wait ?? options.rollbackOnFailure };
+}
+
+export function readDeployOptions(options: DeployOptions): DeployOptions {
+  checkOptions('deploy', options, DEPLOY);
+  return withImpliedWait(options);
+}
+
+export function readRollbackOptions(options: RollbackOptions): RollbackOptions {
+  checkOptions('rollback', options, { ...ROLLBACK, revision: true });
+  checkCount('revision', options.revision);
+  return withImpliedWait(options);
+}
+
+export function checkRemoveOptions(options: RemoveAppOptions): void {
+  checkOptions('remove', options, { ...DELETE_OPTIONS, ...SHARED });
+  givenTimeout(options);
+}

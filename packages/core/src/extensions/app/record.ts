@@ -1,0 +1,118 @@
+import { ConfigError, ConflictError, NotFoundError } from '../../util/errors.ts';
+import { asObject, dig, isList } from '../../util/json.ts';
+import { APPLYSET_ID, parentAnnotations, parentName, type AppContext } from './applyset.ts';
+import { deleteSecret, pack, readSecret, RECORD_TYPE, unpack, writeSecret, type Secret } from './secrets.ts';
+import type { Revision } from './types.ts';
+
+// docs/applications.md has this format, and test/formats a sample that every release must open.
+const FORMAT = 1;
+
+/** An object that the application has, or is about to write. */
+export interface InventoryEntry {
+  apiVersion: string;
+  kind: string;
+  namespace?: string | undefined;
+  name: string;
+  uid?: string | undefined;
+  /** The last revision that declared it. */
+  revision: number;
+  /** Of what was declared, and of what that left on the server. */
+  fingerprint?: string | undefined;
+  /** The field manager of a write whose outcome, and so whose uid, is not recorded. */
+  writer?: string | undefined;
+  /** It was there before, and no deploy that declares it has succeeded. */
+  adopted?: true | undefined;
+}
+
+export interface StoredRevision extends Revision {
+  digest: string;
+  fieldManager: string;
+  /** In how many Secrets its objects are. */
+  parts: number;
+}
+
+export interface AppRecord {
+  historyLimit: number;
+  revisions: StoredRevision[];
+  inventory: InventoryEntry[];
+}
+
+export const NO_RECORD: AppRecord = { historyLimit: 10, revisions: [], inventory: [] };
+
+export function parseRecord({ metadata: { namespace, name }, data }: Secret): AppRecord {
+  const refusal = (why: string, cause?: unknown) => new ConfigError(`Secret ${namespace}/${name}: ${why}`, { cause });
+  const damaged =
+    'this record of an application is damaged. Restore it from a backup; or delete it and deploy again, which forgets the history and what is left to prune';
+  let record: unknown;
+  try {
+    record = unpack(Buffer.from(data?.record ?? '', 'base64'));
+  } catch (cause) {
+    throw refusal(damaged, cause);
+  }
+  const format = Number(dig(record, 'format'));
+  if (format > FORMAT) throw refusal(`this record has format ${format}, from a newer perkind; upgrade to use it`);
+  if (format !== FORMAT || !isList(dig(record, 'revisions')) || !isList(dig(record, 'inventory')))
+    throw refusal(damaged);
+  const { historyLimit, revisions, inventory } = record as AppRecord;
+  return { historyLimit, revisions, inventory };
+}
+
+export const noSuchApp = ({ name, namespace }: AppContext): NotFoundError =>
+  new NotFoundError(
+    { kind: 'Application', namespace, name },
+    { code: 404, reason: 'NotFound' },
+    'there is none; `perkind app list -A` shows those that there are',
+  );
+
+/** An application's record. It is written only over the state that was last seen here. */
+export class RecordStore {
+  readonly #app: AppContext;
+  #secret: Secret | undefined;
+  /** What may be stored without anybody else having written: an answer may have been lost. */
+  #expected = new Set<string | undefined>();
+
+  constructor(app: AppContext) {
+    this.#app = app;
+  }
+
+  async read(signal: AbortSignal | undefined): Promise<AppRecord | undefined> {
+    this.#secret = await this.#fetch(signal);
+    this.#expected = new Set([this.#secret?.data?.record]);
+    return this.#secret && parseRecord(this.#secret);
+  }
+
+  async hasChanged(signal: AbortSignal | undefined): Promise<boolean> {
+    return !this.#expected.has((await this.#fetch(signal))?.data?.record);
+  }
+
+  async write(record: AppRecord, signal: AbortSignal): Promise<void> {
+    const app = this.#app;
+    const data = { record: pack({ format: FORMAT, ...record }).toString('base64') };
+    if (this.#expected.size === 1 && this.#expected.has(data.record)) return;
+    this.#expected.add(data.record);
+    for (let tries = 1; ; tries++) {
+      const old = this.#secret?.metadata ?? { name: parentName(app.name) };
+      const labels = { ...asObject(old.labels), [APPLYSET_ID]: app.id };
+      const annotations = { ...old.annotations, ...parentAnnotations(app, record.inventory) };
+      const secret = { metadata: { ...old, labels, annotations }, type: RECORD_TYPE, data };
+      try {
+        this.#secret = await writeSecret(app, secret, signal);
+        this.#expected = new Set([data.record]);
+        return;
+      } catch (error) {
+        if (!(error instanceof ConflictError) || tries === 5) throw error;
+        // A controller that only annotates the Secret is no other deploy.
+        this.#secret = await this.#fetch(signal);
+        if (!this.#expected.has(this.#secret?.data?.record)) throw error;
+      }
+    }
+  }
+
+  async delete(signal: AbortSignal): Promise<void> {
+    if (this.#secret) await deleteSecret(this.#app, this.#secret, signal);
+  }
+
+  #fetch(signal: AbortSignal | undefined): Promise<Secret | undefined> {
+    return readSecret(this.#app, parentName(this.#app.name), RECORD_TYPE, signal);
+  }
+}

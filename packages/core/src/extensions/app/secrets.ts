@@ -1,0 +1,58 @@
+// The records are sent as they are, so that keeping them needs neither discovery nor a schema.
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { ConflictError, NotFoundError } from '../../util/errors.ts';
+import { parseJson, stringifyJson } from '../../util/json.ts';
+import type { WireMetadata } from '../../util/object.ts';
+import type { AppContext } from './applyset.ts';
+
+export const RECORD_TYPE = 'perkind.dev/app';
+export const REVISION_TYPE = 'perkind.dev/revision';
+
+export interface Secret {
+  metadata: WireMetadata;
+  type?: string;
+  data?: Record<string, string>;
+}
+
+/** The longest text that Node can hold. */
+const MOST_BYTES = 500 * 2 ** 20;
+
+export const pack = (value: unknown): Buffer => gzipSync(stringifyJson(value));
+
+export const unpack = (bytes: Buffer): unknown =>
+  parseJson(gunzipSync(bytes, { maxOutputLength: MOST_BYTES }).toString());
+
+export function absentIfNotFound(error: unknown): undefined {
+  if (error instanceof NotFoundError) return undefined;
+  throw error;
+}
+
+const secretPath = ({ namespace }: AppContext, name?: string) =>
+  `/api/v1/namespaces/${namespace}/secrets${name ? `/${name}` : ''}`;
+
+/** Refuses a Secret of that name which is somebody else's. */
+export async function readSecret(app: AppContext, name: string, type: string, signal: AbortSignal | undefined) {
+  const secret = await app.cluster.request<Secret>(secretPath(app, name), { signal }).catch(absentIfNotFound);
+  if (!secret || secret.type === type) return secret;
+  throw new ConflictError(
+    { kind: 'Secret', namespace: app.namespace, name },
+    { code: 409, reason: 'Conflict' },
+    `it is no record of perkind's, and the application ${app.name} needs its name; give the application another`,
+  );
+}
+
+/** Creates it, or if it has a resourceVersion replaces that very state. */
+export function writeSecret(app: AppContext, secret: Secret, signal: AbortSignal | undefined): Promise<Secret> {
+  const { name, resourceVersion } = secret.metadata;
+  return app.cluster.request<Secret>(secretPath(app, resourceVersion && name), {
+    method: resourceVersion ? 'PUT' : 'POST',
+    query: { fieldManager: 'perkind' },
+    body: { apiVersion: 'v1', kind: 'Secret', ...secret },
+    signal,
+  });
+}
+
+export async function deleteSecret(app: AppContext, { metadata }: Secret, signal: AbortSignal | undefined) {
+  const body = { preconditions: { uid: metadata.uid } };
+  await app.cluster.request(secretPath(app, metadata.name), { method: 'DELETE', body, signal }).catch(absentIfNotFound);
+}

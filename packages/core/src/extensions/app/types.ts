@@ -1,0 +1,139 @@
+import type {
+  CallOptions,
+  Change,
+  EnsureAllOptions,
+  RemoveOptions,
+  SetOptions,
+  SetResult,
+  Target,
+} from '../../index.ts';
+
+export interface AppOptions {
+  /** Up to 63 lower-case letters, digits and inner "-". */
+  name: string;
+  /**
+   * Where its records are kept, and the namespace of objects that name none.
+   * @default the connection's
+   */
+  namespace?: string;
+  /**
+   * Milliseconds for which a killed deploy blocks the next.
+   * @default 15_000
+   */
+  leaseDuration?: number;
+}
+
+/** The options of every call that changes an application. */
+export interface AppWriteOptions extends SetOptions, Pick<EnsureAllOptions, 'check' | 'signal'> {
+  /**
+   * Lets a Namespace, CRD, volume or claim be deleted, and the data with it.
+   * @default false
+   */
+  allowDataLoss?: boolean;
+  /**
+   * Milliseconds for each of these: the end of another deploy, readiness, and the end of what is deleted.
+   * @default 300_000
+   */
+  timeout?: number;
+  /**
+   * Told whenever it changes what is being waited for. Another deploy shows as the application's Lease.
+   * @example { onWait: (awaited) => console.log(awaited.map(({ name }) => name)) }
+   */
+  onWait?: (awaited: Target[]) => void;
+}
+
+export interface DeployOptions
+  extends
+    AppWriteOptions,
+    Pick<EnsureAllOptions, 'wait' | 'conflicts' | 'fieldManager' | 'recreate' | 'appendHash' | 'validate'> {
+  /**
+   * Whose objects may be taken over: `helm`, or another application as `NAME` or `NAMESPACE/NAME`. Each also counts as a
+   * field manager whose fields become ours.
+   * @default []
+   * @example { adopt: ['helm'] }
+   */
+  adopt?: readonly string[];
+  /**
+   * If a write or the wait fails, deploy the last good revision again before reporting that. It implies `wait`.
+   * @default false
+   */
+  rollbackOnFailure?: boolean;
+  /**
+   * How many revisions to keep. It is remembered.
+   * @default 10
+   */
+  historyLimit?: number;
+}
+
+export interface RollbackOptions extends Omit<DeployOptions, 'appendHash' | 'casing'> {
+  /** @default the last good revision before the newest */
+  revision?: number;
+}
+
+export interface RemoveAppOptions
+  extends AppWriteOptions, Pick<RemoveOptions, 'wait' | 'propagationPolicy' | 'gracePeriodSeconds'> {}
+
+/** The declared objects in input order, and then those that are no longer declared. */
+export interface DeployResult extends SetResult {
+  /** The revision that holds these objects, or under `check` would. */
+  revision: number;
+}
+
+export interface Revision {
+  revision: number;
+  /** When it began, in ISO 8601. */
+  time: string;
+  /** `unfinished` is under way, or was killed. It needs no repair. */
+  status: 'deployed' | 'failed' | 'unfinished';
+  /** How many objects it declares. */
+  objects: number;
+  /** The revision that it rolled back to. */
+  restores?: number;
+}
+
+export interface AppSummary {
+  name: string;
+  namespace: string;
+  /** Undefined if it was removed, but for objects that hold data. */
+  revision: Revision | undefined;
+}
+
+export interface ObjectStatus extends Target {
+  ready: boolean;
+  /** Why it is not ready. */
+  reason: string | undefined;
+  /** Whether deploying the revision again would change it. */
+  drifted: boolean;
+  /** What that would change. */
+  diff: Change[];
+  /** Why that would fail. */
+  error: string | undefined;
+}
+
+export interface AppStatus extends AppSummary {
+  /** Whether every object is. */
+  ready: boolean;
+  /** Whether any object has. */
+  drifted: boolean;
+  objects: ObjectStatus[];
+  /** What the revision does not declare, and has not been pruned. */
+  retained: Target[];
+}
+
+export interface App {
+  readonly name: string;
+  readonly namespace: string;
+  /**
+   * Creates or updates the objects to match, and then deletes those that the application no longer declares.
+   * @example const { changed } = await shop.deploy(objects, { rollbackOnFailure: true });
+   */
+  deploy(objects: Iterable<object>, options?: DeployOptions): Promise<DeployResult>;
+  /** The readiness and drift of each object. Throws `NotFoundError` if there is no such application. */
+  status(options?: CallOptions): Promise<AppStatus>;
+  /** The kept revisions, oldest first. */
+  history(options?: CallOptions): Promise<Revision[]>;
+  /** Deploys the objects of an earlier revision, as a new one. */
+  rollback(options?: RollbackOptions): Promise<DeployResult>;
+  /** Deletes its objects and its records. One that is absent already is no change. */
+  remove(options?: RemoveAppOptions): Promise<SetResult>;
+}
