@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
 import { Readable } from 'node:stream';
-import { readManifests } from '@perkind/core';
+import { readManifests, toYaml } from '@perkind/core';
 import { parseJson } from '@perkind/core/json';
-import { toYaml } from '@perkind/core/manifest';
 import * as fc from 'fast-check';
 import { expect, inject, test } from 'vitest';
 import { filesBelow, hasShared, shared } from '../support/files.ts';
@@ -69,6 +68,12 @@ test('YAML that we write means the same to kubectl', async () => {
   );
   const object = bag({ values, keys: Object.fromEntries(values.map((text) => [text, 1])) });
   expect(await kubectlReads('-', toYaml(object))).toEqual([object]);
+});
+
+test('so does a nested list of objects, whatever ends each of them', async () => {
+  const ends = await texts(['a', ' ', '\n', '\r', '---', '...', '\ufeff', '\0', '\u202e', '😀', '#'], 500);
+  const objects = [...ends, 2n ** 63n - 1n, 1e-7, 0.1, {}, [], null].map((last) => bag({ last }));
+  expect(await kubectlReads('-', toYaml([objects[0], false, [[objects.slice(1)]]]))).toEqual(objects);
 });
 
 // kubectl drops the second object of json-stream.yaml in silence, and we refuse the file. The others are no manifests.

@@ -3,6 +3,10 @@
  * @module core
  */
 export { connect } from './client/connect.ts';
+export { define, type Defined, type DefineOptions } from './client/define.ts';
+export { hashed } from './client/hashed.ts';
+export type { NestedObjects, RenderContext } from './manifest/nested.ts';
+export { toYaml } from './manifest/yaml.ts';
 export { readManifests, type ManifestSource, type ReadOptions } from './manifest/read.ts';
 export { unifiedDiff } from './client/unified-diff.ts';
 export { runTask } from './extensions/task/run-task.ts';

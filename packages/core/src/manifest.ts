@@ -3,8 +3,9 @@
  * @module
  */
 export type { Document } from './manifest/documents.ts';
+export { collectObjects } from './manifest/collect.ts';
 export { describeFailure, readTarget, sourceLocation } from './manifest/objects.ts';
 export { readDocuments, scanObjects } from './manifest/read.ts';
 export { validateManifest } from './manifest/validate.ts';
-export { toYaml } from './manifest/yaml.ts';
+export { formatYaml as toYaml } from './manifest/yaml.ts';
 export { describeTarget } from './util/text.ts';

@@ -1,7 +1,7 @@
 import { isSecret } from '../schema/secret-keys.ts';
 import { asObject, escapeCharacters, isObject, mapValues } from '../util/json.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
-import { formatGroupKind, type Kind } from '../schema/kind.ts';
+import { formatGroupKind, type KindInfo } from '../schema/kind.ts';
 
 /** JSON as Go writes it: keys sorted, and characters special to HTML escaped. */
 function goJson(value: unknown): string {
@@ -21,10 +21,11 @@ const canonicalBase64 = (values: unknown) =>
 /** kubectl swaps these, so that no suffix spells a word. */
 const SWAPS: Record<string, string> = { 0: 'g', 1: 'h', 3: 'k', a: 'm', e: 't' };
 
-export const isHashable = (kind: Kind): boolean => isSecret(kind) || formatGroupKind(kind) === 'ConfigMap';
+export const isHashable = (kind: Pick<KindInfo, 'group' | 'kind'>): boolean =>
+  isSecret(kind) || formatGroupKind(kind) === 'ConfigMap';
 
 /** The object under the name that `kubectl create --append-hash` gives it. Other kinds keep their name. */
-export function withHashedName(kind: Kind, object: WireObject): WireObject {
+export function withHashedName(kind: Pick<KindInfo, 'group' | 'kind'>, object: WireObject): WireObject {
   const { name } = object.metadata;
   if (!isHashable(kind) || !name) return object;
   const binaryData = canonicalBase64(object.binaryData);

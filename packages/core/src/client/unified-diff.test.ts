@@ -1,7 +1,7 @@
 import { applyPatch, parsePatch } from 'diff';
 import { expect, test } from 'vitest';
 import { withoutSchema } from '../api/discovery.ts';
-import { toYaml } from '../manifest/yaml.ts';
+import { formatYaml } from '../manifest/yaml.ts';
 import { buildResult } from '../apply/diff.ts';
 import { unifiedDiff } from './unified-diff.ts';
 
@@ -12,7 +12,7 @@ test('thousands of reordered lines give one hunk that replaces them, and it appl
   const items = Array.from({ length: 20_000 }, (_, index) => `item-${index}`);
   const [before, after] = [items, items.toReversed()].map((order) => thing(['a', 'b', ...order]));
   const patch = await unifiedDiff(buildResult(kind, before, after, []));
-  expect(applyPatch(toYaml(before), patch)).toBe(toYaml(after));
+  expect(applyPatch(formatYaml(before), patch)).toBe(formatYaml(after));
   expect(parsePatch(patch)[0].hunks.map(({ lines }) => lines.filter((line) => line[0] === '-').length)).toEqual([
     20_000,
   ]);

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { StructuredPatchHunk } from 'diff';
 import { asText, dig, sortKeys } from '../util/json.ts';
-import { toYaml } from '../manifest/yaml.ts';
+import { formatYaml } from '../manifest/yaml.ts';
 import type { Change } from '../api/types.ts';
 import { diffSides } from '../apply/diff.ts';
 
@@ -49,7 +49,7 @@ export async function unifiedDiff(result: { diff: Change[]; previous?: unknown }
   const name = [known?.kind, dig(known, 'metadata', 'namespace'), dig(known, 'metadata', 'name')]
     .flatMap((part) => asText(part) ?? [])
     .join('/');
-  const [from = '', to = ''] = [before, after].map((side) => side && toYaml(sortKeys(side)));
+  const [from = '', to = ''] = [before, after].map((side) => side && formatYaml(sortKeys(side)));
   const files = {
     oldFileName: `before/${name}`,
     newFileName: `after/${name}`,

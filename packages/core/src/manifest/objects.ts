@@ -3,18 +3,12 @@ import { asList, asText, dig, isList, isObject, type JsonObject } from '../util/
 import { describeTarget, type FieldPath, type Target } from '../util/text.ts';
 import { Budget, COST } from './budget.ts';
 import type { Document } from './documents.ts';
+import { sourcePositions } from './positions.ts';
 
-interface SourcePosition {
-  file: string;
-  lineAt(path: FieldPath): number | undefined;
-}
-
-const origins = new WeakMap<object, SourcePosition>();
-
-/** `app.yaml:12` for an object that was read from a file, or for one of its fields. */
+/** `app.yaml:12` for an object that was read from a file, or for one of its fields; `app.ts:12` for a defined one. */
 export function sourceLocation(object: object, path: FieldPath = []): string | undefined {
-  const origin = origins.get(object);
-  return origin && [origin.file, origin.lineAt(path)].filter((part) => part !== undefined).join(':');
+  const origin = sourcePositions().get(object);
+  return origin?.file && [origin.file, origin.lineAt(path)].filter((part) => part !== undefined).join(':');
 }
 
 /** About as many as a server can store. Validating or converting an object takes several times the memory of reading it. */
@@ -66,7 +60,7 @@ export function extractObjects(
     if (!lenient && !asText(value.kind)) return refuse('this object has no "kind"');
     if (countValues(value) > MAX_VALUES)
       throw new ManifestError(file, undefined, `an object has over ${MAX_VALUES} values, which is the limit; split it`);
-    origins.set(value, { file, lineAt: (path) => document.lineAt([...at, ...path]) });
+    sourcePositions().set(value, { file, lineAt: (path) => document.lineAt([...at, ...path]) });
     return [value];
   }
   return documents.flatMap((document) => visit(document.value, document, []));

@@ -16,7 +16,7 @@ export const hideMistypedKey = (key: string): string =>
   isMistypedKey(key) ? `${/^[\w./-]+[:=]/.exec(key)?.[0] ?? ''}${HIDDEN}` : key;
 
 /** A path within an object of this kind, fit to be shown. */
-export const hideMistypedKeys = (kind: KindInfo, path: FieldPath): FieldPath =>
+export const hideMistypedKeys = (kind: Pick<KindInfo, 'group' | 'kind'>, path: FieldPath): FieldPath =>
   isSecret(kind) ? path.map((step) => (typeof step === 'string' ? hideMistypedKey(step) : step)) : path;
 
 /** The keys of a Secret's data that the server would refuse, and quote. */

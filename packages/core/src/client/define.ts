@@ -1,0 +1,115 @@
+import { isHashable } from '../apply/hash.ts';
+import { flattenObjects, plainCopy, type NestedObjects } from '../manifest/nested.ts';
+import { readTarget } from '../manifest/objects.ts';
+import { CallSite, sourcePositions } from '../manifest/positions.ts';
+import { toWire } from '../schema/casing.ts';
+import { identityProblems } from '../schema/identity.ts';
+import { assertDescriptor, formatApiVersion, splitApiVersion, type Kind } from '../schema/kind.ts';
+import { toProblem } from '../schema/unknown-fields.ts';
+import { APPEND_HASH, DEPENDS_ON, formatDependency, KEEP, RECREATE } from '../util/annotations.ts';
+import { checkOptions, FLAG, type OptionTable } from '../util/check-options.ts';
+import { ConfigError, ValidationError } from '../util/errors.ts';
+import { asObject, asText, isObject, type JsonObject } from '../util/json.ts';
+import type { KubernetesObject } from '../util/object.ts';
+import { describeTarget } from '../util/text.ts';
+
+/** They become annotations, and so mean the same in YAML. */
+export interface DefineOptions {
+  /**
+   * The objects that must be ready before this one is written.
+   * @default []
+   * @example define(Deployment, web, { after: [migrate] })
+   */
+  after?: NestedObjects | undefined;
+  /**
+   * An application never deletes it.
+   * @default false
+   * @example define(PersistentVolumeClaim, data, { keep: true })
+   */
+  keep?: boolean | undefined;
+  /**
+   * If a field that cannot change has changed, delete the object and create it again.
+   * @default false
+   * @example define(Job, migrate, { recreate: true })
+   */
+  recreate?: boolean | undefined;
+  /**
+   * A ConfigMap or Secret gets a hash of its content added to its name when it is applied. To know that name at once,
+   * use `hashed`.
+   * @default false
+   * @example define(ConfigMap, settings, { appendHash: true })
+   */
+  appendHash?: boolean | undefined;
+}
+
+/** What `define` gives. It is in wire names, so the fields of a kind in snake_case are no longer typed. */
+export type Defined<Shape = KubernetesObject> = (Required<Shape> extends { api_version: unknown; kind: infer Name }
+  ? KubernetesObject & { kind: Name }
+  : Shape) & { apiVersion: string; kind: string; metadata: { name: string } };
+
+const OPTIONS: OptionTable<DefineOptions> = { after: true, keep: FLAG, recreate: FLAG, appendHash: FLAG };
+
+function listDependencies(after: unknown, call: string): string[] {
+  const refusal = (cause: string) => new ConfigError(`${call}: ${cause}`);
+  return flattenObjects(after, 'after', refusal).map(({ object, place }) => {
+    const { apiVersion, kind, namespace, name } = readTarget(object);
+    if (!apiVersion || !asText(object.kind) || !name)
+      throw refusal(`${place} needs an apiVersion, a kind and a metadata.name; give what define returned`);
+    return formatDependency({ group: splitApiVersion(apiVersion).group, kind, namespace, name });
+  });
+}
+
+function withOptions(metadata: JsonObject, options: DefineOptions, call: string): JsonObject {
+  const annotations = { ...asObject(metadata.annotations) };
+  const added = listDependencies(options.after ?? [], call);
+  const written = asText(annotations[DEPENDS_ON])?.split(',') ?? [];
+  if (added.length)
+    annotations[DEPENDS_ON] = [...new Set([...written.map((text) => text.trim()), ...added])].filter(Boolean).join(',');
+  const flags = { [KEEP]: options.keep, [RECREATE]: options.recreate, [APPEND_HASH]: options.appendHash };
+  for (const [name, isSet] of Object.entries(flags)) {
+    if (isSet) annotations[name] = 'true';
+    else if (isSet === false) delete annotations[name];
+  }
+  return Object.keys(annotations).length || isObject(metadata.annotations) ? { ...metadata, annotations } : metadata;
+}
+
+/**
+ * An object that is typed by its kind, in the kind's casing. Gives a copy in wire names, with `apiVersion` and `kind`,
+ * as `ensureAll`, `toYaml` and the default export of an app.ts take it.
+ * @example const settings = define(ConfigMap, { metadata: { name: 'web' }, data: { mode: 'fast' } });
+ */
+export function define<Shape>(
+  kind: Kind<Shape>,
+  object: NoInfer<Shape> & { metadata: { name: string } },
+  options: DefineOptions = {},
+): Defined<Shape> {
+  assertDescriptor(kind);
+  const target = { ...readTarget(object), kind: kind.kind };
+  const call = `define(${describeTarget(target)})`;
+  checkOptions(call, options, OPTIONS);
+  if (options.appendHash && !isHashable(kind))
+    throw new ConfigError(`${call}: appendHash is only for a ConfigMap or a Secret`);
+  if (!isObject(object)) throw new ValidationError(target, [{ path: '', message: 'expected an object' }]);
+
+  const plain = plainCopy(object, target);
+  const wire = kind.casing === 'snake' ? toWire(kind, plain) : plain;
+  const problems = identityProblems(kind, wire);
+  if (!target.name) problems.push({ path: ['metadata', 'name'], message: 'is required, as a string' });
+  const { apiVersion, kind: kindName, metadata, ...content } = wire;
+  if (!isObject(asObject(metadata).annotations ?? {}))
+    problems.push({ path: ['metadata', 'annotations'], message: 'must be a map of strings' });
+  if (problems.length)
+    throw new ValidationError(
+      target,
+      problems.map((problem) => toProblem(kind, problem)),
+    );
+
+  const defined: JsonObject = {
+    apiVersion: formatApiVersion(kind),
+    kind: kind.kind,
+    metadata: withOptions(asObject(metadata), options, call),
+    ...content,
+  };
+  sourcePositions().set(defined, new CallSite(define));
+  return defined as Defined<Shape>;
+}
