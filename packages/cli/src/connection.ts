@@ -1,4 +1,4 @@
-import { ConfigError, connect, type Cluster, type ConnectOptions } from '@perkind/core';
+import { ConfigError, connect, PerkindError, type Cluster, type ConnectOptions } from '@perkind/core';
 import type { Command } from 'commander';
 import { collect, duration, toggle } from './flags.ts';
 import { printWarnings } from './terminal.ts';
@@ -65,4 +65,18 @@ export function connectWith(flags: ConnectionFlags, entry?: string): Promise<Clu
     impersonate: as ? { user: as, groups: asGroup, uid: asUid } : undefined,
     onWarning: (warning: string) => printWarnings([warning]),
   });
+}
+
+/** The namespace that `apply` would use, for a command that needs no cluster. Connecting makes no request. */
+export async function offlineNamespace(flags: ConnectionFlags): Promise<string> {
+  if (flags.namespace) return flags.namespace;
+  try {
+    const cluster = await connectWith(flags);
+    await cluster.close();
+    return cluster.namespace;
+  } catch (error) {
+    const isAskedFor = (flags.kubeconfig ?? flags.context) !== undefined;
+    if (isAskedFor || !(error instanceof PerkindError)) throw error;
+    return 'default';
+  }
 }

@@ -28,13 +28,15 @@ export const outputOption = (formats: string[]): Option =>
 export interface FileFlags {
   filename: string[];
   recursive?: boolean;
+  value?: string[];
 }
 
 export const withFileFlags = (command: Command): Command =>
   command
     .requiredOption(
       '-f, --filename <path>',
-      'a YAML or JSON file, a folder, or - for standard input (repeatable)',
+      'a YAML or JSON file, a folder, - for standard input, or a .ts or .js file to run (repeatable)',
       collect,
     )
-    .addOption(toggle('-R, --recursive', 'also read the folders within a folder'));
+    .addOption(toggle('-R, --recursive', 'also read the folders within a folder'))
+    .option('--value <key=value>', 'a string for the function that a .ts or .js file exports (repeatable)', collect);

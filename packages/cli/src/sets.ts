@@ -1,9 +1,10 @@
-import { ConfigError, readManifests, SetError } from '@perkind/core';
+import { ConfigError, SetError } from '@perkind/core';
 import type { Cluster, KubernetesObject, SetEntry, SetOptions } from '@perkind/core';
 import { describeFailure, describeTarget, readTarget, sourceLocation } from '@perkind/core/manifest';
 import { Option, type Command } from 'commander';
 import { connectWith, withConnectionFlags, type ConnectionFlags } from './connection.ts';
 import { outputOption, wholeNumber, withFileFlags, type FileFlags } from './flags.ts';
+import { readObjects } from './read-objects.ts';
 import { savePrevious } from './save-previous.ts';
 import { withProgress } from './terminal.ts';
 
@@ -70,8 +71,10 @@ type Work = (
 
 /** Reads the manifests, connects and works. Ctrl-C lets the writes under way finish; a second one ends the process. */
 export async function runSet(flags: SetFlags, doing: string, work: Work): Promise<SetRun> {
-  const objects = await readManifests(flags.filename, { recursive: flags.recursive });
-  const cluster = await connectWith(flags, flags.cluster);
+  let connecting: Promise<Cluster> | undefined;
+  const connectOnce = () => (connecting ??= connectWith(flags, flags.cluster));
+  const objects = await readObjects(flags, async () => (await connectOnce()).namespace);
+  const cluster = await connectOnce();
   const interrupt = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort());
   try {

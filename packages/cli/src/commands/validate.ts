@@ -1,9 +1,11 @@
-import { readManifests, type KubernetesObject } from '@perkind/core';
+import type { KubernetesObject } from '@perkind/core';
 import { describeTarget, readTarget, sourceLocation, validateManifest } from '@perkind/core/manifest';
 import type { Command } from 'commander';
+import { offlineNamespace } from '../connection.ts';
 import { kindFinder, withSchemaFlags, type SchemaFlags } from '../find-kind.ts';
 import { outputOption, toggle } from '../flags.ts';
 import type { Found } from '../offline-kinds.ts';
+import { readObjects } from '../read-objects.ts';
 import { print, printWarnings } from '../terminal.ts';
 
 interface ValidateFlags extends SchemaFlags {
@@ -27,7 +29,7 @@ async function problemsIn(
 }
 
 async function validate(flags: ValidateFlags): Promise<void> {
-  const objects = await readManifests(flags.filename, { recursive: flags.recursive });
+  const objects = await readObjects(flags, () => offlineNamespace(flags));
   const findKind = await kindFinder(flags, objects);
   const results = [];
   for (const object of objects) {

@@ -1,0 +1,44 @@
+import { ConfigError, readManifests, type KubernetesObject } from '@perkind/core';
+import type { FileFlags } from './flags.ts';
+import { parseValues } from './modules/values.ts';
+import { printWarnings } from './terminal.ts';
+
+const fs = process.getBuiltinModule('node:fs');
+
+/** Anything else, be it a folder named chart.js or a missing file, is left to the reader of manifests. */
+const isModule = (path: string) => /\.m?[jt]s$/.test(path) && fs.existsSync(path) && fs.statSync(path).isFile();
+
+/**
+ * The objects that `-f` names, in order. Only a module that is named outright is run. A function for `namespace` is
+ * called only if a module needs it.
+ */
+export async function readObjects(
+  { filename, recursive, value = [] }: FileFlags,
+  namespace: string | (() => Promise<string>),
+): Promise<KubernetesObject[]> {
+  const { values, unread } = parseValues(value);
+  let isValuesTaken = false;
+  async function getContext() {
+    isValuesTaken = true;
+    return { values, namespace: typeof namespace === 'string' ? namespace : await namespace() };
+  }
+
+  const found: KubernetesObject[][] = [];
+  const manifests: string[] = [];
+  // Manifests are read together, as the limits on memory are those of one call.
+  const readPending = async () => found.push(await readManifests(manifests.splice(0), { recursive }));
+  for (const path of filename) {
+    if (isModule(path)) {
+      await readPending();
+      found.push(await (await import('./modules/run-module.ts')).runModule(path, getContext));
+    } else manifests.push(path);
+  }
+  await readPending();
+
+  if (value.length && !isValuesTaken)
+    throw new ConfigError(
+      'Nothing takes --value: it is for a .ts or .js file, named with -f, whose default export is a function of { values, namespace }',
+    );
+  printWarnings(Array.from(unread, (key) => `--value ${key} was never read; is its key misspelt?`));
+  return found.flat();
+}
