@@ -7,6 +7,7 @@ import { addConvert } from './commands/convert.ts';
 import { addDelete } from './commands/delete.ts';
 import { addGenerate } from './commands/generate.ts';
 import { addInit } from './commands/init.ts';
+import { addRender } from './commands/render.ts';
 import { addSpec } from './commands/spec.ts';
 import { addValidate } from './commands/validate.ts';
 import { KubectlCommand } from './kubectl-command.ts';
@@ -21,7 +22,8 @@ const program = new KubectlCommand('perkind')
   .configureOutput({ writeOut: print, writeErr: printToStderr })
   .exitOverride();
 
-for (const add of [addInit, addGenerate, addSpec, addApply, addDiff, addDelete, addValidate, addConvert]) add(program);
+for (const add of [addInit, addGenerate, addSpec, addApply, addDiff, addDelete, addValidate, addRender, addConvert])
+  add(program);
 
 ignoreClosedPipes();
 

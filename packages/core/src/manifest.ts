@@ -2,6 +2,7 @@
  * For tools that read and write manifests, and say where in a file something is, as the command line does.
  * @module
  */
+export { appendHashes } from './client/append-hashes.ts';
 export type { Document } from './manifest/documents.ts';
 export { collectObjects } from './manifest/collect.ts';
 export { describeFailure, readTarget, sourceLocation } from './manifest/objects.ts';

@@ -10,7 +10,7 @@ import { validateWire } from '../schema/validate.ts';
 import type { EnsureOptions } from './types.ts';
 import { describeTarget } from '../util/text.ts';
 import { SERVER_METADATA, withoutStatus } from './content.ts';
-import { withHashedName } from './hash.ts';
+import { withHashedName, withoutHashAnnotation } from './hash.ts';
 import { readFrom } from './staleness.ts';
 
 /** A controller writes the rules of such a role, and would undo ours on every run. */
@@ -30,13 +30,7 @@ export function prepareDesired(
   if (!cameFromServer && isAggregatedRole(resource.kind, given) && asList(given.rules).length)
     call.warn(`${describeTarget(target)}: rules is ignored; an aggregated role gets them from its controller`);
   if (readAnnotation(given, APPEND_HASH) !== 'true') return appendHash ? withHashedName(resource.kind, given) : given;
-  // Left on the stored object, it would have a copy of that hashed again.
-  const annotations = omit(asObject(given.metadata.annotations), [APPEND_HASH]);
-  const metadata = {
-    ...omit(given.metadata, ['annotations']),
-    ...(Object.keys(annotations).length && { annotations }),
-  };
-  return withHashedName(resource.kind, { ...given, metadata } as WireObject);
+  return withHashedName(resource.kind, withoutHashAnnotation(given));
 }
 
 /** An object less what the server owns, so that one that was read from it can be passed back. */

@@ -1,5 +1,8 @@
+import { foldStringData } from '../api/secrets.ts';
+import { readTarget } from '../manifest/objects.ts';
 import { isSecret } from '../schema/secret-keys.ts';
-import { asObject, escapeCharacters, isObject, mapValues } from '../util/json.ts';
+import { APPEND_HASH, readAnnotation } from '../util/annotations.ts';
+import { asObject, escapeCharacters, isObject, mapValues, omit } from '../util/json.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
 import { formatGroupKind, type KindInfo } from '../schema/kind.ts';
 
@@ -36,4 +39,21 @@ export function withHashedName(kind: Pick<KindInfo, 'group' | 'kind'>, object: W
   return withMetadata(object, {
     name: `${name}-${digest.slice(0, 10).replaceAll(/[013ae]/g, (digit) => SWAPS[digit] ?? digit)}`,
   });
+}
+
+/** Left on an object whose name has its hash, the annotation would have a copy of that hashed again. */
+export function withoutHashAnnotation(object: WireObject): WireObject {
+  if (readAnnotation(object, APPEND_HASH) === undefined) return object;
+  const annotations = omit(asObject(object.metadata.annotations), [APPEND_HASH]);
+  const metadata = {
+    ...omit(object.metadata, ['annotations']),
+    ...(Object.keys(annotations).length && { annotations }),
+  };
+  return { ...object, metadata } as WireObject;
+}
+
+/** The name that an object gets when it is applied with its hash. A Secret's `stringData` counts as its `data`. */
+export function hashedName(kind: Pick<KindInfo, 'group' | 'kind'>, object: WireObject): string | undefined {
+  const content = isSecret(kind) ? foldStringData(object, readTarget(object)) : object;
+  return withHashedName(kind, content).metadata.name;
 }

@@ -1,11 +1,8 @@
-import { foldStringData } from '../api/secrets.ts';
-import { isHashable, withHashedName } from '../apply/hash.ts';
+import { hashedName, isHashable, withoutHashAnnotation } from '../apply/hash.ts';
 import { plainCopy } from '../manifest/nested.ts';
 import { readTarget } from '../manifest/objects.ts';
 import { CallSite, sourcePositions } from '../manifest/positions.ts';
 import { splitApiVersion } from '../schema/kind.ts';
-import { isSecret } from '../schema/secret-keys.ts';
-import { APPEND_HASH, readAnnotation } from '../util/annotations.ts';
 import { ValidationError } from '../util/errors.ts';
 import { isObject } from '../util/json.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
@@ -31,18 +28,10 @@ export function hashed<Settings extends { kind?: 'ConfigMap' | 'Secret'; metadat
   const snakeField = SNAKE_FIELDS.find((field) => Object.hasOwn(object, field));
   if (snakeField) throw refusal(snakeField, 'hashed takes wire names; pass the object through define first');
 
-  const copy = plainCopy(object) as WireObject;
-  const content = isSecret(kind) ? foldStringData(copy, target) : copy;
-  const hashName = (base: string) => withHashedName(kind, withMetadata(content, { name: base })).metadata.name;
-  const isHashedAlready = hashName(name.replace(HASH_SUFFIX, '')) === name;
-  if (!isHashedAlready) copy.metadata.name = hashName(name);
-
-  // The name is final, and a set must not add a second hash.
-  const { annotations = {} } = copy.metadata;
-  if (readAnnotation(copy, APPEND_HASH) !== undefined) {
-    delete annotations[APPEND_HASH];
-    if (!Object.keys(annotations).length) delete copy.metadata.annotations;
-  }
+  const copy = withoutHashAnnotation(plainCopy(object) as WireObject);
+  const plainName = name.replace(HASH_SUFFIX, '');
+  const isHashedAlready = hashedName(kind, withMetadata(copy, { name: plainName })) === name;
+  if (!isHashedAlready) copy.metadata.name = hashedName(kind, copy);
   sourcePositions().set(copy, sourcePositions().get(object) ?? new CallSite(hashed));
   return copy as unknown as Settings & { metadata: { name: string } };
 }
