@@ -8,6 +8,9 @@ export const init: typeof import('./install/init.ts').init = async (...args) =>
 export const relinkOutput: typeof import('./install/link.ts').relinkOutput = async (...args) =>
   (await import('./install/link.ts')).relinkOutput(...args);
 
+export const importManifests: typeof import('./import/import-manifests.ts').importManifests = async (...args) =>
+  (await import('./import/import-manifests.ts')).importManifests(...args);
+
 export { readConfig, type Config } from './config.ts';
 export { renderChanges, type ReportFormat } from './diff/report.ts';
 export { diffSpecs } from './diff/specs.ts';

@@ -1,6 +1,6 @@
 import { matchesGlob } from 'node:path';
 import { ConfigError } from '@perkind/core';
-import { didYouMean, formatGroupKind, type CatalogKind } from '@perkind/core/spec';
+import { didYouMean, formatGroupKind, type CatalogKind, type GroupVersionKind } from '@perkind/core/spec';
 import { kebabCase } from './naming.ts';
 
 const RESERVED = ['core', 'models'];
@@ -13,6 +13,16 @@ const isOwn = ({ group, custom }: CatalogKind) => !custom && (!group.includes('.
 const namePriority = ({ group, definition }: CatalogKind) =>
   group === '' ? 0 : group === 'extensions' ? 3 : definition.startsWith('io.k8s.api.') ? 1 : 2;
 
+function nameWithGroup({ group, kind }: GroupVersionKind, isOwnGroup: boolean): string {
+  const prefix = (isOwnGroup ? group.replace(/\.k8s\.io$/, '') : group) || 'core';
+  return `${prefix.toLowerCase().replaceAll(/[^a-z\d]/g, '-')}-${kebabCase(kind)}`;
+}
+
+/** Which of these a kind's package has depends on the spec that it came from. */
+export const possiblePackageNames = (kind: GroupVersionKind): string[] => [
+  ...new Set([kebabCase(kind.kind), nameWithGroup(kind, true), nameWithGroup(kind, false)]),
+];
+
 /** The package of each kind, by its group and kind. No name depends on which CRDs there are. */
 function packageNames(kinds: CatalogKind[]): Map<string, string> {
   const distinct = [...new Map(kinds.map((kind) => [formatGroupKind(kind), kind])).values()];
@@ -20,9 +30,7 @@ function packageNames(kinds: CatalogKind[]): Map<string, string> {
   const owners = new Map(RESERVED.map((name) => [name, `perkind's own ${name} package`]));
   for (const kind of distinct.sort((a, b) => namePriority(a) - namePriority(b) || (a.group < b.group ? -1 : 1))) {
     const bare = kebabCase(kind.kind);
-    const group = (isOwn(kind) ? kind.group.replace(/\.k8s\.io$/, '') : kind.group) || 'core';
-    const name =
-      isOwn(kind) && !owners.has(bare) ? bare : `${group.toLowerCase().replaceAll(/[^a-z\d]/g, '-')}-${bare}`;
+    const name = isOwn(kind) && !owners.has(bare) ? bare : nameWithGroup(kind, isOwn(kind));
     const owner = owners.get(name);
     if (owner) {
       throw new ConfigError(

@@ -6,6 +6,7 @@ import { addApply, addDiff } from './commands/apply.ts';
 import { addConvert } from './commands/convert.ts';
 import { addDelete } from './commands/delete.ts';
 import { addGenerate } from './commands/generate.ts';
+import { addImport } from './commands/import.ts';
 import { addInit } from './commands/init.ts';
 import { addRender } from './commands/render.ts';
 import { addSpec } from './commands/spec.ts';
@@ -22,7 +23,7 @@ const program = new KubectlCommand('perkind')
   .configureOutput({ writeOut: print, writeErr: printToStderr })
   .exitOverride();
 
-for (const add of [addInit, addGenerate, addSpec, addApply, addDiff, addDelete, addValidate, addRender, addConvert])
+for (const add of [addInit, addGenerate, addSpec, addApply, addDiff, addDelete, addValidate, addRender, addImport, addConvert])
   add(program);
 
 ignoreClosedPipes();
