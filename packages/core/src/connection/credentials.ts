@@ -1,4 +1,3 @@
-import { FileAuth } from '@kubernetes/client-node/dist/file_auth.js';
 import { ConfigError } from '../util/errors.ts';
 import type { Authenticator, Credential, LoginOptions } from './authenticator.ts';
 import { pem, readConfigFile } from './config-files.ts';
@@ -26,8 +25,9 @@ function impersonationHeaders({ user, uid, groups, extra }: Impersonation): Cred
 }
 
 /** Rereads the file every minute, as a mounted token is rotated. While it cannot be read, the last token serves. */
-function tokenFileAuthenticator(tokenFile: string, token: string | undefined): Authenticator {
+async function tokenFileAuthenticator(tokenFile: string, token: string | undefined): Promise<Authenticator> {
   let latest: Credential['headers'][string] = `Bearer ${token || readConfigFile(tokenFile, 'token file').toString()}`;
+  const { FileAuth } = await import('@kubernetes/client-node/dist/file_auth.js');
   const fileAuth = new FileAuth();
   const user = { name: '', authProvider: { config: { tokenFile } } };
   return async (credential) => {
