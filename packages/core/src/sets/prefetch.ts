@@ -37,6 +37,16 @@ async function listAround(
   return objects;
 }
 
+/** The members of each collection that has enough of them. */
+export function worthListing(stage: Resolved[]): Resolved[][] {
+  // A second mention of an object must see what the first did.
+  const firsts = byObject(stage).flatMap(([first]) =>
+    first?.target.name && first.resource.kind.verbs.includes('list') ? first : [],
+  );
+  const collections = Map.groupBy(firsts, ({ target }) => `${target.apiVersion} ${target.kind} ${target.namespace}`);
+  return [...collections.values()].filter(({ length }) => length >= WORTH_LISTING);
+}
+
 /**
  * The live state of many members from a few lists. A member that is left out reads its own, as does one that lacks the
  * label they are expected to have.
@@ -46,14 +56,9 @@ export async function prefetch(
   scheduler: Scheduler,
   labelSelector?: string,
 ): Promise<Map<Resolved, Known>> {
-  // A second mention of an object must see what the first did.
-  const firsts = byObject(stage).flatMap(([first]) =>
-    first?.target.name && first.resource.kind.verbs.includes('list') ? first : [],
-  );
-  const collections = Map.groupBy(firsts, ({ target }) => `${target.apiVersion} ${target.kind} ${target.namespace}`);
   const known = new Map<Resolved, Known>();
-  await scheduler.each([...collections.values()], async (members) => {
-    if (!members[0] || members.length < WORTH_LISTING) return;
+  await scheduler.each(worthListing(stage), async (members) => {
+    if (!members[0]) return;
     // Whatever stops the list, each member then reads for itself, and reports what it meets.
     const objects = await listAround(members, members[0], scheduler.stopped, labelSelector).catch(() => undefined);
     for (const member of members) {
