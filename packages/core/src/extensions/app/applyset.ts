@@ -1,5 +1,4 @@
 // Kubernetes' convention for a set that one tool prunes (KEP-3659). Other tools then leave it alone.
-import { hash } from 'node:crypto';
 import type { Cluster, Target } from '../../index.ts';
 import { formatGroupKind, splitApiVersion } from '../../spec.ts';
 import { asText, dig } from '../../util/json.ts';
@@ -21,8 +20,11 @@ export interface AppContext {
 /** The name of an application's record, which is the ApplySet's parent, and of its Lease. */
 export const parentName = (name: string): string => `perkind.${name}`;
 
+export const sha256 = (text: string): string =>
+  process.getBuiltinModule('node:crypto').hash('sha256', text, 'base64url');
+
 export const applySetId = (name: string, namespace: string): string =>
-  `applyset-${hash('sha256', `${parentName(name)}.${namespace}.Secret.`, 'base64url')}-v1`;
+  `applyset-${sha256(`${parentName(name)}.${namespace}.Secret.`)}-v1`;
 
 export const partOf = (object: unknown): string | undefined => asText(dig(object, 'metadata', 'labels', PART_OF));
 
@@ -30,6 +32,12 @@ export const memberSelector = ({ id }: AppContext): string => `${PART_OF}=${id}`
 
 export const groupKind = ({ apiVersion = '', kind }: Target): string =>
   formatGroupKind({ ...splitApiVersion(apiVersion), kind });
+
+export const isNamespace = (target: Target): boolean =>
+  ['Namespace', 'Project.project.openshift.io'].includes(groupKind(target));
+
+export const isOwnNamespace = ({ namespace }: AppContext, target: Target): boolean =>
+  isNamespace(target) && target.name === namespace;
 
 export function parentAnnotations({ namespace }: AppContext, members: Target[]): Record<string, string> {
   const list = (values: string[]) => [...new Set(values)].sort().join(',');

@@ -1,6 +1,6 @@
 import { ConfigError, NotFoundError } from '../../util/errors.ts';
 import { errorMessage } from '../../util/text.ts';
-import { groupKind, type AppContext } from './applyset.ts';
+import { isOwnNamespace, type AppContext } from './applyset.ts';
 import { currentWith, findRollbackTarget, lastGood } from './history.ts';
 import { Lock } from './lock.ts';
 import { conclude } from './outcome.ts';
@@ -39,10 +39,7 @@ async function findSettled(found: Survey, options: DeployOptions): Promise<Lefto
 /** The lock and the records are in the application's namespace, so that is the one object to come before them. */
 async function lockOwnNamespace(found: Survey, options: DeployOptions): Promise<Lock> {
   const { app, set } = found;
-  const own = set.objects.find(
-    ({ target }) =>
-      target.name === app.namespace && ['Namespace', 'Project.project.openshift.io'].includes(groupKind(target)),
-  );
+  const own = set.objects.find(({ target }) => isOwnNamespace(app, target));
   if (own && !own.live) await set.writeAhead(own, writeOptions(found, options));
   return Lock.acquire(app, options).catch((error: unknown) => {
     if (!(error instanceof NotFoundError && error.status.details?.kind === 'namespaces')) throw error;

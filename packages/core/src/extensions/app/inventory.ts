@@ -1,12 +1,11 @@
-import { hash } from 'node:crypto';
 import type { SurveyedObject } from '../../client/surveyed-set.ts';
 import type { Target } from '../../index.ts';
 import { dig, sortKeys, stringifyJson } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
-import { groupKind, PART_OF, partOf, type AppContext } from './applyset.ts';
+import { groupKind, PART_OF, partOf, sha256, type AppContext } from './applyset.ts';
 import type { InventoryEntry } from './record.ts';
 
-export const shortHash = (text: string): string => hash('sha256', text, 'base64url').slice(0, 22);
+export const shortHash = (text: string): string => sha256(text).slice(0, 22);
 
 /** The same at every version of a kind. */
 export const objectKey = (target: Target): string => `${groupKind(target)} ${target.namespace ?? ''} ${target.name}`;

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { givenTimeout, WaitError } from '../../client/for-extensions.ts';
 import { ConflictError, NotFoundError } from '../../util/errors.ts';
@@ -27,14 +26,14 @@ export const readLease = (app: AppContext, signal: AbortSignal | undefined): Pro
 /** The right to change an application: a Lease that is there only while somebody holds it. */
 export class Lock implements AsyncDisposable {
   readonly #app: AppContext;
-  readonly #holder = `${hostname()}_${randomUUID()}`;
+  readonly #holder = `${hostname()}_${crypto.randomUUID()}`;
   readonly #lost = new AbortController();
   readonly #released = new AbortController();
   #lease: Lease | undefined;
   #expiry: NodeJS.Timeout | undefined;
   #renewing: Promise<void> | undefined;
   /** Aborts before anybody else may take the Lease. */
-  readonly lost = this.#lost.signal;
+  readonly lost: AbortSignal = this.#lost.signal;
   /** Whether somebody else held it, so that what was read before is old. */
   wasContended = false;
 

@@ -5,7 +5,7 @@ import type { Kind } from '../../index.ts';
 import { KEEP, readAnnotation } from '../../util/annotations.ts';
 import type { WireObject } from '../../util/object.ts';
 import { describeTarget, errorMessage } from '../../util/text.ts';
-import { groupKind, memberSelector, partOf, type AppContext } from './applyset.ts';
+import { groupKind, isNamespace, isOwnNamespace, memberSelector, partOf, type AppContext } from './applyset.ts';
 import { hashedNamesInUse, isHashed } from './hashed.ts';
 import { isRecordedAs } from './inventory.ts';
 import type { InventoryEntry } from './record.ts';
@@ -32,14 +32,9 @@ export const isKept = (live: WireObject): boolean =>
   readAnnotation(live, 'helm.sh/resource-policy') === 'keep' ||
   readAnnotation(live, 'cli-utils.sigs.k8s.io/on-remove') === 'keep';
 
-const NAMESPACES = ['Namespace', 'Project.project.openshift.io'];
-
-export const isOwnNamespace = ({ namespace }: AppContext, entry: InventoryEntry): boolean =>
-  NAMESPACES.includes(groupKind(entry)) && entry.name === namespace;
-
 /** Whether deleting the first would take the second along. */
 function contains(entry: InventoryEntry, kind: Kind | undefined, namespace: string | undefined): boolean {
-  if (NAMESPACES.includes(groupKind(entry))) return namespace === entry.name;
+  if (isNamespace(entry)) return namespace === entry.name;
   const isDefinition = groupKind(entry) === 'CustomResourceDefinition.apiextensions.k8s.io';
   return isDefinition && `${kind?.plural}.${kind?.group}` === entry.name;
 }

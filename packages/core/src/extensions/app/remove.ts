@@ -1,9 +1,9 @@
 import type { SetResult } from '../../index.ts';
 import { anySignal } from '../../util/time.ts';
-import type { AppContext } from './applyset.ts';
+import { isOwnNamespace, type AppContext } from './applyset.ts';
 import { Lock, readLease } from './lock.ts';
 import { attempt, conclude, hasFailed, type Outcome } from './outcome.ts';
-import { isOwnNamespace, planPrune, type Leftover } from './prune-plan.ts';
+import { planPrune, type Leftover } from './prune-plan.ts';
 import { prune } from './prune.ts';
 import { RecordStore } from './record.ts';
 import { deleteRevisions } from './revisions.ts';
