@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { unique, useSharedCluster } from '../support/cluster.ts';
 import { canInstall, install } from '../support/conda-forge.ts';
 import { useFolders } from '../support/files.ts';
@@ -41,8 +41,8 @@ stringData:
 {{- end }}
 `;
 
-// Helm 3 creates and patches, and Helm 4 applies on the server.
-test.runIf(canInstall).each(['3.14', '4.2'])('a release of Helm %s is taken over, with no rollout', async (version) => {
+/** A release that Helm has installed and upgraded, and that somebody has edited since. */
+async function liveRelease(version) {
   const program = await install('kubernetes-helm', version, 'helm');
   const name = unique('release');
   const chart = folderWith({
@@ -62,14 +62,36 @@ test.runIf(canInstall).each(['3.14', '4.2'])('a release of Helm %s is taken over
   await helm('upgrade', '--set=tag=2');
   t.kubectl(['set', 'env', `deployment/${name}`, 'THEIRS=1']);
   const specs = () => ['deployment', 'service'].map((kind) => t.stored(kind, name).spec);
-  const before = specs();
+  return { name, ours, environment, specs };
+}
 
-  expect(await ours(['diff'])).toMatchObject({ code: 0, stdout: '' });
-  expect(await ours(['apply', '--adopt=helm'])).toMatchObject({ code: 0, stderr: '' });
-  expect(specs()).toEqual(before);
-  expect(t.stored('service', name).metadata).not.toHaveProperty('annotations');
-  expect(await ours(['diff', '--adopt=helm'])).toMatchObject({ code: 0, stdout: '' });
+// Helm 3 creates and patches, and Helm 4 applies on the server.
+describe.runIf(canInstall).each(['3.14', '4.2'])('a release of Helm %s', (version) => {
+  test('is taken over, with no rollout', async () => {
+    const { name, ours, environment, specs } = await liveRelease(version);
+    const before = specs();
+    expect(await ours(['diff'])).toMatchObject({ code: 0, stdout: '' });
+    expect(await ours(['apply', '--adopt=helm'])).toMatchObject({ code: 0, stderr: '' });
+    expect(specs()).toEqual(before);
+    expect(t.stored('service', name).metadata).not.toHaveProperty('annotations');
+    expect(await ours(['diff', '--adopt=helm'])).toMatchObject({ code: 0, stdout: '' });
 
-  expect(await ours(['apply'], '--set=env={KEPT}')).toMatchObject({ code: 0, stderr: '' });
-  expect([environment(), Object.keys(t.stored('secret', name).data)]).toEqual([['KEPT', 'THEIRS'], ['KEPT']]);
+    expect(await ours(['apply'], '--set=env={KEPT}')).toMatchObject({ code: 0, stderr: '' });
+    expect([environment(), Object.keys(t.stored('secret', name).data)]).toEqual([['KEPT', 'THEIRS'], ['KEPT']]);
+  });
+
+  test('becomes an application only when named, and outlives its records', async () => {
+    const { name, ours, environment, specs } = await liveRelease(version);
+    const before = specs();
+    const apply = ['apply', '--app', name];
+    expect(await ours(apply)).toMatchObject({ code: 1, stderr: expect.stringContaining('add --adopt helm') });
+
+    const { code, stderr } = await ours([...apply, '--adopt=helm']);
+    expect([code, specs()]).toEqual([0, before]);
+    expect(t.kubectl(/kubectl (delete secret .*)/.exec(stderr)[1].split(' '))).toMatch(/v1" deleted.*\n.*v2" deleted/);
+    expect(await ours(['diff', '--app', name])).toEqual({ code: 0, stdout: '', stderr: '' });
+
+    expect(await ours(apply, '--set=env={KEPT}')).toMatchObject({ code: 0, stderr: '' });
+    expect([environment(), Object.keys(t.stored('secret', name).data)]).toEqual([['KEPT', 'THEIRS'], ['KEPT']]);
+  });
 });

@@ -31,12 +31,14 @@ export interface FileFlags {
   value?: string[];
 }
 
-export const withFileFlags = (command: Command): Command =>
+const fileOption = () =>
+  new Option(
+    '-f, --filename <path>',
+    'a YAML or JSON file, a folder, - for standard input, or a .ts or .js file to run (repeatable)',
+  ).argParser(collect);
+
+export const withFileFlags = (command: Command, { isRequired = true } = {}): Command =>
   command
-    .requiredOption(
-      '-f, --filename <path>',
-      'a YAML or JSON file, a folder, - for standard input, or a .ts or .js file to run (repeatable)',
-      collect,
-    )
+    .addOption(fileOption().makeOptionMandatory(isRequired))
     .addOption(toggle('-R, --recursive', 'also read the folders within a folder'))
     .option('--value <key=value>', 'a string for the function that a .ts or .js file exports (repeatable)', collect);

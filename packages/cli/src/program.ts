@@ -2,6 +2,7 @@ import { inspect } from 'node:util';
 import { PerkindError } from '@perkind/core';
 import { CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { addApp } from './commands/app.ts';
 import { addApply, addDiff } from './commands/apply.ts';
 import { addConvert } from './commands/convert.ts';
 import { addDelete } from './commands/delete.ts';
@@ -23,8 +24,10 @@ const program = new KubectlCommand('perkind')
   .configureOutput({ writeOut: print, writeErr: printToStderr })
   .exitOverride();
 
-for (const add of [addInit, addGenerate, addSpec, addApply, addDiff, addDelete, addValidate, addRender, addImport, addConvert])
-  add(program);
+const generating = [addInit, addGenerate, addSpec];
+const deploying = [addApply, addDiff, addDelete, addApp];
+const offline = [addValidate, addRender, addImport, addConvert];
+for (const add of [...generating, ...deploying, ...offline]) add(program);
 
 ignoreClosedPipes();
 

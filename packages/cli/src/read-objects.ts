@@ -6,7 +6,8 @@ import { printWarnings } from './terminal.ts';
 const fs = process.getBuiltinModule('node:fs');
 
 /** Anything else, be it a folder named chart.js or a missing file, is left to the reader of manifests. */
-export const isModule = (path: string): boolean => /\.m?[jt]s$/.test(path) && fs.existsSync(path) && fs.statSync(path).isFile();
+export const isModule = (path: string): boolean =>
+  /\.m?[jt]s$/.test(path) && fs.existsSync(path) && fs.statSync(path).isFile();
 
 /**
  * The objects that `-f` names, in order. Only a module that is named outright is run. A function for `namespace` is

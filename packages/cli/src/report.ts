@@ -1,14 +1,12 @@
-import type { SetEntry } from '@perkind/core';
+import { unifiedDiff, type SetEntry } from '@perkind/core';
 import { stringifyJson } from '@perkind/core/json';
-import { splitApiVersion } from '@perkind/core/spec';
-import type { SetFlags, SetRun } from './sets.ts';
-import { print, printError, printWarnings, type Span } from './terminal.ts';
+import { toMarkdown } from './markdown.ts';
+import { resourceName } from './resource-name.ts';
+import { isDryRun, type RunFlags } from './set-flags.ts';
+import type { SetRun } from './sets.ts';
+import { colourDiff, print, printError, printWarnings, type Span } from './terminal.ts';
 
-/** `deployment.apps/web`, as kubectl names objects. */
-export function resourceName({ apiVersion = '', kind, name = '' }: SetEntry): string {
-  const { group } = splitApiVersion(apiVersion);
-  return `${kind.toLowerCase()}${group && `.${group}`}/${name}`;
-}
+export const printJson = (value: unknown): void => print(`${stringifyJson(value, 2)}\n`);
 
 function actionLine(entry: SetEntry, isPrediction: boolean): Span[] {
   const changeColour = entry.changed ? 'green' : undefined;
@@ -16,17 +14,38 @@ function actionLine(entry: SetEntry, isPrediction: boolean): Span[] {
   return [`${resourceName(entry)} `, action, isPrediction ? ' (dry run)\n' : '\n'];
 }
 
-/** Prints a run as JSON, or as the given text. Objects are left out, as they may be Secrets. */
-export function report({ results, errors, exitCode }: SetRun, flags: SetFlags, text: () => Span[]): void {
+/** The lines of a diff alone would make a recreate look like an update. */
+async function describeChange(entry: SetEntry): Promise<Span[]> {
+  const diff = colourDiff(await unifiedDiff(entry));
+  if (entry.action !== 'recreated') return diff;
+  return [{ text: `# ${resourceName(entry)} will be destroyed and created again`, colour: 'red' }, '\n', ...diff];
+}
+
+/** Prints a run as JSON, as Markdown, or as the given text. Objects are left out, as they may be Secrets. */
+async function report(run: SetRun, flags: RunFlags, text: () => Span[] | Promise<Span[]>): Promise<void> {
+  const { results, revision, errors, exitCode } = run;
   printWarnings(results.flatMap(({ warnings }) => warnings));
   if (flags.output === 'json') {
     const entries = results.map(({ object, previous, error, ...entry }) => ({ ...entry, error: error?.message }));
-    print(`${stringifyJson({ changed: results.some(({ changed }) => changed), results: entries }, 2)}\n`);
-  } else print(text());
+    printJson({ changed: results.some(({ changed }) => changed), revision, results: entries });
+  } else if (flags.output === 'markdown')
+    print(toMarkdown(run, await Promise.all(results.map(unifiedDiff)), flags.app, isDryRun(flags)));
+  else print(await text());
   errors.forEach(printError);
   process.exitCode = exitCode;
 }
 
-/** Prints a run as JSON, or as a line per object. */
-export const reportActions = (run: SetRun, flags: SetFlags, isPrediction: boolean): void =>
-  report(run, flags, () => run.results.flatMap((entry) => actionLine(entry, isPrediction)));
+/** As text, a line per object. */
+export function reportActions(run: SetRun, flags: RunFlags): Promise<void> {
+  const isRecorded = run.revision !== undefined && !isDryRun(flags) && !run.exitCode;
+  return report(run, flags, () => [
+    ...run.results.flatMap((entry) => actionLine(entry, isDryRun(flags))),
+    isRecorded ? `${flags.app} is at revision ${run.revision}\n` : '',
+  ]);
+}
+
+/** As text, a diff per object. */
+export function reportDiffs(run: SetRun, flags: RunFlags): Promise<void> {
+  const exitCode = run.exitCode ? Math.max(run.exitCode, 2) : Number(run.results.some(({ changed }) => changed));
+  return report({ ...run, exitCode }, flags, async () => (await Promise.all(run.results.map(describeChange))).flat());
+}

@@ -1,103 +1,81 @@
 import { ConfigError, SetError } from '@perkind/core';
-import type { Cluster, KubernetesObject, SetEntry, SetOptions } from '@perkind/core';
+import type { Cluster, KubernetesObject, SetEntry, SetOptions, Target } from '@perkind/core';
 import { describeFailure, describeTarget, readTarget, sourceLocation } from '@perkind/core/manifest';
-import { Option, type Command } from 'commander';
-import { connectWith, withConnectionFlags, type ConnectionFlags } from './connection.ts';
-import { outputOption, wholeNumber, withFileFlags, type FileFlags } from './flags.ts';
+import { connectWith } from './connection.ts';
+import type { FileFlags } from './flags.ts';
+import { SetProgress } from './progress.ts';
 import { readObjects } from './read-objects.ts';
 import { savePrevious } from './save-previous.ts';
-import { withProgress } from './terminal.ts';
+import type { RunFlags } from './set-flags.ts';
+import { printWarnings, withProgress } from './terminal.ts';
 
-export interface SetFlags extends FileFlags, ConnectionFlags {
-  cluster?: string;
-  output: string;
-  snake?: boolean;
-  concurrency?: number;
-  continueOnError?: boolean;
-}
-
-/** Adds the flags of every command that works on a set of manifests, after the command's own. */
-export const withSetFlags = (command: Command): Command =>
-  withConnectionFlags(
-    withFileFlags(command)
-      .option('-n, --namespace <name>', "for objects that name none (default: the context's)")
-      .option('--snake', 'the manifests are in snake_case')
-      .option('--concurrency <count>', 'how many objects to work on at once (default: 16)', wholeNumber)
-      .option('--continue-on-error', 'try every object, even after a failure')
-      .addOption(outputOption(['text', 'json'])),
-  ).option('--cluster <name>', 'a cluster of the kubeconfig');
-
-export const dryRunOption = (): Option =>
-  new Option('--dry-run [mode]', 'write nothing; it is always the server that predicts the result').choices([
-    'server',
-    'client',
-    'none',
-  ]);
-
-export const isDryRun = ({ dryRun }: { dryRun?: string | boolean }): boolean => Boolean(dryRun) && dryRun !== 'none';
-
-/** As with kubectl, `-n` never quietly loses to a namespace in a manifest. */
-async function refuseOtherNamespaces(
-  cluster: Cluster,
-  objects: KubernetesObject[],
-  wanted: string | undefined,
-  signal: AbortSignal,
-) {
+/** As with kubectl, `-n` never quietly loses to a namespace in a manifest. An application may span namespaces. */
+async function checkNamespaces(cluster: Cluster, objects: KubernetesObject[], flags: RunFlags, signal: AbortSignal) {
+  const wanted = flags.namespace;
+  const others = new Set<string>();
   for (const object of wanted ? objects : []) {
-    const { apiVersion, kind, namespace = wanted } = readTarget(object);
-    if (namespace === wanted) continue;
+    const { apiVersion, kind, namespace = wanted ?? '' } = readTarget(object);
+    if (namespace === wanted || others.has(namespace)) continue;
     const found = await cluster.discover({ apiVersion, kind, signal }).catch(() => undefined);
     // The set then reports every object as not tried.
     if (signal.aborted) return;
     if (found?.namespaced === false) continue;
-    throw new ConfigError(
-      `${sourceLocation(object)}: ${describeTarget(readTarget(object))} is not in the namespace ${wanted} that -n names; leave out -n, or the object's namespace`,
-    );
+    const outside = `${sourceLocation(object)}: ${describeTarget(readTarget(object))} is not in the namespace ${wanted} that -n names`;
+    if (flags.app === undefined) throw new ConfigError(`${outside}; leave out -n, or the object's namespace`);
+    printWarnings([`${outside}, and stays in its own`]);
+    others.add(namespace);
   }
 }
 
 export interface SetRun {
   results: SetEntry[];
+  /** Of an application. */
+  revision?: number | undefined;
   /** 0, 1 after a failure, or 130 after Ctrl-C. */
   exitCode: number;
   errors: string[];
 }
 
-type Work = (
-  cluster: Cluster,
-  objects: KubernetesObject[],
-  options: SetOptions & { signal: AbortSignal },
-) => Promise<{ results: SetEntry[] }>;
+export interface Running {
+  cluster: Cluster;
+  objects: KubernetesObject[];
+  options: SetOptions & { signal: AbortSignal };
+  onWait: (awaited: Target[]) => void;
+}
 
-/** Reads the manifests, connects and works. Ctrl-C lets the writes under way finish; a second one ends the process. */
-export async function runSet(flags: SetFlags, doing: string, work: Work): Promise<SetRun> {
+type Work = (running: Running) => Promise<Pick<SetRun, 'results' | 'revision'>>;
+
+/**
+ * Reads the manifests, if any are named, connects and works. Ctrl-C lets the writes under way finish; a second one ends
+ * the process.
+ */
+export async function runSet(flags: RunFlags & Partial<FileFlags>, doing: string, work: Work): Promise<SetRun> {
   let connecting: Promise<Cluster> | undefined;
   const connectOnce = () => (connecting ??= connectWith(flags, flags.cluster));
-  const objects = await readObjects(flags, async () => (await connectOnce()).namespace);
+  const objects = await readObjects({ filename: [], ...flags }, async () => (await connectOnce()).namespace);
   const cluster = await connectOnce();
   const interrupt = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort());
+  const { signal } = interrupt;
+  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interrupt.abort());
   try {
-    await refuseOtherNamespaces(cluster, objects, flags.namespace, interrupt.signal);
-    let done = 0;
-    const { results } = await withProgress(`${doing} ${objects.length} objects`, (update) =>
-      work(cluster, objects, {
-        casing: flags.snake ? 'snake' : 'wire',
-        concurrency: flags.concurrency,
-        continueOnError: flags.continueOnError,
-        signal: interrupt.signal,
-        onProgress: () => update(++done < objects.length ? `${doing} ${done} of ${objects.length}` : 'Waiting'),
-      }),
-    );
+    await checkNamespaces(cluster, objects, flags, signal);
+    const progress = new SetProgress(doing, objects.length);
+    const { results, revision } = await withProgress(progress.text, (update) => {
+      const { snake, concurrency, continueOnError } = flags;
+      const onProgress = (entry: SetEntry) => update(progress.finish(entry));
+      const options = { casing: snake ? 'snake' : 'wire', concurrency, continueOnError, signal, onProgress } as const;
+      return work({ cluster, objects, options, onWait: (awaited) => update(progress.await(awaited)) });
+    });
     const errors = results.flatMap((target, index) =>
       target.error ? describeFailure(objects[index] ?? {}, target, target.error) : [],
     );
     errors.push(...savePrevious(results, flags.snake));
-    return { results, errors, exitCode: errors.length ? 1 : 0 };
+    return { results, revision, errors, exitCode: errors.length ? 1 : 0 };
   } catch (error) {
+    if (signal.aborted && error === signal.reason) return { results: [], errors: ['Interrupted'], exitCode: 130 };
     if (!(error instanceof SetError)) throw error;
     const errors = [error.message, ...savePrevious(error.results, flags.snake)];
-    return { results: error.results, errors, exitCode: interrupt.signal.aborted ? 130 : 1 };
+    return { results: error.results, errors, exitCode: signal.aborted ? 130 : 1 };
   } finally {
     await cluster.close();
   }

@@ -33,6 +33,14 @@ export function printWarnings(warnings: Iterable<string>): void {
   for (const warning of new Set(warnings)) printToStderr([{ text: 'warning:', colour: 'yellow' }, ` ${warning}\n`]);
 }
 
+/** In columns, as kubectl lists things. */
+export function printTable(header: string[], rows: string[][]): void {
+  const lines = [header, ...rows].map((row) => row.map((cell) => cell.replaceAll('\n', ' ')));
+  const widths = header.map((_, index) => lines.reduce((most, row) => Math.max(most, row[index]?.length ?? 0), 0));
+  const pad = (cell: string, index: number) => cell.padEnd((widths[index] ?? 0) + 3);
+  print(lines.map((row) => `${row.map(pad).join('').trimEnd()}\n`));
+}
+
 /** A reader such as `head` may leave early. The work goes on, and its exit code stands. */
 export function ignoreClosedPipes(): void {
   for (const stream of [process.stdout, process.stderr]) {

@@ -1,23 +1,25 @@
-import { unifiedDiff, type EnsureOptions, type SetEntry } from '@perkind/core';
+import { ConfigError, type EnsureOptions } from '@perkind/core';
+import type { DeployOptions } from '@perkind/core/app';
 import { Option, type Command } from 'commander';
-import { collect, duration, toggle } from '../flags.ts';
-import { report, reportActions, resourceName } from '../report.ts';
-import { dryRunOption, isDryRun, runSet, withSetFlags, type SetFlags } from '../sets.ts';
-import { colourDiff, type Span } from '../terminal.ts';
+import { collect, wholeNumber } from '../flags.ts';
+import { openApp } from '../open-app.ts';
+import { reportActions, reportDiffs } from '../report.ts';
+import { isDryRun, withSetFlags, withWriteFlags, type SetFlags } from '../set-flags.ts';
+import { runSet } from '../sets.ts';
 
 interface EnsureFlags
   extends
     SetFlags,
-    Pick<EnsureOptions, 'strategy' | 'conflicts' | 'adopt' | 'recreate' | 'allowDataLoss' | 'appendHash'> {
+    Pick<EnsureOptions, 'strategy' | 'conflicts' | 'adopt' | 'recreate' | 'allowDataLoss' | 'appendHash'>,
+    Pick<DeployOptions, 'rollbackOnFailure' | 'historyLimit'> {
   validate?: string | boolean;
-  dryRun?: string | boolean;
-  wait?: boolean;
-  timeout?: number;
 }
 
 const withEnsureFlags = (command: Command) =>
   withSetFlags(
     command
+      .option('--app <name>', 'the objects are all of this application: prune what it no longer declares')
+      .option('--history-limit <count>', 'how many revisions an application keeps (default: 10)', wholeNumber)
       .addOption(
         new Option('--strategy <name>', 'how to write (default: apply, on the server)').choices([
           'apply',
@@ -33,9 +35,13 @@ const withEnsureFlags = (command: Command) =>
         ).choices(['force', 'fail']),
       )
       .option('--field-manager <name>', 'the owner of the fields that are written (default: perkind)')
-      .option('--adopt <manager>', "make another field manager's fields ours, such as helm's (repeatable)", collect)
+      .option(
+        '--adopt <manager>',
+        'take over from a field manager, such as helm, or an application (repeatable)',
+        collect,
+      )
       .option('--recreate', 'delete and create an object whose immutable field must change')
-      .option('--allow-data-loss', 'let --recreate delete a Namespace, CRD, volume or claim')
+      .option('--allow-data-loss', 'let --recreate and --app delete a Namespace, CRD, volume or claim')
       .option('--append-hash', 'add a hash of the content to the names of ConfigMaps and Secrets')
       .addOption(
         new Option('--validate [mode]', 'check every object against its schema before the first write').choices([
@@ -50,52 +56,43 @@ const withEnsureFlags = (command: Command) =>
       .addOption(new Option('--force-conflicts').implies({ conflicts: 'force' }).hideHelp()),
   );
 
-function ensureAll(flags: EnsureFlags, check: boolean) {
-  const { strategy, conflicts, adopt, recreate, allowDataLoss, appendHash, validate = 'false', wait, timeout } = flags;
-  const options: EnsureOptions = {
-    strategy,
-    conflicts,
-    adopt,
-    recreate,
-    allowDataLoss,
-    appendHash,
-    check,
-    validate: validate !== 'false' && { onProblem: validate === 'warn' ? 'warn' : 'fail' },
-    wait: wait && { timeout },
-  };
-  return runSet(flags, check ? 'Checking' : 'Applying', (cluster, objects, shared) =>
-    cluster.ensureAll(objects, { ...shared, ...options, timeout }),
-  );
+function checkAppFlags({ app, strategy = 'apply', rollbackOnFailure, historyLimit }: EnsureFlags): void {
+  if (app !== undefined && strategy !== 'apply')
+    throw new ConfigError(`An application is always applied on the server; leave out --strategy ${strategy}`);
+  if (app === undefined && (rollbackOnFailure || historyLimit !== undefined))
+    throw new ConfigError(`${rollbackOnFailure ? '--rollback-on-failure' : '--history-limit'} needs --app NAME`);
 }
 
-export function addApply(program: Command): void {
-  const command = program
-    .command('apply')
-    .description('create or update the objects in some manifests, in the order of their dependencies')
-    .addOption(dryRunOption())
-    .addOption(toggle('--wait', 'wait until every object is ready'))
-    .option('--timeout <duration>', 'how long to wait for the whole set (default: 5m)', duration);
-  withEnsureFlags(command).action(async (flags: EnsureFlags) => {
-    const run = await ensureAll(flags, isDryRun(flags));
-    reportActions(run, flags, isDryRun(flags));
+function ensureAll(flags: EnsureFlags) {
+  checkAppFlags(flags);
+  const { conflicts, adopt, recreate, allowDataLoss, appendHash, validate = 'false', wait, timeout } = flags;
+  const check = isDryRun(flags);
+  const common = {
+    ...{ conflicts, adopt, recreate, allowDataLoss, appendHash, check, timeout },
+    validate: validate !== 'false' && { onProblem: validate === 'warn' ? 'warn' : 'fail' },
+    wait: wait && { timeout },
+  } satisfies DeployOptions;
+  return runSet(flags, check ? 'Checking' : 'Applying', async ({ cluster, objects, options, onWait }) => {
+    const { app, strategy, rollbackOnFailure, historyLimit } = flags;
+    if (app === undefined) return cluster.ensureAll(objects, { ...options, ...common, strategy });
+    const deploying = { ...options, ...common, rollbackOnFailure, historyLimit, onWait };
+    return (await openApp(cluster, app)).deploy(objects, deploying);
   });
 }
 
-/** The lines of a diff alone would make a recreate look like an update. */
-async function describeChange(entry: SetEntry): Promise<Span[]> {
-  const diff = colourDiff(await unifiedDiff(entry));
-  if (entry.action !== 'recreated') return diff;
-  return [{ text: `# ${resourceName(entry)} will be destroyed and created again`, colour: 'red' }, '\n', ...diff];
+export function addApply(program: Command): void {
+  const command = withWriteFlags(program.command('apply'))
+    .description('create or update the objects in some manifests, in the order of their dependencies')
+    .option('--rollback-on-failure', "wait, and after a failure restore the application's last good revision");
+  withEnsureFlags(command).action(async (flags: EnsureFlags) => reportActions(await ensureAll(flags), flags));
 }
 
 export function addDiff(program: Command): void {
   const command = program
     .command('diff')
     .description('show what apply would change; exits 0 for nothing, 1 for changes, 2 for a failure');
-  withEnsureFlags(command).action(async (flags: EnsureFlags) => {
-    const run = await ensureAll(flags, true);
-    const diffs = await Promise.all(run.results.map(describeChange));
-    const exitCode = run.exitCode ? Math.max(run.exitCode, 2) : Number(run.results.some(({ changed }) => changed));
-    report({ ...run, exitCode }, flags, () => diffs.flat());
+  withEnsureFlags(command).action(async (given: EnsureFlags) => {
+    const flags = { ...given, dryRun: true };
+    await reportDiffs(await ensureAll(flags), flags);
   });
 }

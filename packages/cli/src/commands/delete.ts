@@ -1,18 +1,19 @@
-import { ConfigError, type RemoveOptions } from '@perkind/core';
+import { ConfigError } from '@perkind/core';
 import { Option, type Command } from 'commander';
-import { duration, toggle, wholeNumber } from '../flags.ts';
+import { toggle, wholeNumber, type FileFlags } from '../flags.ts';
+import { openApp } from '../open-app.ts';
 import { reportActions } from '../report.ts';
-import { dryRunOption, isDryRun, runSet, withSetFlags, type SetFlags } from '../sets.ts';
+import { isDryRun, withSetFlags, withWriteFlags, type RunFlags } from '../set-flags.ts';
+import { runSet } from '../sets.ts';
+import { printWarnings } from '../terminal.ts';
 
 const POLICIES = { background: 'Background', foreground: 'Foreground', orphan: 'Orphan' } as const;
 
-interface DeleteFlags extends SetFlags {
+interface DeleteFlags extends RunFlags, Partial<FileFlags> {
   cascade: keyof typeof POLICIES;
   gracePeriod?: number;
   appendHash?: boolean;
-  dryRun?: string | boolean;
-  wait: boolean;
-  timeout?: number;
+  allowDataLoss?: boolean;
 }
 
 /** An empty flag would fall back to the kubeconfig's choice, and in an impossible namespace all would seem absent. */
@@ -28,13 +29,44 @@ function checkAim(flags: DeleteFlags): void {
   }
 }
 
+function checkSubject({ app, filename, allowDataLoss }: DeleteFlags): void {
+  if (app === undefined && !filename) throw new ConfigError('Say what to delete, with -f or --app');
+  if (app === undefined && allowDataLoss)
+    throw new ConfigError('--allow-data-loss is for --app; -f deletes all that it names');
+}
+
+async function deleteAll(flags: DeleteFlags): Promise<void> {
+  checkSubject(flags);
+  checkAim(flags);
+  const { app, appendHash, allowDataLoss, timeout } = flags;
+  const common = {
+    check: isDryRun(flags),
+    wait: flags.wait && { timeout },
+    propagationPolicy: POLICIES[flags.cascade],
+    gracePeriodSeconds: flags.gracePeriod,
+  };
+  const run = await runSet(flags, 'Deleting', async ({ cluster, objects, options, onWait }) => {
+    if (app === undefined) return cluster.removeAll(objects, { ...options, ...common, appendHash });
+    const removed = await (
+      await openApp(cluster, app)
+    ).remove({ ...options, ...common, allowDataLoss, timeout, onWait });
+    if (!removed.results.length) printWarnings([`The namespace ${cluster.namespace} has no object of ${app}`]);
+    return removed;
+  });
+  await reportActions(run, flags);
+}
+
 export function addDelete(program: Command): void {
-  const command = program
-    .command('delete')
-    .description('delete the objects in some manifests; one that is absent already is no error')
-    .addOption(dryRunOption())
-    .addOption(toggle('--wait', 'wait until every object is gone').default(true))
-    .option('--timeout <duration>', 'how long to wait for the whole set (default: 5m)', duration)
+  const wait = toggle('--wait', 'wait until every object is gone').default(true);
+  const command = withWriteFlags(program.command('delete'), wait)
+    .description('delete the objects in some manifests, or an application; what is absent already is no error')
+    .addOption(
+      new Option('--app <name>', 'delete this application: its objects and its records').conflicts([
+        'filename',
+        'appendHash',
+      ]),
+    )
+    .option('--allow-data-loss', 'let --app delete a Namespace, CRD, volume or claim')
     .addOption(
       new Option('--cascade <policy>', 'what happens to dependents')
         .choices(Object.keys(POLICIES))
@@ -43,18 +75,5 @@ export function addDelete(program: Command): void {
     .option('--grace-period <seconds>', 'how long a pod may take to stop', wholeNumber)
     .option('--append-hash', 'the ConfigMaps and Secrets were applied with --append-hash')
     .addOption(new Option('--ignore-not-found').hideHelp());
-  withSetFlags(command).action(async (flags: DeleteFlags) => {
-    checkAim(flags);
-    const options: RemoveOptions = {
-      check: isDryRun(flags),
-      wait: flags.wait && { timeout: flags.timeout },
-      propagationPolicy: POLICIES[flags.cascade],
-      gracePeriodSeconds: flags.gracePeriod,
-      appendHash: flags.appendHash,
-    };
-    const run = await runSet(flags, 'Deleting', (cluster, objects, shared) =>
-      cluster.removeAll(objects, { ...shared, ...options }),
-    );
-    reportActions(run, flags, isDryRun(flags));
-  });
+  withSetFlags(command, { isRequired: false }).action(deleteAll);
 }

@@ -32,7 +32,11 @@ export function addImport(program: Command): void {
   program
     .command('import')
     .description('print manifests as a typed TypeScript module, for -f to run')
-    .requiredOption('-f, --filename <path>', 'a YAML or JSON file, a folder, or - for standard input (repeatable)', collect)
+    .requiredOption(
+      '-f, --filename <path>',
+      'a YAML or JSON file, a folder, or - for standard input (repeatable)',
+      collect,
+    )
     .addOption(toggle('-R, --recursive', 'also read the folders within a folder'))
     .option('--snake', 'write the fields in snake_case')
     .option('--scope <@name>', "the npm scope of the kinds (default: the config file's, or @perkind)")

@@ -1,0 +1,112 @@
+import type { Cluster } from '@perkind/core';
+import type { AppStatus, ObjectStatus, Revision, RollbackOptions } from '@perkind/core/app';
+import { describeTarget } from '@perkind/core/manifest';
+import type { Command } from 'commander';
+import { connectWith } from '../connection.ts';
+import { collect, outputOption, toggle, wholeNumber } from '../flags.ts';
+import { openApp } from '../open-app.ts';
+import { printJson, reportActions } from '../report.ts';
+import { resourceName } from '../resource-name.ts';
+import { isDryRun, withClusterFlags, withRunFlags, withWriteFlags } from '../set-flags.ts';
+import type { ClusterFlags, RunFlags } from '../set-flags.ts';
+import { runSet } from '../sets.ts';
+import { print, printTable, printToStderr } from '../terminal.ts';
+
+interface RollbackFlags extends RunFlags, Pick<RollbackOptions, 'adopt' | 'recreate' | 'allowDataLoss'> {}
+
+const withReadFlags = (command: Command) =>
+  withClusterFlags(
+    command
+      .option('-n, --namespace <name>', "the application's namespace (default: the context's)")
+      .addOption(outputOption(['text', 'json'])),
+  );
+
+async function show<Value>(
+  flags: ClusterFlags,
+  read: (cluster: Cluster) => Promise<Value>,
+  printText: (value: Value) => void,
+): Promise<void> {
+  const cluster = await connectWith(flags, flags.cluster);
+  const value = await read(cluster).finally(() => cluster.close());
+  (flags.output === 'json' ? printJson : printText)(value);
+}
+
+const REVISION_COLUMNS = ['REVISION', 'STATUS', 'OBJECTS', 'TIME'];
+
+const revisionCells = (one: Revision | undefined) =>
+  one ? [String(one.revision), one.status, String(one.objects), one.time] : ['-', 'removed', '-', '-'];
+
+function statusRow(object: ObjectStatus): string[] {
+  const { namespace = '-', ready, drifted, reason, error, diff } = object;
+  const fields = diff.map(({ path }) => path).filter(Boolean);
+  const more = fields.length > 3 ? ` and ${fields.length - 3} more` : '';
+  const notes = [reason, error, fields.length && `differs in ${fields.slice(0, 3).join(', ')}${more}`];
+  return [
+    namespace,
+    resourceName(object),
+    ready ? 'yes' : 'no',
+    drifted ? 'yes' : 'no',
+    notes.filter(Boolean).join('; '),
+  ];
+}
+
+function printStatus({ name, revision, ready, drifted, objects, retained }: AppStatus): void {
+  const state = `${revision?.status}, ${ready ? 'ready' : 'not ready'}, ${drifted ? 'drifted' : 'no drift'}`;
+  print(revision ? `${name} is at revision ${revision.revision}: ${state}\n` : `${name} was removed\n`);
+  if (objects.length) printTable(['NAMESPACE', 'OBJECT', 'READY', 'DRIFTED', 'NOTE'], objects.map(statusRow));
+  for (const target of retained) print(`No longer declared, and not yet pruned: ${describeTarget(target)}\n`);
+}
+
+function list(flags: ClusterFlags & { allNamespaces?: boolean }): Promise<void> {
+  return show(
+    flags,
+    async (cluster) => (await import('@perkind/core/app')).listApps(cluster, { allNamespaces: flags.allNamespaces }),
+    (apps) => {
+      const rows = apps.map(({ namespace, name, revision }) => [namespace, name, ...revisionCells(revision)]);
+      if (rows.length) printTable(['NAMESPACE', 'NAME', ...REVISION_COLUMNS], rows);
+      else printToStderr('There are no applications.\n');
+    },
+  );
+}
+
+function history(name: string, flags: ClusterFlags): Promise<void> {
+  const row = (one: Revision) => [...revisionCells(one), one.restores ? `rollback to ${one.restores}` : ''];
+  return show(
+    flags,
+    async (cluster) => (await openApp(cluster, name)).history(),
+    (revisions) => {
+      if (revisions.length) printTable([...REVISION_COLUMNS, 'NOTE'], revisions.map(row));
+      else printToStderr(`${name} has no revisions; "perkind app list -A" shows the applications that there are.\n`);
+    },
+  );
+}
+
+async function rollback(name: string, revision: number | undefined, given: RollbackFlags): Promise<void> {
+  const flags = { ...given, app: name };
+  const { adopt, recreate, allowDataLoss, wait, timeout } = flags;
+  const chosen = { revision, adopt, recreate, allowDataLoss, wait, timeout, check: isDryRun(flags) };
+  const run = await runSet(flags, 'Rolling back', async ({ cluster, options: { casing, ...options }, onWait }) =>
+    (await openApp(cluster, name)).rollback({ ...options, ...chosen, onWait }),
+  );
+  await reportActions(run, flags);
+}
+
+export function addApp(program: Command): void {
+  const app = program.command('app').description('look at the applications that apply --app made, and roll them back');
+  const about = (verb: string, description: string) =>
+    app.command(verb).description(description).argument('<name>', 'the application');
+
+  const listing = app.command('list').description('list the applications, each with its newest revision');
+  withReadFlags(listing.addOption(toggle('-A, --all-namespaces', 'in every namespace'))).action(list);
+  withReadFlags(about('status', 'show the readiness and drift of each object')).action(
+    (name: string, flags: ClusterFlags) =>
+      show(flags, async (cluster) => (await openApp(cluster, name)).status(), printStatus),
+  );
+  withReadFlags(about('history', 'list the kept revisions')).action(history);
+  const rollingBack = withWriteFlags(about('rollback', 'deploy the objects of an earlier revision, as a new one'))
+    .argument('[revision]', 'which one (default: the last good one before the newest)', wholeNumber)
+    .option('--adopt <owner>', 'take objects back from another application (repeatable)', collect)
+    .option('--recreate', 'delete and create an object whose immutable field must change')
+    .option('--allow-data-loss', 'let it delete a Namespace, CRD, volume or claim');
+  withRunFlags(rollingBack).action(rollback);
+}
