@@ -12,6 +12,7 @@ const SLOW = [
   'packaging/managers',
   'packaging/install',
   'cli/applications',
+  'app/corpus',
   'tasks/like-kubernetes-core',
   'formats/release',
   'cli/never-stricter',

@@ -1,28 +1,13 @@
-import { dirname, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { APPLICATIONS, MANIFESTS, REFUSED } from '../support/applications.ts';
 import { useOwnCluster } from '../support/cluster.ts';
-import { filesBelow, hasShared, shared } from '../support/files.ts';
+import { hasShared } from '../support/files.ts';
 import { perkind, run } from '../support/processes.ts';
-
-const MANIFESTS = shared('corpus/manifests');
-const files = hasShared ? filesBelow(MANIFESTS).filter((file) => /\.(ya?ml|json)$/.test(file)) : [];
-const applications = [...new Set(files.map((file) => relative(MANIFESTS, dirname(file))))];
-
-/** These folders hold alternatives that define one object twice, so each file is an application. */
-const ALTERNATIVES = ['kubernetes-examples/web/guestbook/all-in-one', 'kubernetes-examples/_archived/storage/minio'];
-
-/** One uses a removed apiVersion, and one a CRD that it does not bring. */
-const REFUSED = ['kubernetes-examples/_archived/cockroachdb', 'kubernetes-examples/AI/vllm-deployment/hpa'];
 
 describe.runIf(hasShared)('public applications', () => {
   const t = useOwnCluster();
-  const paths = applications.flatMap((path) =>
-    ALTERNATIVES.includes(path)
-      ? files.map((file) => relative(MANIFESTS, file)).filter((file) => dirname(file) === path)
-      : path,
-  );
 
-  test.each(paths)('%s applies, is then unchanged, and deletes; or fails as with kubectl', async (path) => {
+  test.each(APPLICATIONS)('%s applies, is then unchanged, and deletes; or fails as with kubectl', async (path) => {
     const args = ['-f', `${MANIFESTS}/${path}`, '--kubeconfig', t.access.kubeconfig];
     const ours = async (...command) => {
       const { code, stdout, stderr } = await perkind([...command, ...args, '-o', 'json']);

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
-import { filesBelow, hasShared, shared, writeFiles } from './files.ts';
+import { join } from 'node:path';
+import { writeFiles } from './files.ts';
 import { perkind, succeeding } from './processes.ts';
 import { linkWorkspace } from './project.ts';
 
@@ -16,11 +16,4 @@ export async function importIntoProject(project, manifests, { file = 'app.ts', s
   const { stdout, stderr } = await succeeding(perkind(args, { cwd: project, env: { NODE_PATH: '' } }));
   writeFiles(project, { [file]: stdout });
   return { path: join(project, file), source: stdout, warnings: stderr };
-}
-
-/** The folders of the public applications, by their names. None without the corpus. */
-export function corpusApplications() {
-  const root = shared('corpus/manifests');
-  const files = hasShared ? filesBelow(root).filter((file) => /\.(ya?ml|json)$/.test(file)) : [];
-  return Object.fromEntries(files.map((file) => [relative(root, dirname(file)), dirname(file)]));
 }

@@ -23,7 +23,8 @@ function hasType({ type, format }: SchemaNode, value: unknown): boolean {
 /** Why the generated type would refuse a value. It never quotes the value, which may be a secret. */
 function findMismatch(node: SchemaNode, value: unknown): string | undefined {
   if (!hasType(node, value)) return `is not of type ${node.type}`;
-  if (node.enum?.length && typeof value !== 'object' && !node.enum.includes(value)) return 'is none of its allowed values';
+  if (node.enum?.length && typeof value !== 'object' && !node.enum.includes(value))
+    return 'is none of its allowed values';
   const missing = isObject(value) ? node.required?.find((name) => !Object.hasOwn(value, name)) : undefined;
   return missing && `lacks ${missing}`;
 }
@@ -32,7 +33,11 @@ function findMismatch(node: SchemaNode, value: unknown): string | undefined {
  * A wire object as a literal in the kind's casing. Nothing is dropped or corrected: what the types would refuse gets a
  * cast, and `onMismatch` hears of it unless it is only a null.
  */
-export function typedLiteral(kind: Kind, object: JsonObject, onMismatch: (path: FieldPath, cause: string) => void): Code {
+export function typedLiteral(
+  kind: Kind,
+  object: JsonObject,
+  onMismatch: (path: FieldPath, cause: string) => void,
+): Code {
   function field(node: SchemaNode, key: string, value: unknown, path: FieldPath): Code {
     const declared = getOwn(node.properties, key);
     const name = printKey(kind.casing === 'snake' ? snakeFieldName(node, key) : key);
