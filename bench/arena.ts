@@ -1,6 +1,7 @@
 import { deepStrictEqual } from 'node:assert';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { kubeconfigOf, runKubectl, startControlPlane, type ControlPlane } from '../test/support/control-plane.ts';
 import { timed, type Sample } from './measure.ts';
 
@@ -99,6 +100,13 @@ export class Arena {
     const sample = timed(command, { KUBECONFIG: this.kubeconfig, HOME: this.plane.folder, ...env });
     const after = this.#counts();
     return { ...sample, requests: after.requests - before.requests, writes: after.writes - before.writes };
+  }
+
+  /** A server works on for seconds after its start, and after a new CRD. */
+  async settle(): Promise<void> {
+    const busy = () => Number(/^process_cpu_seconds_total (\S+)$/m.exec(this.kubectl('get', '--raw', '/metrics'))?.[1]);
+    for (let [before, now] = [-Infinity, busy()]; now - before > 0.15; [before, now] = [now, busy()])
+      await setTimeout(1000);
   }
 
   #counts() {

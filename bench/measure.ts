@@ -25,13 +25,19 @@ export function timed(command: string[], env: NodeJS.ProcessEnv = {}): Sample {
 
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 
-/** Runs the contenders in turn, round after round, and prints their medians. Ratios are to the first. */
+/** Runs the contenders in turn, round after round, and prints their medians. */
 export function compare(title: string, rounds: number, contenders: Record<string, () => Sample>): void {
   const rows = Object.entries(contenders).map(([name, run]) => ({ name, run, samples: [] as Sample[] }));
   for (let round = 0; round < rounds; round++) {
     // The order turns, as a server slows down while it fills.
     for (const { run, samples } of round % 2 ? rows.toReversed() : rows) samples.push(run());
   }
+  printMedians(title, rows);
+}
+
+/** Ratios are to the first row. */
+export function printMedians(title: string, rows: { name: string; samples: Sample[] }[]): void {
+  const rounds = rows[0]?.samples.length;
   const isCounted = rows[0]?.samples[0]?.requests !== undefined;
   const counts = isCounted ? (['megabytes', 'requests', 'writes'] as const) : (['megabytes'] as const);
   const heads = ['Seconds', 'Ratio', 'Peak MB', ...(isCounted ? ['Requests', 'Writes'] : [])];

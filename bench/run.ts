@@ -1,12 +1,26 @@
 // Prints the tables of docs/performance.md. Arguments pick scenarios.
 import { cpus, totalmem } from 'node:os';
 import { ansible } from './scenarios/ansible.ts';
+import { application, applicationScale } from './scenarios/application.ts';
 import { create, manifests, one, scale, unchanged } from './scenarios/apply.ts';
 import { list } from './scenarios/list.ts';
 import { casing, generate, tsc } from './scenarios/offline.ts';
 
 const SCENARIOS = new Map(
-  Object.entries({ one, create, unchanged, manifests, scale, list, casing, tsc, ansible, generate }),
+  Object.entries({
+    one,
+    create,
+    unchanged,
+    manifests,
+    scale,
+    application,
+    applicationScale,
+    list,
+    casing,
+    tsc,
+    ansible,
+    generate,
+  }),
 );
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...SCENARIOS.keys()];

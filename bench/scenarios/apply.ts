@@ -78,10 +78,10 @@ export const scale = () =>
     });
   });
 
-const MANIFESTS = '../shared/corpus/manifests';
+export const MANIFESTS = '../shared/corpus/manifests';
 
 /** The public manifests as one set: each object once, and none that the server refuses. A webhook would block the rest. */
-async function applicableManifests(arena: Arena) {
+export async function applicableManifests(arena: Arena) {
   const all = await readManifests(MANIFESTS, { recursive: true });
   const distinct = new Map(all.map((object) => [`${object.kind} ${object.metadata?.name}`, object]));
   const objects = [...distinct.values()].filter(({ kind }) => !kind?.includes('Webhook'));
