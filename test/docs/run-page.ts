@@ -6,7 +6,7 @@ import { runVitest } from '../support/vitest.ts';
 
 export const readBlocks = (page) => [...page.matchAll(/^```(ts|sh|yaml)\n([^]*?)^```/gm)];
 
-/** What to do with each language. A YAML block names its file on its first line, and so does a test. */
+/** What to do with each language. A YAML block names its file on its first line, and so do a test and an app.ts. */
 const STEPS = {
   async yaml(text, { cwd, access }) {
     const name = /^# (.+)/.exec(text)[1];
@@ -23,6 +23,7 @@ const STEPS = {
     }
   },
   async ts(text, { cwd, env, index }) {
+    if (text.startsWith('// app.ts\n')) return writeFiles(cwd, { 'app.ts': text });
     const testFile = /^\/\/ (\S+\.test\.m?ts)\n/.exec(text)?.[1];
     const name = testFile ?? `example-${index}.mts`;
     writeFiles(cwd, { [name]: text });
