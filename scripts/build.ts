@@ -9,6 +9,7 @@ import {
   type OpenApiDocument,
   type OpenApiSchema,
 } from '../packages/core/src/spec.ts';
+import { oneCoreChunk } from './one-core-chunk.ts';
 import { writeWithStableNames } from './stable-chunks.ts';
 
 process.chdir(join(import.meta.dirname, '..'));
@@ -24,6 +25,8 @@ const shared: BuildOptions = {
   platform: 'node',
   target: 'node22',
   logLevel: 'warning',
+  logOverride: { 'ignored-bare-import': 'silent' },
+  plugins: [await oneCoreChunk()],
 };
 const external = Object.keys(dependencies);
 
