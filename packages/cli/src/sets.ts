@@ -62,9 +62,9 @@ export async function runSet(flags: RunFlags & Partial<FileFlags>, doing: string
     const progress = new SetProgress(doing, objects.length);
     const { results, revision } = await withProgress(progress.text, (update) => {
       const { snake, concurrency, continueOnError } = flags;
-      const onProgress = (entry: SetEntry) => update(progress.finish(entry));
+      const onProgress = update && ((entry: SetEntry) => update(progress.finish(entry)));
       const options = { casing: snake ? 'snake' : 'wire', concurrency, continueOnError, signal, onProgress } as const;
-      return work({ cluster, objects, options, onWait: (awaited) => update(progress.await(awaited)) });
+      return work({ cluster, objects, options, onWait: (awaited) => update?.(progress.await(awaited)) });
     });
     const errors = results.flatMap((target, index) =>
       target.error ? describeFailure(objects[index] ?? {}, target, target.error) : [],

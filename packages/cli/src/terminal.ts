@@ -1,6 +1,5 @@
 // Everything that a command prints goes through here.
 import { styleText } from 'node:util';
-import yoctoSpinner from 'yocto-spinner';
 
 type Colour = 'red' | 'green' | 'yellow' | 'cyan' | 'bold';
 
@@ -60,16 +59,17 @@ const DIFF_COLOURS: [RegExp, Colour][] = [
 export const colourDiff = (diff: string): Span[] =>
   diff.split(/(\n)/).map((text) => ({ text, colour: DIFF_COLOURS.find(([pattern]) => pattern.test(text))?.[1] }));
 
-/** Shows what is going on while `work` runs, on a terminal only. */
+/** Shows what is going on while `work` runs, on a terminal only. Elsewhere `work` gets no `update`. */
 export async function withProgress<Value>(
   text: string,
-  work: (update: (text: string) => void) => Promise<Value>,
+  work: (update?: (text: string) => void) => Promise<Value>,
 ): Promise<Value> {
-  const isShown = process.stderr.isTTY && !process.env.NO_COLOR;
-  const spinner = isShown ? yoctoSpinner({ text: printable(text), handleSignals: false }).start() : undefined;
+  if (!process.stderr.isTTY || process.env.NO_COLOR) return work();
+  const { default: yoctoSpinner } = await import('yocto-spinner');
+  const spinner = yoctoSpinner({ text: printable(text), handleSignals: false }).start();
   try {
-    return await work((update) => spinner && (spinner.text = printable(update)));
+    return await work((update) => (spinner.text = printable(update)));
   } finally {
-    spinner?.stop();
+    spinner.stop();
   }
 }

@@ -64,7 +64,9 @@ export function buildResult(
   given?: Action,
   content: (kind: Kind, object: JsonObject) => JsonObject = comparableContent,
 ): Result<JsonObject | undefined> {
-  const [before, after] = [previous, object].map((side) => side && content(kind, side));
+  // One state is the same as itself, whatever its content.
+  const [before, after] =
+    previous === object && !given ? [] : [previous, object].map((side) => side && content(kind, side));
   const action =
     given ?? (sameJson(before, after) ? 'unchanged' : !before ? 'created' : !after ? 'deleted' : 'updated');
   const changed = action !== 'unchanged' && action !== 'skipped';

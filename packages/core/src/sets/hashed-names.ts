@@ -9,6 +9,10 @@ export class HashedNames {
   readonly #objects = new Map<string, WireObject>();
   readonly #names = new Set<string>();
 
+  get isEmpty(): boolean {
+    return !this.#names.size;
+  }
+
   add(name: string, hashed: WireObject): void {
     this.#names.add(name);
     this.#objects.set(`${hashed.kind} ${hashed.metadata.namespace} ${name}`, hashed);

@@ -36,6 +36,7 @@ async function checkMembers(members: Member[], options: ApplyOptions, scheduler:
     member.input = desired;
     await validateDesired(resource, desired, options.validate, call);
   });
+  if (hashed.isEmpty) return;
   await scheduler.check(members, ({ input, resource }) =>
     hashed.rewrite(input as WireObject, () => resource.described()),
   );

@@ -80,7 +80,8 @@ export class Scheduler {
         if (!this.stopped.aborted) await this.#attempt(member, () => work(member, mentions));
       }
       sumUp?.(mentions);
-      for (const member of mentions) if (member.result ?? member.error) await this.#report(member);
+      for (const member of mentions)
+        if (this.#options.onProgress && (member.result ?? member.error)) await this.#report(member);
     });
     if (this.#progressFailure) throw this.#progressFailure.error;
   }

@@ -22,14 +22,20 @@ export function setOwn(object: JsonObject, key: string, value: unknown): void {
 export const mapValues = <From, To>(object: Record<string, From>, map: (value: From, key: string) => To) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, map(value, key)]));
 
-export const omit = (object: JsonObject, keys: readonly string[]): JsonObject =>
-  Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+export function omit(object: JsonObject, keys: readonly string[]): JsonObject {
+  const kept: JsonObject = {};
+  for (const key of Object.keys(object)) if (!keys.includes(key)) setOwn(kept, key, object[key]);
+  return kept;
+}
 
 export const withoutUndefined = <Shape extends object>(object: Shape) =>
   Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as Shape;
 
-export const dig = (value: unknown, ...keys: string[]): unknown =>
-  keys.reduce((inner, key) => getOwn(asObject(inner), key), value);
+export function dig(value: unknown, ...keys: string[]): unknown {
+  let inner = value;
+  for (const key of keys) inner = isObject(inner) ? getOwn(inner, key) : undefined;
+  return inner;
+}
 
 export function sameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
@@ -39,8 +45,11 @@ export function sameJson(a: unknown, b: unknown): boolean {
   return keys.length === Object.keys(b).length && keys.every((key) => sameJson(a[key], getOwn(b, key)));
 }
 
-export const hasNull = (value: unknown): boolean =>
-  typeof value === 'object' && (value === null || Object.values(value).some(hasNull));
+export function hasNull(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return value === null;
+  for (const key in value) if (hasNull((value as JsonObject)[key])) return true;
+  return false;
+}
 
 /** A number where that is exact, else the bigint. */
 export const narrowInteger = (value: bigint): number | bigint =>
