@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { build, type BuildOptions } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
 import {
   catalogFromDocument,
   mapChildren,
@@ -17,6 +17,19 @@ const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8')) as { d
 const CORE = 'packages/core/dist';
 const ANSIBLE = 'dist/ansible';
 
+const oneChunk = await oneCoreChunk();
+
+/** Importing a built-in module evaluates all its lazy exports. Those of commander's cost every command some 20 ms. */
+const lazyBuiltins: Plugin = {
+  name: 'lazy-builtins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: 'builtin' }));
+    bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule('${path}');`,
+    }));
+  },
+};
+
 // Split, so that a program loads only the parts that it calls.
 const shared: BuildOptions = {
   bundle: true,
@@ -26,7 +39,7 @@ const shared: BuildOptions = {
   target: 'node22',
   logLevel: 'warning',
   logOverride: { 'ignored-bare-import': 'silent' },
-  plugins: [await oneCoreChunk()],
+  plugins: [oneChunk],
 };
 const external = Object.keys(dependencies);
 
@@ -41,7 +54,13 @@ const [core] = await Promise.all([
     metafile: true,
     write: false,
   }),
-  build({ ...shared, external, entryPoints: ['packages/cli/src/perkind.ts'], outdir: 'dist/cli' }),
+  build({
+    ...shared,
+    external: external.filter((name) => name !== 'commander'),
+    plugins: [oneChunk, lazyBuiltins],
+    entryPoints: ['packages/cli/src/perkind.ts'],
+    outdir: 'dist/cli',
+  }),
   // An Ansible library has no node_modules, so it carries its dependencies, some of which are CommonJS.
   build({
     ...shared,
