@@ -9,9 +9,9 @@ import { colourDiff, print, printError, printWarnings, type Span } from './termi
 export const printJson = (value: unknown): void => print(`${stringifyJson(value, 2)}\n`);
 
 function actionLine(entry: SetEntry, isPrediction: boolean): Span[] {
-  const changeColour = entry.changed ? 'green' : undefined;
-  const action: Span = { text: entry.action, colour: entry.error ? 'red' : changeColour };
-  return [`${resourceName(entry)} `, action, isPrediction ? ' (dry run)\n' : '\n'];
+  const end = isPrediction ? ' (dry run)\n' : '\n';
+  if (!entry.changed && !entry.error) return [`${resourceName(entry)} ${entry.action}${end}`];
+  return [`${resourceName(entry)} `, { text: entry.action, colour: entry.error ? 'red' : 'green' }, end];
 }
 
 /** The lines of a diff alone would make a recreate look like an update. */

@@ -13,7 +13,8 @@ import { printWarnings, withProgress } from './terminal.ts';
 async function checkNamespaces(cluster: Cluster, objects: KubernetesObject[], flags: RunFlags, signal: AbortSignal) {
   const wanted = flags.namespace;
   const others = new Set<string>();
-  for (const object of wanted ? objects : []) {
+  const isElsewhere = ({ metadata }: KubernetesObject) => (metadata?.namespace ?? wanted) !== wanted;
+  for (const object of wanted ? objects.filter(isElsewhere) : []) {
     const { apiVersion, kind, namespace = wanted ?? '' } = readTarget(object);
     if (namespace === wanted || others.has(namespace)) continue;
     const found = await cluster.discover({ apiVersion, kind, signal }).catch(() => undefined);

@@ -5,6 +5,7 @@ import { hasLastApplied, isOwnApply, sortEntries } from './managed-fields.ts';
 
 /** Whether `owned` lists exactly the fields of `desired`, and `live` has their values. Any doubt is a no. */
 function ownsExactly(owned: JsonObject, desired: unknown, live: unknown): boolean {
+  if (typeof desired !== 'object') return desired === live && Object.keys(owned).every((key) => key === '.');
   const members = Object.keys(owned).filter((key) => key !== '.');
   if (!members.length) return sameJson(desired, live);
 
