@@ -116,12 +116,17 @@ export class Resource {
       isSecret(this.kind) && request.method !== 'GET'
         ? await this.#secretHider(address, request, call)
         : <Value>(value: Value) => value;
-    const reply = await this.session.transport.send({
-      ...request,
-      path,
-      signal: call.signal,
-      onUncertain: call.onUncertain,
-    });
+    let reply: Reply | undefined;
+    try {
+      reply = await this.session.transport.send({
+        ...request,
+        path,
+        signal: call.signal,
+        onUncertain: call.onUncertain,
+      });
+    } finally {
+      this.#announceWrite(address, request, reply);
+    }
 
     for (const warning of reply.warnings) call.warn(hide(warning));
     if (reply.status < 300) return reply;
@@ -143,6 +148,16 @@ export class Resource {
       if (problems.length) throw new InvalidError(target, status, problems);
     }
     throw errorFor(namesUnknownField(status) ? await this.described(call.signal) : this.kind, target, status, body);
+  }
+
+  /** A 404 or 409 may be the answer to the repeat of a write that had landed. */
+  #announceWrite({ name, namespace }: Address, { method, query, subresource }: ResourceRequest, reply?: Reply): void {
+    const status = reply?.status ?? 500;
+    const isRefused = status >= 300 && status < 500 && status !== 404 && status !== 409;
+    if (method === 'GET' || query?.dryRun || isRefused) return;
+    const answer = status < 300 ? (reply?.body as WireObject) : undefined;
+    for (const listener of this.session.writeListeners)
+      listener({ kind: this.kind, namespace, name: name ?? answer?.metadata?.name, method, subresource, answer });
   }
 
   /** Admission sees the stored Secret as well as the new one, and may quote either. */

@@ -1,9 +1,21 @@
 import { CONNECT_OPTIONS, type ConnectOptions } from '../connection/options.ts';
 import { resolveSettings, type Settings } from '../connection/settings.ts';
 import { Transport } from '../connection/transport.ts';
+import type { KindInfo } from '../schema/kind.ts';
+import type { WireObject } from '../util/object.ts';
 import { ConfigError } from '../util/errors.ts';
 import { checkOptions } from '../util/check-options.ts';
 import { Discovery } from './discovery.ts';
+
+/** A write that this connection has made, or with no `answer` may have made. */
+export interface OwnWrite {
+  kind: KindInfo;
+  namespace: string | undefined;
+  name: string | undefined;
+  method: string;
+  subresource: string | undefined;
+  answer: WireObject | undefined;
+}
 
 /** What all calls on one connection share. */
 export interface Session {
@@ -13,6 +25,8 @@ export interface Session {
   namespace: string;
   fieldManager: string;
   warn: (message: string) => void;
+  /** Caches listen, as their watches lag behind the writes. */
+  writeListeners: Set<(write: OwnWrite) => void>;
 }
 
 function warnOnce(): Session['warn'] {
@@ -36,6 +50,7 @@ function createSession(options: ConnectOptions): Session {
     namespace: settings.namespace,
     fieldManager,
     warn: onWarning,
+    writeListeners: new Set(),
   };
 }
 

@@ -12,10 +12,21 @@ interface Entry {
   bytes: number;
 }
 
-export const cacheKey = ({ metadata }: WireObject): string => `${metadata.namespace}/${metadata.name}`;
+export const cacheKey = ({ metadata }: WireObject): string => `${metadata.namespace ?? ''}/${metadata.name}`;
 
 /** The last state of each object that a watch has reported, to tell what changed while it was away. */
-export class WatchCache {
+export interface KnownObjects {
+  keys(): Iterable<string>;
+  get(key: string): Pick<Entry, 'uid' | 'resourceVersion'> | undefined;
+  set(object: WireObject): void;
+  delete(key: string): void;
+  /** Deletes an entry that exists, and gives its object. */
+  take(key: string): WireObject;
+  /** Every change up to this resourceVersion has been reported. */
+  advance?(resourceVersion: string): void;
+}
+
+export class WatchCache implements KnownObjects {
   readonly #entries = new Map<string, Entry>();
   readonly #budget = new ObjectBudget();
 
@@ -39,7 +50,6 @@ export class WatchCache {
     this.#entries.delete(key);
   }
 
-  /** Deletes an entry that exists, and gives its object. */
   take(key: string): WireObject {
     const { serialized } = this.#entries.get(key) as Entry;
     this.delete(key);

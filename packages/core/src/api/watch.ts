@@ -5,7 +5,7 @@ import { listPages } from './list.ts';
 import type { Call, Resource } from './resource.ts';
 import type { Scope } from './selection.ts';
 import type { WatchEvent, WatchOptions } from './types.ts';
-import { cacheKey, WatchCache } from './watch-cache.ts';
+import { cacheKey, WatchCache, type KnownObjects } from './watch-cache.ts';
 import { readWatchStream } from './watch-stream.ts';
 
 /**
@@ -27,7 +27,7 @@ type Watching = { name: 'watching'; resourceVersion: string };
 /** SYNCED follows each complete list: whatever has not been reported by then does not exist. */
 export type Observation = WatchEvent<WireObject> | { type: 'SYNCED' };
 
-type Options = Pick<WatchOptions, 'stallTimeout' | 'onRetry'> & { since?: string | undefined };
+type Options = Pick<WatchOptions, 'stallTimeout' | 'onRetry'> & { since?: string | undefined; known?: KnownObjects };
 
 /** A restarted server refuses for a moment, until it has loaded its roles and CRDs. */
 const REFUSALS_AFTER_OUTAGE = 5;
@@ -45,7 +45,7 @@ class Watcher {
   readonly #scope: Scope;
   readonly #options: Options;
   readonly #call: Call & { signal: AbortSignal };
-  readonly #known = new WatchCache();
+  readonly #known: KnownObjects;
   #hasSynced: boolean;
   #faultsInARow = 0;
   #refusalsAllowed = 0;
@@ -54,6 +54,7 @@ class Watcher {
     this.#resource = resource;
     this.#scope = scope;
     this.#options = options;
+    this.#known = options.known ?? new WatchCache();
     this.#call = { ...call, signal: anySignal(call.signal, resource.session.transport.closed) };
     this.#hasSynced = options.since !== undefined;
   }
@@ -93,6 +94,7 @@ class Watcher {
       }
     }
     for (const key of unseen) yield { type: 'DELETED', object: known.take(key) };
+    known.advance?.(listedAt ?? '');
     this.#hasSynced = true;
     yield { type: 'SYNCED' };
     return { name: 'watching', resourceVersion: listedAt ?? '' };
@@ -105,10 +107,10 @@ class Watcher {
     for await (const { type, object } of readWatchStream(this.#resource, this.#scope, from, this.#call)) {
       this.#faultsInARow = 0;
       state.resourceVersion = object.metadata.resourceVersion ?? state.resourceVersion;
-      if (type === 'BOOKMARK') continue;
       if (type === 'DELETED') this.#known.delete(cacheKey(object));
-      else this.#known.set(object);
-      yield { type, object };
+      else if (type !== 'BOOKMARK') this.#known.set(object);
+      this.#known.advance?.(state.resourceVersion);
+      if (type !== 'BOOKMARK') yield { type, object };
     }
     this.#refusalsAllowed = 0;
     if (Date.now() - started <= SHORTEST_HEALTHY_WATCH) return { name: 'pausing', next: state };

@@ -8,8 +8,10 @@ import { onlyIfStill, ourManagers } from './attempt.ts';
 import { buildResult, type WireResult } from './diff.ts';
 import { fieldsOwnedBy, sortEntries, toOwners } from './managed-fields.ts';
 import { threeWayMerge } from './merge.ts';
+import { ownsDeclared } from './owns-declared.ts';
 import { retryOnConflict } from './races.ts';
 import { applyTakingFields, withoutAbsentFields } from './server-apply.ts';
+import { refuseNamesake } from './staleness.ts';
 import { isAlreadyApplied } from './skip-apply.ts';
 import type { StatusEnsureOptions } from './types.ts';
 
@@ -29,12 +31,16 @@ function withoutEmptiedStatus(body: WireObject, live: WireObject, managers: stri
   return isOursAlone && sameJson(body.status, {}) ? (omit(body, ['status']) as WireObject) : body;
 }
 
-/** Applies some fields of the status on the server. Those that we applied before and no longer do are removed. */
+/**
+ * Applies some fields of the status on the server. Those that we applied before and no longer do are removed. `known` is
+ * the object if the caller has read it; then no other of its name is touched.
+ */
 export async function ensureStatus(
   resource: Resource,
   address: Address,
   status: unknown,
   options: StatusEnsureOptions,
+  known?: WireObject,
 ): Promise<WireResult> {
   resource.require('status');
   if (!isObject(status))
@@ -49,6 +55,7 @@ export async function ensureStatus(
   function read(round: number): Promise<WireObject> {
     warnings = [];
     isGuarded = round < MOST_GUARDED_ROUNDS;
+    if (known && round === 0) return Promise.resolve(known);
     return resource.get(address, call).catch((error: unknown) => {
       if (!(error instanceof ForbiddenError)) throw error;
       return resource.request(address, { method: 'GET', subresource: 'status' }, call);
@@ -57,6 +64,7 @@ export async function ensureStatus(
 
   async function write(found: WireObject | undefined): Promise<WireResult> {
     const live = found as WireObject;
+    refuseNamesake(resource, known, live);
     const attempt = {
       resource,
       address,
@@ -69,7 +77,11 @@ export async function ensureStatus(
     const body = withoutEmptiedStatus(declared, live, managers);
     const report = (after: JsonObject) =>
       buildResult(resource.kind, baseline ?? live, after, warnings, undefined, statusContent);
-    if (isAlreadyApplied(body, live, managers, 'status')) return report(live);
+    if (
+      isAlreadyApplied(body, live, managers, 'status') ||
+      ownsDeclared(body, live, managers, { subresource: 'status' })
+    )
+      return report(live);
 
     const guarded = withMetadata(isGuarded ? onlyIfStill(live, body) : body, { uid: live.metadata.uid });
     const { object } = await applyTakingFields(attempt, guarded, 'status');

@@ -1,5 +1,5 @@
-import type { Call } from '../api/resource.ts';
-import { ConflictError, ValidationError } from '../util/errors.ts';
+import type { Call, Resource } from '../api/resource.ts';
+import { ConflictError, NotFoundError, ValidationError } from '../util/errors.ts';
 import { asText, dig } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { describeTarget, type Target } from '../util/text.ts';
@@ -45,4 +45,11 @@ export function checkStaleness(
   const remedy = `${verb === 'written' ? 'use `update`, or ' : ''}pass \`ifUnchanged: true\``;
   const stale = live ? '' : ' (its uid or resourceVersion is stale)';
   call.warn(`${describeTarget(target)} ${happened}${stale}, and is ${verb} all the same. To prevent that, ${remedy}`);
+}
+
+/** An object that was deleted and made again is another, and the one that the caller knew is gone. */
+export function refuseNamesake(resource: Resource, known: WireObject | undefined, live: WireObject): void {
+  if (!known || known.metadata.uid === live.metadata.uid) return;
+  const status = { code: 404, reason: 'NotFound' };
+  throw new NotFoundError(resource.target(known.metadata), status, 'it was deleted, and another has its name');
 }

@@ -21,3 +21,6 @@ export { snakeCase } from '../schema/names.ts';
 /** As `cluster.discover`, but by any name that kubectl takes, and with no schema until one is needed. */
 export const findKind = async (cluster: Cluster, target: Target): Promise<Kind<KubernetesObject>> =>
   withoutSchema(await getSession(cluster).discovery.find(target, true)) as Kind<KubernetesObject>;
+
+/** Aborts when the connection is closed. */
+export const connectionClosed = (cluster: Cluster): AbortSignal => getSession(cluster).transport.closed;
