@@ -1,0 +1,102 @@
+import { WireApi } from '../../client/wire-api.ts';
+import type { Cluster, Kind, Ref, Selection } from '../../index.ts';
+import type { WireObject } from '../../util/object.ts';
+import type { WatchSelection } from './cache-types.ts';
+import { KeyIndex } from './key-index.ts';
+import { controllingOwner } from './owners.ts';
+import { matches } from './selectors.ts';
+import type { Settings } from './settings.ts';
+import { fromKey, toKey } from './store.ts';
+import { View } from './view.ts';
+
+/** All that one controller watches, and the reads that go through it. */
+export class Caches {
+  readonly #cluster: Cluster;
+  readonly #settings: Settings;
+  readonly #apis = new Map<Kind, WireApi>();
+  readonly all: View[] = [];
+  readonly primary: View;
+  readonly owned: { view: View; byOwner: KeyIndex }[];
+  readonly watched: { view: View; map: Settings['watches'][number]['map'] }[];
+
+  constructor(cluster: Cluster, kind: Kind, settings: Settings) {
+    [this.#cluster, this.#settings] = [cluster, settings];
+    const { namespace, namespaces, allNamespaces } = settings.selection;
+    const isPlaced = (one: WatchSelection) => (one.namespace ?? one.namespaces ?? one.allNamespaces) !== undefined;
+    // The children of a cluster-scoped object may be anywhere.
+    const places =
+      kind.namespaced || isPlaced(settings.selection)
+        ? { namespace, namespaces, allNamespaces }
+        : { allNamespaces: true };
+    try {
+      this.primary = this.#open(kind, settings.selection);
+      this.owned = settings.owns.map(({ kind, ...selection }) => {
+        const view = this.#open(kind, { ...places, ...selection });
+        const ownerAt = (key: string) =>
+          [view.read(key) ?? []].flat().flatMap((child) => controllingOwner(child)?.uid ?? []);
+        return { view, byOwner: new KeyIndex(view, ownerAt) };
+      });
+      this.watched = settings.watches.map(({ kind, map, ...selection }) => ({
+        view: this.#open(kind, isPlaced(selection) ? selection : { ...places, ...selection }),
+        map,
+      }));
+    } catch (error) {
+      void this.close();
+      throw error;
+    }
+  }
+
+  #open(kind: Kind, selection: WatchSelection): View {
+    const view = new View(this.#cluster, kind, selection, { log: this.#settings.log, settles: true });
+    this.all.push(view);
+    return view;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.all.map((view) => view.close()));
+  }
+
+  /** Writes under the controller's field manager. */
+  api(kind: Kind): WireApi {
+    const api = this.#apis.get(kind) ?? new WireApi(this.#cluster, kind, this.#settings.fieldManager);
+    this.#apis.set(kind, api);
+    return api;
+  }
+
+  /** The views that would have a kind's objects in a namespace, once they have caught up with our writes. */
+  async #covering(kind: Kind, namespace: string | undefined, signal: AbortSignal): Promise<View[]> {
+    const views = this.all.filter((view) => view.isOf(kind) && view.watchOf(namespace));
+    for (const view of views) await view.watchOf(namespace)?.settle(signal);
+    return views;
+  }
+
+  /** Undefined if no cache can tell. */
+  async findCached(
+    kind: Kind,
+    place: Partial<Ref>,
+    signal: AbortSignal,
+  ): Promise<{ live: WireObject | undefined } | undefined> {
+    for (const view of await this.#covering(kind, place.namespace, signal)) {
+      const live = view.read(toKey(place));
+      if (live || !view.isSelective) return { live };
+    }
+    return undefined;
+  }
+
+  /** Undefined if no cache can tell. */
+  async listCached(kind: Kind, selection: Selection, signal: AbortSignal): Promise<WireObject[] | undefined> {
+    const scope = this.api(kind).scope(selection);
+    const { namespace } = scope.address;
+    const view = (await this.#covering(kind, namespace, signal)).find(({ isSelective }) => !isSelective);
+    if (!view || scope.fieldSelector) return undefined;
+    const keys = view.keys().filter((key) => !namespace || key.startsWith(`${namespace}/`));
+    const objects = keys.sort().map((key) => view.read(key) as WireObject);
+    const verdicts = objects.map((object) => matches(scope, object));
+    return verdicts.includes(undefined) ? undefined : objects.filter((_, index) => verdicts[index]);
+  }
+
+  async readPrimary(key: string, signal: AbortSignal): Promise<WireObject | undefined> {
+    await this.primary.watchOf(fromKey(key).namespace)?.settle(signal);
+    return this.primary.read(key);
+  }
+}

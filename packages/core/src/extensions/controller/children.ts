@@ -1,0 +1,115 @@
+import type { WireResult } from '../../client/wire-api.ts';
+import { ConflictError, type Kind, type Ref } from '../../index.ts';
+import { formatGroupKind } from '../../spec.ts';
+import { KEEP, readAnnotation } from '../../util/annotations.ts';
+import { asObject, dig, isObject, sortKeys, stringifyJson } from '../../util/json.ts';
+import { withMetadata, type WireObject } from '../../util/object.ts';
+import type { Caches } from './caches.ts';
+import type { ChildOptions } from './control-types.ts';
+import { controllingOwner, refuseForeign, toTarget, withOwner } from './owners.ts';
+import { toKey } from './store.ts';
+
+/** Says what was last applied, so that a value which the server has rewritten is known not to have drifted. */
+const APPLIED = 'perkind.dev/applied';
+
+/** The server stores these as they are given, and the hash of a short secret would give it away. */
+const STORED_AS_GIVEN = ['ConfigMap', 'Secret'];
+
+function withDigest(kind: Kind, desired: WireObject): WireObject {
+  if (STORED_AS_GIVEN.includes(formatGroupKind(kind))) return desired;
+  const digest = process.getBuiltinModule('node:crypto').hash('sha256', stringifyJson(sortKeys(desired)), 'base64url');
+  // The first character is the format.
+  return withMetadata(desired, {
+    annotations: { ...desired.metadata.annotations, [APPLIED]: `1${digest.slice(0, 22)}` },
+  });
+}
+
+const childKey = (kind: Kind, place: Partial<Ref>) => `${formatGroupKind(kind)} ${toKey(place)}`;
+
+/** The children of one object, during one pass. */
+export class Children {
+  readonly #caches: Caches;
+  readonly #owner: WireObject;
+  readonly #signal: AbortSignal;
+  /** What this pass has ensured or read, with whether it was told that there is no such object. */
+  readonly #named = new Map<string, { isAbsent: boolean }>();
+  /** The calls of `ensure` that have not succeeded. */
+  #unfinished = 0;
+
+  constructor(caches: Caches, owner: WireObject, signal: AbortSignal) {
+    [this.#caches, this.#owner, this.#signal] = [caches, owner, signal];
+  }
+
+  /** The namespace defaults to the owner's. */
+  async find(kind: Kind, ref: Ref): Promise<WireObject | undefined> {
+    const api = this.#caches.api(kind);
+    const place = api.address({ ...ref, namespace: ref.namespace ?? this.#owner.metadata.namespace }) as Ref;
+    const { live } = (await this.#caches.findCached(kind, place, this.#signal)) ?? {
+      live: await api.find(place, this.#signal),
+    };
+    this.#named.set(childKey(kind, place), { isAbsent: !live });
+    return live;
+  }
+
+  /** Also gives the state that the write began from. */
+  async ensure(
+    kind: Kind,
+    child: unknown,
+    given: ChildOptions<never>,
+  ): Promise<{ result: WireResult; known: WireObject | undefined }> {
+    this.#unfinished++;
+    const api = this.#caches.api(kind);
+    const options = { ...given, signal: this.#signal };
+    const prepared = await api.prepare(kind.namespaced ? this.#inOwnersNamespace(child) : child, options);
+    const desired = withDigest(kind, withOwner(prepared, this.#owner));
+    const key = childKey(kind, desired.metadata);
+    const wasAbsent = this.#named.get(key)?.isAbsent;
+    this.#named.set(key, { isAbsent: false });
+
+    const checkLive = (live: WireObject) => {
+      refuseForeign(live, this.#owner);
+      // What the pass made up for a new object, such as a password, must not replace that of one which is there.
+      if (wasAbsent)
+        throw new ConflictError(
+          toTarget(live),
+          { code: 409, reason: 'Conflict' },
+          'it has appeared since this pass read it',
+        );
+    };
+    const known = await this.#caches.findCached(kind, desired.metadata, this.#signal);
+    const digest = readAnnotation(desired, APPLIED);
+    const wasApplied = digest !== undefined && digest === readAnnotation(known?.live, APPLIED);
+    const result = await api.ensure(desired, { ...options, checkLive }, known, wasApplied);
+    this.#unfinished--;
+    return { result, known: known?.live };
+  }
+
+  #inOwnersNamespace(child: unknown): unknown {
+    if (!isObject(child) || dig(child, 'metadata', 'namespace')) return child;
+    return { ...child, metadata: { ...asObject(child.metadata), namespace: this.#owner.metadata.namespace } };
+  }
+
+  /** Deletes only what this controller has applied, for this very owner. */
+  async prune(): Promise<{ kind: Kind; result: WireResult }[]> {
+    // After an `ensure` that failed, it is not known what the pass declares.
+    if (this.#unfinished) return [];
+    const { uid = '' } = this.#owner.metadata;
+    const pruned = [];
+    for (const { view, byOwner } of this.#caches.owned) {
+      const api = this.#caches.api(view.api.kind);
+      const isOurs = (live: WireObject) =>
+        controllingOwner(live)?.uid === uid &&
+        readAnnotation(live, KEEP) !== 'true' &&
+        (live.metadata.managedFields ?? []).some(
+          ({ manager, operation }) => manager === api.fieldManager && operation === 'Apply',
+        );
+      for (const watch of view.watches) await watch.settle(this.#signal);
+      for (const key of byOwner.keysWith(uid)) {
+        const live = view.read(key);
+        if (!live || live.metadata.deletionTimestamp || this.#named.has(childKey(api.kind, live.metadata))) continue;
+        if (isOurs(live)) pruned.push({ kind: api.kind, result: await api.remove(live, isOurs, this.#signal) });
+      }
+    }
+    return pruned.filter(({ result }) => result.changed);
+  }
+}

@@ -1,0 +1,145 @@
+import type { EnsureOptions, Kind, Ref, Result, Selection, StatusFields, Stored } from '../../index.ts';
+import type { Cache, Indexes, WatchSelection } from './cache-types.ts';
+import type { RunningOptions } from './running-types.ts';
+
+/** The fields of a condition that `setStatus` fills in. */
+export type FilledConditionField =
+  'lastTransitionTime' | 'last_transition_time' | 'observedGeneration' | 'observed_generation' | 'message';
+
+/** Conditions, less what `setStatus` fills in. */
+export type GivenConditions<Conditions> = Conditions extends readonly (infer Condition)[]
+  ? (Omit<Condition, FilledConditionField> & Partial<Pick<Condition, FilledConditionField & keyof Condition>>)[]
+  : Conditions;
+
+export type GivenStatus<Status> = {
+  [Field in keyof Status]: Field extends 'conditions' ? GivenConditions<Status[Field]> : Status[Field];
+};
+
+export type ChildOptions<Shape> = Pick<
+  EnsureOptions<Shape>,
+  'adopt' | 'allowDataLoss' | 'appendHash' | 'conflicts' | 'recreate' | 'validate' | 'wait'
+>;
+
+/** One pass over one object. Its reads see every write that was made through the same connection. */
+export interface Context<Shape> {
+  /** Aborts at the deadline, when the leadership is lost, and when a drain takes too long. */
+  readonly signal: AbortSignal;
+  /**
+   * From a cache where one can tell, and else from the server. The namespace defaults to the object's.
+   * @example const login = await context.get(Secret, { name: 'login' });
+   */
+  get<Other>(kind: Kind<Other>, ref: Ref): Promise<Stored<Other> | undefined>;
+  /** As `get`, for many. */
+  list<Other>(kind: Kind<Other>, selection?: Omit<Selection, 'signal'>): Promise<Stored<Other>[]>;
+  /**
+   * Creates or updates a child, which the object then owns. If the cache shows it to match, no request is made.
+   * @example await context.ensure(ConfigMap, { metadata: { name: webApp.metadata.name }, data });
+   */
+  ensure<Child>(
+    kind: Kind<Child>,
+    child: NoInfer<Child>,
+    options?: ChildOptions<Child>,
+  ): Promise<Result<Stored<Child>>>;
+  /** Deletes the children in `owns` that this pass has neither ensured nor read with `get`. Call it last. */
+  prune(): Promise<Result<unknown>[]>;
+  /**
+   * Applies all of the status that this controller sets, with `observedGeneration` and the times of transitions.
+   * @example await context.setStatus({ conditions: [{ type: 'Ready', status: 'True', reason: 'Done' }] });
+   */
+  setStatus(status: GivenStatus<StatusFields<Shape>>): Promise<Result<Stored<Shape>>>;
+  /** Records an Event about the object, in the background. */
+  event(type: 'Normal' | 'Warning', reason: string, message: string): void;
+}
+
+export interface ReconcileResult {
+  /** Milliseconds until the next pass, unless something changes sooner. */
+  requeueAfter?: number | undefined;
+}
+
+/** A kind of which only some objects are cached. */
+export interface Owned extends Pick<Selection, 'labelSelector' | 'fieldSelector'> {
+  kind: Kind;
+}
+
+/** A kind whose changes concern objects that do not own it. By default it is watched in their namespaces. */
+export interface Watched<Other, Shape> extends WatchSelection {
+  kind: Kind<Other>;
+  /**
+   * The objects to reconcile. It is asked of the old state and of the new. A namespace defaults to that of `other`.
+   * @example (secret, webApps) => webApps.byIndex('login', secret.metadata.name).map(({ metadata }) => metadata)
+   */
+  map: (
+    other: Stored<Other>,
+    objects: Omit<Cache<Stored<Shape>>, 'close' | typeof Symbol.asyncDispose>,
+  ) => readonly Ref[];
+}
+
+export interface Finalizer<Shape> {
+  /** @example 'example.com/dns' */
+  name: string;
+  /** Undoes what is outside the cluster. It is tried until it succeeds, and may run again after that. */
+  cleanUp: (object: Stored<Shape>, context: Context<Shape>) => Promise<void> | void;
+}
+
+export interface ControlOptions<Shape, Others extends readonly unknown[] = []> extends WatchSelection, RunningOptions {
+  /** Is never run twice at once for one object, nor for one that is gone or being deleted. */
+  reconcile: (
+    object: Stored<Shape>,
+    context: Context<Shape>,
+  ) => Promise<ReconcileResult | undefined | void> | ReconcileResult | undefined | void;
+  /**
+   * The kinds of its children. A change of a child reconciles its owner.
+   * @default []
+   * @example { owns: [Deployment, { kind: Secret, labelSelector: 'example.com/web-app' }] }
+   */
+  owns?: readonly (Kind | Owned)[];
+  /** @default [] */
+  watches?: { readonly [Index in keyof Others]: Watched<Others[Index], NoInfer<Shape>> };
+  /** Of the controlled objects, for the `map` of `watches`. */
+  indexes?: Indexes<Stored<Shape>>;
+  /** Is stored on an object before its first pass. */
+  finalizer?: Finalizer<Shape>;
+  /**
+   * In logs, Events and metrics.
+   * @default the kind, in lower case
+   */
+  name?: string;
+  /** @default the connection's if that was given one, and else NAME-controller */
+  fieldManager?: string;
+  /**
+   * How many objects at once.
+   * @default 1
+   */
+  concurrency?: number;
+  /**
+   * Milliseconds for one pass.
+   * @default 120_000
+   */
+  timeout?: number;
+  /**
+   * Milliseconds after a failed pass. They double with each further failure.
+   * @default { initial: 5, max: 1_000_000 }
+   */
+  backoff?: { initial?: number; max?: number };
+  /**
+   * Milliseconds between two passes over every object.
+   * @default 36_000_000
+   */
+  resync?: number;
+  /**
+   * Milliseconds for the passes under way to finish, once the signal has aborted.
+   * @default 30_000
+   */
+  drainTimeout?: number;
+}
+
+/** What `rbacRules` reads of a controller's options. */
+export interface RbacOptions {
+  owns?: readonly (Kind | Owned)[];
+  watches?: readonly { kind: Kind }[];
+  finalizer?: { name: string };
+  /** Other kinds that `context.get` and `context.list` read. */
+  reads?: readonly Kind[];
+  /** The name that `lead` is given. */
+  lease?: string;
+}

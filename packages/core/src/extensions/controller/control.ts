@@ -1,0 +1,98 @@
+import { connectionClosed } from '../../client/for-extensions.ts';
+import { WireApi } from '../../client/wire-api.ts';
+import { ForbiddenError, type Cluster, type Kind } from '../../index.ts';
+import { abortable, anySignal } from '../../util/time.ts';
+import { Caches } from './caches.ts';
+import type { ControlOptions } from './control-types.ts';
+import { EventRecorder } from './events.ts';
+import { LeadershipEnded } from './lead.ts';
+import { attach } from './monitor.ts';
+import type { Parts } from './pass.ts';
+import { readSettings, type AnyOptions } from './settings.ts';
+import { Triggers } from './triggers.ts';
+import { Workers } from './workers.ts';
+
+/** Milliseconds for an aborted pass to notice. */
+const LAST_CHANCE = 1000;
+
+/** Waits for the work, or for the signal, or for the time. False if the work has not ended by then. */
+async function endsBefore(work: Promise<unknown>, signal: AbortSignal | undefined, timeout?: number): Promise<boolean> {
+  const late = new AbortController();
+  const timer = timeout === undefined ? undefined : setTimeout(() => late.abort(), timeout);
+  const limit = anySignal(signal, late.signal);
+  try {
+    await abortable(work, limit);
+    return true;
+  } catch (error) {
+    if (limit.aborted) return false;
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function withRemedy(error: unknown): never {
+  if (error instanceof ForbiddenError)
+    error.message += '. It needs list and watch on each kind; rbacRules gives the rules';
+  throw error;
+}
+
+/** Lets the passes under way finish, unless another leader may be at work by now. */
+async function drain({ cluster, settings, events }: Parts, workers: Workers, stop: AbortSignal): Promise<void> {
+  const lost = stop.reason instanceof LeadershipEnded ? stop.reason.lost : undefined;
+  const drained = workers.drain();
+  const flushed = drained.then(() => events.flush());
+  if (await endsBefore(flushed, anySignal(lost, connectionClosed(cluster)), settings.drainTimeout)) return;
+  workers.abort(stop.reason);
+  if (!(await endsBefore(drained, undefined, LAST_CHANCE)))
+    settings.log({
+      level: 'warn',
+      message: 'It has stopped, but some passes ignore their signal and are still running',
+    });
+}
+
+/**
+ * Reconciles every object of a kind, and again whenever it or one of its children changes. Runs until the signal, then
+ * lets the passes under way finish, and resolves. It rejects only at its start, for bad options or a refused list.
+ * @example await control(cluster, WebApp, { owns: [ConfigMap], signal, async reconcile(webApp, context) {} });
+ */
+export async function control<Shape, Others extends readonly unknown[] = []>(
+  cluster: Cluster,
+  kind: Kind<Shape>,
+  options: ControlOptions<NoInfer<Shape>, Others>,
+): Promise<void> {
+  const settings = readSettings(cluster, kind, options as unknown as AnyOptions);
+  const finalizerApi = new WireApi(cluster, kind, `${settings.fieldManager}-finalizer`);
+  const stop = anySignal(options.signal, connectionClosed(cluster));
+  if (stop.aborted) return;
+
+  let hasStarted = false;
+  using monitored = attach(options.monitor, {
+    isReady: () => hasStarted && caches.all.every(({ watches }) => watches.every(({ fault }) => !fault)),
+    isHealthy: () => !workers.isStuck,
+  });
+  const ended = new AbortController();
+  const caches = new Caches(cluster, kind, settings);
+  const events = new EventRecorder(cluster, settings.name, settings.log, ended.signal);
+  const triggers = new Triggers((key) => workers.queue.add(key));
+  const parts = { cluster, settings, caches, triggers, events, finalizerApi };
+  const workers: Workers = new Workers(parts, monitored.metrics?.forController(settings.name, settings.concurrency));
+  const addAll = () => caches.primary.keys().forEach((key) => workers.queue.addToBacklog(key));
+  let resync: NodeJS.Timeout | undefined;
+  try {
+    hasStarted = await endsBefore(Promise.all(caches.all.map((view) => view.synced())), stop).catch(withRemedy);
+    if (!hasStarted) return;
+    triggers.listenTo(caches, settings);
+    addAll();
+    resync = setInterval(addAll, settings.resync);
+    settings.log({ level: 'info', message: 'Started' });
+    await endsBefore(new Promise(() => undefined), stop);
+    await drain(parts, workers, stop);
+    settings.log({ level: 'info', message: 'Stopped' });
+  } finally {
+    clearInterval(resync);
+    ended.abort();
+    await caches.close();
+    workers.queue.close();
+  }
+}

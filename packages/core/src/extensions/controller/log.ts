@@ -1,0 +1,17 @@
+import { describeTarget, errorMessage } from '../../util/text.ts';
+import type { Log, LogEntry } from './running-types.ts';
+
+function toStandardError({ level, message, name, object, error }: LogEntry): void {
+  if (level === 'info') return;
+  const parts = [name, object && describeTarget(object), message, error !== undefined && errorMessage(error)];
+  // Text from a server or an object must neither drive a terminal nor forge a line.
+  console.error(`${level}: ${parts.filter(Boolean).join(': ')}`.replaceAll(/\p{Cc}+/gu, ' '));
+}
+
+/** A hook that fails must not end the process. */
+export function safeLog(hook: Log = toStandardError, name?: string): Log {
+  return (entry) => {
+    const named = name === undefined ? entry : { name, ...entry };
+    new Promise((resolve) => resolve(hook(named))).catch(() => toStandardError(named));
+  };
+}

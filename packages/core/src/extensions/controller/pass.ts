@@ -1,0 +1,183 @@
+import { ENSURE_OPTIONS, checkEnsureOptions, SELECTION_OPTIONS } from '../../client/options.ts';
+import type { WireApi, WireResult } from '../../client/wire-api.ts';
+import type { Cluster, Kind, Ref, Selection } from '../../index.ts';
+import { checkOptions } from '../../util/check-options.ts';
+import { ConfigError } from '../../util/errors.ts';
+import { dig, type JsonObject } from '../../util/json.ts';
+import type { WireObject } from '../../util/object.ts';
+import type { Caches } from './caches.ts';
+import { Children } from './children.ts';
+import type { ChildOptions, Context, ReconcileResult } from './control-types.ts';
+import type { Event, EventRecorder } from './events.ts';
+import { toTarget } from './owners.ts';
+import type { Settings } from './settings.ts';
+import { completeStatus } from './status.ts';
+import { toKey } from './store.ts';
+import type { Triggers } from './triggers.ts';
+
+const { adopt, allowDataLoss, appendHash, conflicts, recreate, validate, wait } = ENSURE_OPTIONS;
+const CHILD_OPTIONS = { adopt, allowDataLoss, appendHash, conflicts, recreate, validate, wait };
+const { signal: _, ...LIST_OPTIONS } = SELECTION_OPTIONS;
+
+/** What the passes of one controller share. */
+export interface Parts {
+  cluster: Cluster;
+  settings: Settings;
+  caches: Caches;
+  triggers: Triggers;
+  events: EventRecorder;
+  /** Its own field manager, so that no apply takes the finalizer off. */
+  finalizerApi: WireApi;
+}
+
+/** One pass over one object: the finalizer, the user's function, and the context that it is given. */
+export class Pass {
+  readonly #parts: Parts;
+  readonly #api: WireApi;
+  readonly #signal: AbortSignal;
+  readonly #isBacklog: boolean;
+  readonly #children: Children;
+  readonly #heldEvents: Event[] = [];
+  /** With our own writes. */
+  #object: WireObject;
+  /** The one that the user's function is given. */
+  #generation: number | undefined;
+  /** Undefined until something is ensured. */
+  #hasChanged: boolean | undefined;
+  #hasEnded = false;
+
+  constructor(parts: Parts, object: WireObject, isBacklog: boolean, signal: AbortSignal) {
+    [this.#parts, this.#object, this.#isBacklog, this.#signal] = [parts, object, isBacklog, signal];
+    this.#api = parts.caches.api(parts.caches.primary.api.kind);
+    this.#children = new Children(parts.caches, object, signal);
+  }
+
+  async run(): Promise<ReconcileResult | undefined | void> {
+    const { finalizer, reconcile } = this.#parts.settings;
+    try {
+      if (finalizer && !(await this.#setFinalizer(finalizer.name, true))) return;
+      if (!this.#object.metadata.deletionTimestamp) return await this.#call(reconcile);
+      if (finalizer && this.#object.metadata.finalizers?.includes(finalizer.name)) await this.#finalize(finalizer);
+    } finally {
+      this.#hasEnded = true;
+      if (this.#hasChanged !== false)
+        for (const event of this.#heldEvents) this.#parts.events.record(this.#object, event);
+    }
+  }
+
+  #call<Value>(work: (object: never, context: Context<JsonObject>) => Value): Value {
+    this.#generation = this.#object.metadata.generation;
+    return work(this.#api.edge.object(structuredClone(this.#object)) as never, this.#context());
+  }
+
+  async #finalize({ name, cleanUp }: NonNullable<Settings['finalizer']>): Promise<void> {
+    try {
+      await this.#call(cleanUp);
+    } catch (error) {
+      // The error itself may hold a secret, and more people can read Events than logs.
+      const message = `The deletion waits for ${name}, whose clean-up failed; see the log of ${this.#parts.settings.name}`;
+      this.#event('Warning', 'CleanUpFailed', message);
+      throw error;
+    }
+    await this.#setFinalizer(name, false);
+  }
+
+  /** False if the object is gone. */
+  async #setFinalizer(name: string, isWanted: boolean): Promise<boolean> {
+    const change = ({ metadata: { finalizers = [], deletionTimestamp } }: WireObject) => {
+      if (finalizers.includes(name) === isWanted || (isWanted && deletionTimestamp)) return undefined;
+      return { finalizers: isWanted ? [...finalizers, name] : finalizers.filter((other) => other !== name) };
+    };
+    const known = this.#object;
+    const written = await this.#parts.finalizerApi.patchMetadata(known, change, this.#signal);
+    if (!written) return false;
+    if (written.object !== written.previous) this.#noteWrite({ ...written, changed: true }, known);
+    this.#object = written.object;
+    return true;
+  }
+
+  /** Its echo is no news, unless the write went over a state that we had not seen. */
+  #noteWrite(
+    { changed, previous, object }: Pick<WireResult, 'changed' | 'previous' | 'object'>,
+    known: WireObject | undefined,
+  ): void {
+    this.#hasChanged ||= changed;
+    if (changed && object && dig(previous, 'metadata', 'resourceVersion') === known?.metadata.resourceVersion)
+      this.#parts.triggers.expectEcho(toKey(this.#object.metadata), object as WireObject);
+  }
+
+  /** Works in wire names, and answers in a kind's casing. */
+  async #write(api: WireApi, work: () => Promise<WireResult>): Promise<unknown> {
+    this.#signal.throwIfAborted();
+    try {
+      const result = api.edge.result(await work());
+      for (const message of result.warnings)
+        this.#parts.settings.log({ level: 'warn', message, object: toTarget(this.#object) });
+      return result;
+    } catch (error) {
+      throw api.edge.error(error);
+    }
+  }
+
+  async #ensure(kind: Kind, child: unknown, options: ChildOptions<never> = {}): Promise<unknown> {
+    checkOptions('context.ensure', options, CHILD_OPTIONS);
+    checkEnsureOptions(options);
+    return this.#write(this.#parts.caches.api(kind), async () => {
+      const { result, known } = await this.#children.ensure(kind, child, options);
+      this.#noteWrite(result, known);
+      return result;
+    });
+  }
+
+  #setStatus(given: unknown): Promise<unknown> {
+    return this.#write(this.#api, async () => {
+      const cached = await this.#parts.caches.readPrimary(toKey(this.#object.metadata), this.#signal);
+      const known = cached && cached.metadata.uid === this.#object.metadata.uid ? cached : this.#object;
+      const status = completeStatus(this.#api.kind, this.#api.statusToWire(given), known, this.#generation);
+      const result = await this.#api.ensureStatus(known, status, this.#signal);
+      this.#noteWrite(result, known);
+      return result;
+    });
+  }
+
+  async #list(kind: Kind, given: Selection = {}): Promise<unknown[]> {
+    checkOptions('context.list', given, LIST_OPTIONS as typeof SELECTION_OPTIONS);
+    const { caches, cluster } = this.#parts;
+    const isPlaced = given.allNamespaces ?? given.namespace ?? !kind.namespaced;
+    const selection = isPlaced ? given : { ...given, namespace: this.#object.metadata.namespace };
+    const cached = await caches.listCached(kind, selection, this.#signal);
+    if (cached) return cached.map(caches.api(kind).edge.object);
+    return Array.fromAsync(cluster.api(kind).list({ ...selection, signal: this.#signal }));
+  }
+
+  /** A pass that finds everything as it should be has no news, so a Normal Event that it may only repeat is held back. */
+  #event(type: Event['type'], reason: string, message: string): void {
+    if ((type !== 'Normal' && type !== 'Warning') || typeof reason !== 'string' || typeof message !== 'string')
+      throw new ConfigError("context.event takes 'Normal' or 'Warning', a reason and a message");
+    const [{ events }, event] = [this.#parts, { type, reason, message }];
+    const mayRepeat = type === 'Normal' && (this.#isBacklog || events.hasRecorded(this.#object, event));
+    if (mayRepeat && !this.#hasChanged && !this.#hasEnded) this.#heldEvents.push(event);
+    else events.record(this.#object, event);
+  }
+
+  #context(): Context<JsonObject> {
+    const { caches } = this.#parts;
+    const context: Record<keyof Context<JsonObject>, unknown> = {
+      signal: this.#signal,
+      get: async (kind: Kind, ref: Ref) => {
+        const live = await this.#children.find(kind, ref);
+        return live && caches.api(kind).edge.object(live);
+      },
+      list: this.#list.bind(this),
+      ensure: this.#ensure.bind(this),
+      prune: async () => {
+        const pruned = await this.#children.prune();
+        if (pruned.length) this.#hasChanged = true;
+        return pruned.map(({ kind, result }) => caches.api(kind).edge.result(result));
+      },
+      setStatus: this.#setStatus.bind(this),
+      event: this.#event.bind(this),
+    };
+    return context as Context<JsonObject>;
+  }
+}

@@ -1,0 +1,77 @@
+import { assertDescriptor } from '../../client/for-extensions.ts';
+import { WireApi } from '../../client/wire-api.ts';
+import type { Cluster, Kind } from '../../index.ts';
+import { checkOptions, type OptionTable } from '../../util/check-options.ts';
+import { ConfigError } from '../../util/errors.ts';
+import { isObject, type JsonObject } from '../../util/json.ts';
+import type { ControlOptions, Owned } from './control-types.ts';
+import { safeLog } from './log.ts';
+import { checkFunction, readDuration, RUNNING_OPTIONS, WATCH_SELECTION } from './options.ts';
+
+export type AnyOptions = ControlOptions<JsonObject, JsonObject[]>;
+
+const OPTIONS: OptionTable<AnyOptions> = {
+  ...WATCH_SELECTION,
+  ...RUNNING_OPTIONS,
+  reconcile: true,
+  owns: true,
+  watches: true,
+  indexes: true,
+  finalizer: { options: { name: 'text', cleanUp: true } },
+  name: 'text',
+  fieldManager: 'text',
+  concurrency: true,
+  timeout: true,
+  backoff: { options: { initial: true, max: true } },
+  resync: true,
+  drainTimeout: true,
+};
+const { signal: _, ...SELECTION } = WATCH_SELECTION;
+
+export function toOwned(given: Kind | Owned): Owned {
+  const owned = isObject(given) && isObject(given.kind) ? (given as Owned) : { kind: given as Kind };
+  checkOptions('owns', owned, { kind: true, labelSelector: true, fieldSelector: true });
+  assertDescriptor(owned.kind);
+  return owned;
+}
+
+function checkOwnable(owner: Kind, { kind }: Owned): void {
+  if (owner.namespaced && !kind.namespaced)
+    throw new ConfigError(
+      `owns: a ${owner.kind} is in a namespace, so it cannot own a ${kind.kind}; use watches and a finalizer`,
+    );
+}
+
+/** The options of `control`, checked and with their defaults. */
+export function readSettings(cluster: Cluster, kind: Kind, options: AnyOptions) {
+  const connection = new WireApi(cluster, kind).fieldManager;
+  checkOptions('control', options, OPTIONS);
+  const { namespace, namespaces, allNamespaces, labelSelector, fieldSelector } = options;
+  const { name = kind.kind.toLowerCase(), reconcile, finalizer, indexes, watches = [], concurrency = 1 } = options;
+  // Under the default name, whoever applies an object with perkind would remove what the controller has put there.
+  const { fieldManager = connection === 'perkind' ? `${name}-controller` : connection } = options;
+  const owns = (options.owns ?? []).map(toOwned);
+  checkFunction('reconcile', reconcile);
+  for (const owned of owns) checkOwnable(kind, owned);
+  for (const watched of watches) {
+    checkOptions('watches', watched, { ...SELECTION, kind: true, map: true });
+    checkFunction('watches: map', watched.map);
+  }
+  if (finalizer) checkFunction('finalizer.cleanUp', finalizer.cleanUp);
+  if (finalizer && !/^[a-z\d.-]+\/[\w.-]{1,63}$/.test(finalizer.name))
+    throw new ConfigError(`finalizer.name must have a domain and a name, as example.com/dns has`);
+  if (!Number.isInteger(concurrency) || concurrency < 1)
+    throw new ConfigError('concurrency must be a whole number, 1 or more');
+  return {
+    ...{ name, fieldManager, reconcile, finalizer, indexes, owns, watches, concurrency },
+    selection: { namespace, namespaces, allNamespaces, labelSelector, fieldSelector },
+    log: safeLog(options.log, name),
+    timeout: readDuration('timeout', options.timeout ?? 120_000),
+    initialBackoff: readDuration('backoff.initial', options.backoff?.initial ?? 5),
+    maxBackoff: readDuration('backoff.max', options.backoff?.max ?? 1_000_000),
+    resync: readDuration('resync', options.resync ?? 36_000_000),
+    drainTimeout: readDuration('drainTimeout', options.drainTimeout ?? 30_000, 0),
+  };
+}
+
+export type Settings = ReturnType<typeof readSettings>;

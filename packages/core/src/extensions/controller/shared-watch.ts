@@ -1,0 +1,188 @@
+import { connectionClosed } from '../../client/for-extensions.ts';
+import { WireApi, type OwnWrite, type Scope } from '../../client/wire-api.ts';
+import { ApiError, ConnectionError, ForbiddenError, KindNotServedError, NotFoundError } from '../../index.ts';
+import type { Cluster, Kind } from '../../index.ts';
+import { asList, asText, dig, stringifyJson } from '../../util/json.ts';
+import type { WireObject } from '../../util/object.ts';
+import { anySignal, backoff, sleep } from '../../util/time.ts';
+import type { Log } from './running-types.ts';
+import { matches } from './selectors.ts';
+import { fromKey, Store, toKey } from './store.ts';
+
+export type Transform = (object: never) => unknown;
+
+export interface Source {
+  kind: Kind;
+  scope: Scope;
+  transform?: Transform | undefined;
+}
+
+export interface User {
+  log: Log;
+  /** Whether it reads with `settle`. */
+  settles: boolean;
+}
+
+/** A fault that goes on is logged again after this many milliseconds. */
+const LOG_INTERVAL = 60_000;
+
+const isMissingKind = (error: unknown) => error instanceof KindNotServedError || error instanceof NotFoundError;
+
+const isTransient = (error: unknown) =>
+  error instanceof ConnectionError || (error instanceof ApiError && (error.code >= 500 || error.code === 429));
+
+/** Whether an answer shows an object that nothing holds any more, so that the server has removed it. */
+const isGone = ({ metadata, spec }: WireObject) =>
+  metadata.deletionTimestamp !== undefined &&
+  !metadata.deletionGracePeriodSeconds &&
+  !metadata.finalizers?.length &&
+  !asList(dig(spec, 'finalizers')).length;
+
+const running = new WeakMap<Cluster, Set<SharedWatch>>();
+
+/** One watch of one kind and scope, for as long as anybody uses it. */
+export class SharedWatch {
+  readonly #api: WireApi;
+  readonly #id: string;
+  readonly #users = new Set<User>();
+  readonly #stop = new AbortController();
+  readonly #synced = Promise.withResolvers<void>();
+  readonly #ended: Promise<void>;
+  readonly #peers: Set<SharedWatch>;
+  /** The keys of objects that we may have written, with no answer that shows the outcome. */
+  readonly #doubts = new Map<string, object>();
+  #hasSynced = false;
+  #logged = { at: -Infinity, message: '' };
+  readonly source: Source;
+  readonly store: Store;
+  /** Why it is neither complete nor trying to catch up. */
+  fault: unknown;
+
+  static use(cluster: Cluster, source: Source, user: User): SharedWatch {
+    const peers = running.get(cluster) ?? new Set();
+    running.set(cluster, peers);
+    const { kind, scope, transform } = source;
+    const id = stringifyJson([kind.group, kind.version, kind.plural, scope, transform && kind.casing]);
+    const same = [...peers].find((peer) => peer.#id === id && peer.source.transform === transform);
+    const watch = same ?? new SharedWatch(cluster, source, id, peers);
+    watch.#users.add(user);
+    return watch;
+  }
+
+  private constructor(cluster: Cluster, source: Source, id: string, peers: Set<SharedWatch>) {
+    this.#api = new WireApi(cluster, source.kind);
+    this.#id = id;
+    this.#peers = peers.add(this);
+    this.source = source;
+    this.store = new Store((object) => this.#toText(object));
+    this.synced.catch(() => undefined);
+    this.#ended = this.#run(anySignal(this.#stop.signal, connectionClosed(cluster)));
+  }
+
+  /** Resolves once the first list is complete. Rejects if that is refused. */
+  get synced(): Promise<void> {
+    return this.#synced.promise;
+  }
+
+  async release(user: User): Promise<void> {
+    if (!this.#users.delete(user) || this.#users.size) return;
+    this.#peers.delete(this);
+    this.#stop.abort();
+    await this.#ended;
+  }
+
+  /** Reads the objects that are in doubt. */
+  async settle(signal: AbortSignal): Promise<void> {
+    for (const [key, doubt] of [...this.#doubts]) {
+      const { object, resourceVersion } = await this.#api.findIn(this.source.scope, fromKey(key), signal);
+      this.store.learn(key, resourceVersion, object);
+      if (this.#doubts.get(key) === doubt) this.#doubts.delete(key);
+    }
+  }
+
+  doubt(key: string): void {
+    if ([...this.#users].some(({ settles }) => settles)) this.#doubts.set(key, {});
+  }
+
+  #toText(object: WireObject): string | undefined {
+    const { transform, kind } = this.source;
+    if (!transform) return stringifyJson(object);
+    try {
+      // A copy, as the watch and the writer go on to use this one.
+      const given = kind.casing === 'snake' ? this.#api.edge.object(object) : object;
+      return stringifyJson(transform(structuredClone(given) as never));
+    } catch (error) {
+      const { name, namespace } = object.metadata;
+      this.#log({ level: 'error', message: 'transform failed', object: { kind: kind.kind, namespace, name }, error });
+      return undefined;
+    }
+  }
+
+  #onWrite({ kind, namespace, name, method, subresource, answer }: OwnWrite): void {
+    const { scope } = this.source;
+    if (name === undefined || (scope.address.namespace ?? namespace) !== namespace) return;
+    const key = toKey({ namespace, name });
+    if (!answer || (subresource && subresource !== 'status') || kind.version !== this.source.kind.version)
+      return this.doubt(key);
+    const { metadata } = answer;
+    if (method === 'DELETE' && !metadata.deletionTimestamp)
+      return this.store.learnDeleted(key, metadata.uid ?? asText(dig(answer, 'details', 'uid')));
+    if (isGone(answer)) return this.store.learnDeleted(key, metadata.uid);
+    const isSelected = matches(scope, answer);
+    if (isSelected === undefined) return this.doubt(key);
+    const object = scope.metadataOnly
+      ? { apiVersion: 'meta.k8s.io/v1', kind: 'PartialObjectMetadata', metadata }
+      : answer;
+    if (this.store.learn(key, metadata.resourceVersion, isSelected ? object : undefined)) this.#doubts.delete(key);
+  }
+
+  async #run(signal: AbortSignal): Promise<void> {
+    const stopListening = this.#api.onWrite((write) => this.#onWrite(write));
+    const onRetry = (error: Error) => isTransient(error) && this.#report('warn', 'is interrupted', error);
+    for (let faults = 0, wasOutage = false; !signal.aborted; faults++) {
+      try {
+        for await (const { type } of this.#api.watchInto(this.store, this.source.scope, onRetry, signal)) {
+          if (type !== 'SYNCED') continue;
+          // Who may list but not watch gets this far every time.
+          if (!(this.fault instanceof ForbiddenError)) faults = 0;
+          [this.#hasSynced, this.fault] = [true, undefined];
+          this.#synced.resolve();
+        }
+      } catch (error) {
+        if (signal.aborted) break;
+        // A restarted server refuses for a moment, until it has loaded its roles.
+        const mayPass: boolean =
+          isTransient(error) || isMissingKind(error) || (wasOutage && error instanceof ForbiddenError);
+        wasOutage = isTransient(error);
+        if (!this.#hasSynced && !mayPass) {
+          this.#synced.reject(error);
+          break;
+        }
+        this.#onFault(error);
+        await sleep(backoff(faults), signal).catch(() => undefined);
+      }
+    }
+    this.#synced.reject(signal.reason);
+    this.#peers.delete(this);
+    stopListening();
+  }
+
+  #onFault(error: unknown): void {
+    this.fault = error;
+    if (!isMissingKind(error)) return this.#report(isTransient(error) ? 'warn' : 'error', 'failed', error);
+    this.#report('warn', 'waits for its definition', error);
+    this.#doubts.clear();
+    this.store.clear();
+  }
+
+  #report(level: 'warn' | 'error', what: string, error: unknown): void {
+    const message = `The watch of ${this.source.kind.kind} ${what}`;
+    if (message === this.#logged.message && performance.now() < this.#logged.at + LOG_INTERVAL) return;
+    this.#logged = { at: performance.now(), message };
+    this.#log({ level, message, error });
+  }
+
+  #log: Log = (entry) => {
+    for (const log of new Set([...this.#users].map((user) => user.log))) log(entry);
+  };
+}

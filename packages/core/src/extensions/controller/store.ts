@@ -1,0 +1,147 @@
+import type { KnownObjects } from '../../client/wire-api.ts';
+import type { WireObject } from '../../util/object.ts';
+
+/** An object as JSON text, which is small, and which no reader can corrupt. */
+export interface Entry {
+  uid: string | undefined;
+  resourceVersion: string | undefined;
+  /** Undefined if a transform left it out. */
+  text: string | undefined;
+}
+
+/** A state that we know of, and the watch does not yet. With no entry, the object is absent. */
+interface Ahead {
+  version: number;
+  entry?: Entry | undefined;
+  deletedUid?: string | undefined;
+}
+
+export interface Listener {
+  /** What is read under this key may have changed. */
+  onChange?(key: string): void;
+  /** The watch has reported something. */
+  onEvent?(before: Entry | undefined, after: WireObject | undefined): void;
+}
+
+type Place = { name?: string | undefined; namespace?: string | undefined };
+
+export const toKey = ({ namespace, name }: Place): string => `${namespace ?? ''}/${name}`;
+
+export function fromKey(key: string): { name: string; namespace?: string } {
+  const [namespace, name = ''] = key.split('/');
+  return namespace ? { namespace, name } : { name };
+}
+
+/**
+ * The objects that a watch has reported, and over them those of our own writes that it has yet to report. It relies on
+ * the resourceVersions of one kind being numbers that grow. Where they are none, it follows the watch alone.
+ */
+export class Store implements KnownObjects {
+  readonly #toText: (object: WireObject) => string | undefined;
+  readonly #watched = new Map<string, Entry>();
+  readonly #ahead = new Map<string, Ahead>();
+  #progress = 0;
+  readonly listeners = new Set<Listener>();
+
+  constructor(toText: (object: WireObject) => string | undefined) {
+    this.#toText = toText;
+  }
+
+  /** The newest state that is known. */
+  read(key: string): Entry | undefined {
+    const ahead = this.#ahead.get(key);
+    return ahead ? ahead.entry : this.#watched.get(key);
+  }
+
+  *readableKeys(): Generator<string> {
+    for (const key of this.#watched.keys()) if (this.read(key)?.text !== undefined) yield key;
+    for (const [key, { entry }] of this.#ahead) if (entry?.text !== undefined && !this.#watched.has(key)) yield key;
+  }
+
+  /** Takes in a state that a request has shown. False if its resourceVersion is no number. */
+  learn(key: string, resourceVersion: string | undefined, object: WireObject | undefined): boolean {
+    const version = Number(resourceVersion);
+    const known = Math.max(this.#progress, Number(this.#watched.get(key)?.resourceVersion ?? 0));
+    const ahead = this.#ahead.get(key);
+    const isDeleted = object !== undefined && object.metadata.uid === ahead?.deletedUid;
+    if (version > Math.max(known, ahead?.version ?? 0) && !isDeleted)
+      this.#putAhead(key, { version, entry: object && this.#toEntry(object) });
+    return version > 0;
+  }
+
+  /** The answer to a delete has no resourceVersion, so the object is hidden until the watch has lost it too. */
+  learnDeleted(key: string, uid: string | undefined): void {
+    const entry = this.read(key);
+    if (entry && entry.uid === uid) this.#putAhead(key, { version: Number(entry.resourceVersion), deletedUid: uid });
+  }
+
+  #putAhead(key: string, ahead: Ahead): void {
+    this.#ahead.set(key, ahead);
+    this.#changed(key);
+  }
+
+  #toEntry(object: WireObject): Entry {
+    const { uid, resourceVersion } = object.metadata;
+    return { uid, resourceVersion, text: this.#toText(object) };
+  }
+
+  #changed(key: string): void {
+    for (const listener of this.listeners) listener.onChange?.(key);
+  }
+
+  #report(key: string, after: WireObject | undefined): void {
+    const before = this.#watched.get(key);
+    if (after) this.#watched.set(key, this.#toEntry(after));
+    else this.#watched.delete(key);
+    const ahead = this.#ahead.get(key);
+    const isCaughtUp = ahead?.deletedUid
+      ? !after && before?.uid === ahead.deletedUid
+      : Number(after?.metadata.resourceVersion) >= Number(ahead?.version);
+    if (isCaughtUp) this.#ahead.delete(key);
+    this.#changed(key);
+    for (const listener of this.listeners) listener.onEvent?.(before, after);
+  }
+
+  /** The kind is gone, and its objects with it. */
+  clear(): void {
+    for (const key of this.#watched.keys()) this.#report(key, undefined);
+    this.advance('0');
+  }
+
+  // The watch's side.
+
+  keys(): Iterable<string> {
+    return this.#watched.keys();
+  }
+
+  get(key: string): Entry | undefined {
+    return this.#watched.get(key);
+  }
+
+  set(object: WireObject): void {
+    this.#report(toKey(object.metadata), object);
+  }
+
+  delete(key: string): void {
+    this.#report(key, undefined);
+  }
+
+  /** Nobody reads the events of a watch into a store, so this gives only the name. */
+  take(key: string): WireObject {
+    this.delete(key);
+    return { apiVersion: '', kind: '', metadata: fromKey(key) };
+  }
+
+  advance(resourceVersion: string): void {
+    const progress = Number(resourceVersion);
+    // As after a restore of the cluster.
+    const wentBack = progress < this.#progress;
+    this.#progress = progress;
+    for (const [key, { version, deletedUid }] of this.#ahead) {
+      const isAhead = version > progress || (deletedUid && deletedUid === this.#watched.get(key)?.uid);
+      if (isAhead && !wentBack) continue;
+      this.#ahead.delete(key);
+      this.#changed(key);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import { WireApi, type Scope } from '../../client/wire-api.ts';
+import type { Cluster, Kind, Ref } from '../../index.ts';
+import { ConfigError } from '../../util/errors.ts';
+import { parseJson } from '../../util/json.ts';
+import type { WireObject } from '../../util/object.ts';
+import type { WatchSelection } from './cache-types.ts';
+import { isSelective } from './selectors.ts';
+import { SharedWatch, type Transform, type User } from './shared-watch.ts';
+import { toKey, type Listener } from './store.ts';
+
+export interface ViewOptions extends WatchSelection {
+  metadataOnly?: boolean | undefined;
+  transform?: Transform | undefined;
+}
+
+function resolveScopes(api: WireApi, options: ViewOptions): Scope[] {
+  const { namespace, namespaces, allNamespaces, labelSelector, fieldSelector } = options;
+  const selection = { labelSelector, fieldSelector, metadataOnly: options.metadataOnly || undefined };
+  if (!namespaces) return [api.scope({ ...selection, namespace, allNamespaces })];
+  if (namespace !== undefined || allNamespaces)
+    throw new ConfigError('Give only one of `namespace`, `namespaces` and `allNamespaces`');
+  if (typeof namespaces !== 'object' || !namespaces.length || !namespaces.every(Boolean))
+    throw new ConfigError('namespaces takes a list of one or more names; for all, give `allNamespaces: true`');
+  const distinct = api.kind.namespaced ? [...new Set(namespaces)] : [undefined];
+  return distinct.map((one) => api.scope({ ...selection, namespace: one }));
+}
+
+/** The objects of one kind in some namespaces. Each method takes a key, and reads what is stored there as it is. */
+export class View {
+  readonly #user: User;
+  readonly #listeners: Listener[] = [];
+  readonly api: WireApi;
+  readonly watches: SharedWatch[];
+
+  constructor(cluster: Cluster, kind: Kind, options: ViewOptions, user: User) {
+    this.api = new WireApi(cluster, kind);
+    this.#user = { ...user };
+    const scopes = resolveScopes(this.api, options);
+    this.watches = scopes.map((scope) =>
+      SharedWatch.use(cluster, { kind, scope, transform: options.transform }, this.#user),
+    );
+  }
+
+  async synced(): Promise<void> {
+    await Promise.all(this.watches.map(({ synced }) => synced));
+  }
+
+  /** Whether an object that it lacks may exist all the same, in a namespace that it watches. */
+  get isSelective(): boolean {
+    return this.watches.some(({ source }) => isSelective(source.scope));
+  }
+
+  isOf({ group, version, plural }: Kind): boolean {
+    const { kind } = this.api;
+    return group === kind.group && version === kind.version && plural === kind.plural;
+  }
+
+  /** With no namespace, the watch of all. */
+  watchOf(namespace: string | undefined): SharedWatch | undefined {
+    return this.watches.find(({ source }) => (source.scope.address.namespace ?? namespace) === namespace);
+  }
+
+  keyOf({ name, namespace }: Ref): string {
+    const [only, second] = this.watches;
+    return toKey(
+      this.api.address({ name, namespace: namespace ?? (second ? undefined : only?.source.scope.address.namespace) }),
+    );
+  }
+
+  keys(): string[] {
+    return this.watches.flatMap(({ store }) => [...store.readableKeys()]);
+  }
+
+  read(key: string): WireObject | undefined {
+    const text = this.watchOf(key.slice(0, key.indexOf('/')) || undefined)?.store.read(key)?.text;
+    return text === undefined ? undefined : (parseJson(text) as WireObject);
+  }
+
+  /** In the kind's casing, or as the transform made it. */
+  show(key: string): unknown {
+    const object = this.read(key);
+    return object === undefined || this.watches[0]?.source.transform ? object : this.api.edge.object(object);
+  }
+
+  listen(listener: Listener): void {
+    this.#listeners.push(listener);
+    for (const { store } of this.watches) store.listeners.add(listener);
+  }
+
+  async close(): Promise<void> {
+    for (const { store } of this.watches) for (const listener of this.#listeners) store.listeners.delete(listener);
+    await Promise.all(this.watches.map((watch) => watch.release(this.#user)));
+  }
+}

@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { useFolders } from '../support/files.ts';
+import { COMPILERS, linkWorkspace, typeErrorsIn } from '../support/project.ts';
+
+const project = useFolders()({
+  'operator.mts': `
+import { ConfigMap } from '@perkind/config-map';
+import { connect } from '@perkind/core';
+import { cache, control, rbacRules } from '@perkind/core/controller';
+import { Deployment } from '@perkind/deployment/snake';
+import { PodDisruptionBudget } from '@perkind/pod-disruption-budget';
+import { Secret } from '@perkind/secret';
+const cluster = await connect();
+
+await control(cluster, PodDisruptionBudget, {
+  owns: [ConfigMap, { kind: Deployment, labelSelector: 'a' }],
+  indexes: { policy: ({ spec }) => spec?.unhealthyPodEvictionPolicy },
+  watches: [
+    { kind: Secret, map: ({ type }, budgets) => budgets.byIndex('policy', type ?? '').map(({ metadata }) => metadata) },
+    // @ts-expect-error a ConfigMap has no type
+    { kind: ConfigMap, map: ({ type }) => [] },
+  ],
+  finalizer: { name: 'example.com/x', async cleanUp({ spec }, context) { void [spec?.minAvailable, context.signal]; } },
+  async reconcile(budget, context) {
+    const { object } = await context.ensure(Deployment, { metadata: { name: budget.metadata.name } });
+    const ready: number | undefined = object.status?.ready_replicas;
+    // @ts-expect-error the kind is in snake_case
+    await context.ensure(Deployment, { spec: { minReadySeconds: 1 } });
+    await context.setStatus({ conditions: [{ type: 'Ready', status: 'True', reason: 'Done' }], currentHealthy: ready });
+    // @ts-expect-error misspelt
+    await context.setStatus({ condition: [] });
+    // @ts-expect-error misspelt
+    await context.setStatus({ conditions: [{ type: 'Ready', status: 'True', reason: 'Done', mesage: '' }] });
+    if ((await context.get(Secret, { name: 'x' }))?.immutable) return { requeueAfter: 1 };
+  },
+});
+await control(cluster, Deployment, {
+  reconcile: async (_, context) => void (await context.setStatus({ conditions: [{ type: 'A', status: 'True' }] })),
+});
+
+const whole = await cache(cluster, Secret, { indexes: { type: ({ type }) => type } });
+const name: string | undefined = whole.get({ name: 'x' })?.metadata.name;
+const bare = await cache(cluster, Secret, { metadataOnly: true });
+// @ts-expect-error it has only metadata
+void bare.values()[0]?.data;
+const sizes = await cache(cluster, Secret, { transform: ({ data }) => ({ size: Object.keys(data ?? {}).length }) });
+const size: number | undefined = sizes.values()[0]?.size;
+void [name, size, rbacRules(Secret, { owns: [ConfigMap] })];
+`,
+});
+linkWorkspace(project);
+
+test.each(Object.entries(COMPILERS))('a controller is typed by its kinds under TypeScript %s', async (_, compiler) => {
+  expect(await typeErrorsIn(project, { compiler })).toBe('');
+});
