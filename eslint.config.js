@@ -10,7 +10,7 @@ const CORE = 'packages/core/src';
 const LAYERS = ['util', 'schema', 'spec', 'manifest', 'connection', 'api', 'readiness', 'apply', 'sets', 'client'];
 const ENTRY_POINTS = ['index.ts', 'json.ts', 'manifest.ts', 'spec.ts'];
 // Each extension, with the others that it may use.
-const EXTENSIONS = { app: [], task: [], testing: [] };
+const EXTENSIONS = { app: [], controller: [], task: [], testing: [] };
 
 const mayImport = (folder, allowed) => ({
   target: `${CORE}/${folder}`,
@@ -26,10 +26,13 @@ const zones = [
 ];
 
 export default defineConfig(
-  { ignores: ['**/dist', 'packages/kinds', 'packages/models', 'test/formats/*/'] },
+  { ignores: ['**/dist', 'packages/kinds', 'packages/models', 'examples/operator/generated', 'test/formats/*/'] },
   js.configs.recommended,
   tseslint.configs.recommended,
-  { files: ['**/*.mjs'], languageOptions: { globals: { console: 'readonly', process: 'readonly' } } },
+  {
+    files: ['**/*.mjs'],
+    languageOptions: { globals: { AbortController: 'readonly', console: 'readonly', process: 'readonly' } },
+  },
   {
     rules: {
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, ignoreUsingDeclarations: true }],

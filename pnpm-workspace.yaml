@@ -1,4 +1,5 @@
 packages:
+  - examples/operator
   - generator
   - packages/*
   - packages/kinds/*

@@ -14,11 +14,13 @@ const SLOW = [
   'cli/applications',
   'app/corpus',
   'tasks/like-kubernetes-core',
+  'controller/operator',
   'formats/release',
   'cli/never-stricter',
   'generator/corpus',
   'cli/helm',
   'packaging/tutorial',
+  'controller/client-go',
   'tasks/founding',
   'packaging/publish',
 ].map((name) => `test/${name}.test.ts`);
@@ -50,7 +52,15 @@ export default defineConfig({
     expect: { poll: { timeout: 30_000, interval: 100 } },
     projects: [
       { extends: true, test: { name: 'unit', include: ['{packages/core,generator}/src/**/*.test.ts'] } },
-      { extends: true, test: { name: 'whole', include: ['test/**/*.test.ts'], exclude: SLOW, globalSetup } },
+      {
+        extends: true,
+        test: {
+          name: 'whole',
+          include: ['{test,examples}/**/*.test.ts'],
+          exclude: [...configDefaults.exclude, ...SLOW],
+          globalSetup,
+        },
+      },
       { extends: true, test: { name: 'slow', include: SLOW, globalSetup } },
     ],
   },

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -42,18 +43,20 @@ export function testExamples(t, folder) {
     );
   });
 
-  test('the controller', async () => {
-    const controller = example('controller.ts');
-    onTestFinished(() => void controller.child.kill());
-    for (const key of ['one', 'two']) {
-      t.kubectl(['apply', '-f', '-'], configMap('original', { key }, { labels: { 'example.com/mirror': '' } }));
-      await expect.poll(() => t.stored('configmap', 'original-copy')?.data).toEqual({ key });
-    }
-    t.kubectl(['delete', 'configmap', 'original']);
-    await expect.poll(() => t.stored('configmap', 'original-copy')).toBeUndefined();
-    controller.child.kill('SIGTERM');
-    expect(await controller).toMatchObject({ code: 0, stderr: '' });
-  });
+  // Only a release's examples have it.
+  if (existsSync(join(folder, 'controller.ts')))
+    test('the controller', async () => {
+      const controller = example('controller.ts');
+      onTestFinished(() => void controller.child.kill());
+      for (const key of ['one', 'two']) {
+        t.kubectl(['apply', '-f', '-'], configMap('original', { key }, { labels: { 'example.com/mirror': '' } }));
+        await expect.poll(() => t.stored('configmap', 'original-copy')?.data).toEqual({ key });
+      }
+      t.kubectl(['delete', 'configmap', 'original']);
+      await expect.poll(() => t.stored('configmap', 'original-copy')).toBeUndefined();
+      controller.child.kill('SIGTERM');
+      expect(await controller).toMatchObject({ code: 0, stderr: '' });
+    });
 
   test('port forwarding through client-node', async () => {
     using kubelet = await startKubelet(t, folderWith(), 'forwarded');
