@@ -3,6 +3,7 @@ import { cpus, totalmem } from 'node:os';
 import { ansible } from './scenarios/ansible.ts';
 import { application, applicationScale } from './scenarios/application.ts';
 import { create, manifests, one, scale, unchanged } from './scenarios/apply.ts';
+import { cache, churn, controller } from './scenarios/controller.ts';
 import { list } from './scenarios/list.ts';
 import { casing, generate, tsc } from './scenarios/offline.ts';
 
@@ -15,6 +16,9 @@ const SCENARIOS = new Map(
     scale,
     application,
     applicationScale,
+    controller,
+    churn,
+    cache,
     list,
     casing,
     tsc,

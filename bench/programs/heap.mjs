@@ -1,0 +1,6 @@
+/** What is still held, on the heap and in buffers beside it. Needs --expose-gc. */
+export function heapMegabytes() {
+  globalThis.gc();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return ((heapUsed + arrayBuffers) / 2 ** 20).toFixed(1);
+}
