@@ -50,12 +50,18 @@ importers:
       socks:
         specifier: ^2.8.11
         version: 2.8.11
+      tar:
+        specifier: ^8.2.0
+        version: 8.2.0
       ts-morph:
         specifier: ^28.0.0
         version: 28.0.0
       typescript:
         specifier: ~5.9.3
         version: 5.9.3
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
       yocto-spinner:
         specifier: ^1.2.2
         version: 1.2.2
@@ -108,9 +114,6 @@ importers:
       vitest:
         specifier: ^5.1.2
         version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@22.20.8)(vite@8.4.5(@types/node@22.20.8)(esbuild@0.28.2)(tsx@4.23.5)(yaml@2.9.1))
-      ws:
-        specifier: ^8.23.4
-        version: 8.23.4
 
   examples/operator:
     dependencies:
@@ -201,6 +204,12 @@ importers:
       socks:
         specifier: ^2.8.11
         version: 2.8.11
+      tar:
+        specifier: ^8.2.0
+        version: 8.2.0
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
 
   packages/kinds/api-service:
     dependencies:
@@ -2804,6 +2813,10 @@ packages:
   tar-stream@3.3.0:
     resolution: {integrity: sha512-rQZZfW2Q4YDCFJyP8KFDG+gfMzcOHaMYq0gb9jzH2gsK0P5qXVpu+UoKE1qaZcs3/R6QVkJr2228nlZoM1V5PA==}
 
+  tar@8.2.0:
+    resolution: {integrity: sha512-vxGfN5kBxjZVoLlDE+kbbPdhK1rwJNuY4mnltxJwXEaaxm4lxL6NfAmPdZtfPfSFnzfx61PRypIhthZrjI+U8g==}
+    engines: {node: '>=22'}
+
   tdigest@0.1.3:
     resolution: {integrity: sha512-zbRt+lT+/H4fRItHshczHErVCQnitJk8MfMT24MqFJf3YL7SJJPqGIGeuOdvxXxM/AHFzKBl7WoyaYwqO9s3Kw==}
 
@@ -4974,6 +4987,8 @@ snapshots:
       - bare-abort-controller
       - bare-buffer
       - react-native-b4a
+
+  tar@8.2.0: {}
 
   tdigest@0.1.3:
     dependencies:

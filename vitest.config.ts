@@ -33,7 +33,8 @@ class LongestFirst extends BaseSequencer {
   }
 }
 
-const mustRunEverything = process.env.CI && existsSync(join(import.meta.dirname, '../shared'));
+const mustRunEverything =
+  process.env.CI && !process.env.PERKIND_NO_NODE && existsSync(join(import.meta.dirname, '../shared'));
 
 export default defineConfig({
   resolve: {
@@ -57,11 +58,21 @@ export default defineConfig({
         test: {
           name: 'whole',
           include: ['{test,examples}/**/*.test.ts'],
-          exclude: [...configDefaults.exclude, ...SLOW],
+          exclude: [...configDefaults.exclude, ...SLOW, 'test/node/**'],
           globalSetup,
         },
       },
       { extends: true, test: { name: 'slow', include: SLOW, globalSetup } },
+      // The files share one node, which one of them drains.
+      {
+        extends: true,
+        test: {
+          name: 'node',
+          include: ['test/node/*.test.ts'],
+          globalSetup: 'test/node/set-up.ts',
+          fileParallelism: false,
+        },
+      },
     ],
   },
 });

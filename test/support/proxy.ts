@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { Agent, request as httpsRequest } from 'node:https';
+import { pipeline } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 
 /**
@@ -27,9 +28,21 @@ export async function startProxy(access) {
     const fault = faults.find((each) => each.pattern.test(line) && each.times-- > 0);
     await Promise.resolve((fault?.act ?? passOn)({ request, response, body, forward })).catch(() => response.destroy());
   });
+  server.on('upgrade', (request, client) => {
+    requests.push(`UPGRADE ${request.url}`);
+    const { host, ...headers } = request.headers;
+    const outgoing = httpsRequest(access.server + request.url, { headers, agent }).on('error', () => client.destroy());
+    const head = ({ statusCode, rawHeaders }) =>
+      `HTTP/1.1 ${statusCode} X\r\n${rawHeaders.map((text, index) => text + (index % 2 ? '\r\n' : ': ')).join('')}\r\n`;
+    outgoing.end().on('upgrade', (answer, upstream, first) => {
+      client.write(Buffer.concat([Buffer.from(head(answer)), first]));
+      pipeline(client, upstream, client, () => [client, upstream].forEach((side) => side.destroy()));
+    });
+    outgoing.on('response', () => client.destroy());
+  });
   server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const cut = () => server.closeAllConnections();
+  const cut = () => sockets.forEach((socket) => socket.destroy());
 
   return {
     url: `http://127.0.0.1:${server.address().port}`,
