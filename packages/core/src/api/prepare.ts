@@ -30,6 +30,15 @@ export function checkedCopy(resource: Resource, input: unknown): JsonObject {
     : wire;
 }
 
+const MOST_REMEMBERED_SECRETS = 200;
+
+function rememberSecret(remembered: Map<string, WireObject>, secret: WireObject): void {
+  const key = `${secret.metadata.namespace}/${secret.metadata.name}`;
+  remembered.delete(key);
+  remembered.set(key, secret);
+  if (remembered.size > MOST_REMEMBERED_SECRETS) remembered.delete(remembered.keys().next().value ?? '');
+}
+
 /** The caller's object made ready to send: apiVersion, kind and namespace filled in, and its address checked. */
 export function prepare(resource: Resource, input: unknown, call: Call): WireObject {
   const { apiVersion, kind, metadata: given, ...content } = checkedCopy(resource, input);
@@ -46,5 +55,7 @@ export function prepare(resource: Resource, input: unknown, call: Call): WireObj
     ...(address.namespace && { namespace: address.namespace }),
     ...rest,
   };
-  return { apiVersion: resource.apiVersion, kind: resource.kind.kind, metadata, ...content };
+  const prepared = { apiVersion: resource.apiVersion, kind: resource.kind.kind, metadata, ...content };
+  if (isSecret(resource.kind)) rememberSecret(resource.session.appliedSecrets, prepared);
+  return prepared;
 }

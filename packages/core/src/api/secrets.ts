@@ -60,11 +60,15 @@ function scrubText(text: string, values: string[]): string {
   const unquoted = text
     .replaceAll(/"(?:\{|map\[)(?:[^"\\]|\\.)*"/g, HIDDEN)
     .replaceAll(/(&value\.\w+|\[\]byte)\{.*\}/g, HIDDEN);
+  return withoutValues(unquoted, values);
+}
+
+function withoutValues(text: string, values: string[]): string {
   return values.reduce(
     // A short value is hidden only as a whole word, or the message would be unreadable.
     (rest, value) =>
       rest.replaceAll(value.length < 6 ? new RegExp(`(?<!\\w)${escapeRegExp(value)}(?!\\w)`, 'g') : value, HIDDEN),
-    unquoted,
+    text,
   );
 }
 
@@ -86,4 +90,16 @@ export function scrub<Value>(value: Value, secrets: string[], hasOthers = false)
     return isList(inner) ? inner.map((item) => visit(item)) : isObject(inner) ? mapValues(inner, visit) : inner;
   }
   return visit(value) as Value;
+}
+
+/** Hides these values in a line of a log, and so also each line of a value that has several. */
+export function hideValues(secrets: string[]): (line: string) => string {
+  const forms = secrets.flatMap((secret) => [
+    secret,
+    JSON.stringify(secret).slice(1, -1),
+    encodeURIComponent(secret.toWellFormed()),
+    ...secret.split('\n'),
+  ]);
+  const values = [...new Set(forms.map((form) => form.trim()))].filter(Boolean).sort((a, b) => b.length - a.length);
+  return (line) => withoutValues(line, values);
 }

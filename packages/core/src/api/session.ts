@@ -25,6 +25,8 @@ export interface Session {
   namespace: string;
   fieldManager: string;
   warn: (message: string) => void;
+  /** The latest Secrets that were given to us, by namespace and name, so that a quoted log does not show their values. */
+  appliedSecrets: Map<string, WireObject>;
   /** Caches listen, as their watches lag behind the writes. */
   writeListeners: Set<(write: OwnWrite) => void>;
 }
@@ -50,6 +52,7 @@ function createSession(options: ConnectOptions): Session {
     namespace: settings.namespace,
     fieldManager,
     warn: onWarning,
+    appliedSecrets: new Map(),
     writeListeners: new Set(),
   };
 }

@@ -6,6 +6,7 @@ import type { EnsureOptions } from './types.ts';
 /** The options of `ensure` and `ensureAll`, whatever the object's type. */
 export interface ApplyOptions extends EnsureOptions<never> {
   onlyIfExists?: boolean;
+  logs?: boolean | undefined;
   /** Sees each stored state before it is written over, and throws to leave it alone. */
   checkLive?: (live: WireObject) => void;
 }

@@ -21,6 +21,7 @@ export async function awaitReady(
   const call: WaitCall = {
     signal: options.signal,
     warn() {},
+    explain: { logs: wait.logs ?? options.logs },
     onCaveat: onCaveat ?? (({ message }) => warnings.push(message)),
   };
   const goal = reached(resource, wait, true, written);

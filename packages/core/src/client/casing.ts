@@ -51,7 +51,7 @@ export function snakeEdge(kind: Kind): CasingEdge {
     if (wire instanceof WaitError) {
       const explanation = wire.message.slice(describeTarget(wire.target).length + ': '.length);
       const details = { object: optional(wire.object), result: wire.result && result(wire.result as AnyResult) };
-      return new WaitError(wire.target, wire.reason, explanation, details);
+      return new WaitError(wire.target, wire.reason, explanation, { ...details, causes: wire.causes });
     }
     if (!(wire instanceof InvalidError || wire instanceof ValidationError)) return wire;
     for (const problem of wire.problems) {

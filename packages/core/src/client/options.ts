@@ -27,6 +27,7 @@ export const WAIT_OPTIONS = {
   ...WAIT_LIMITS,
   condition: { options: { type: 'text', status: 'text', reason: true }, or: 'text' },
   predicate: true,
+  logs: FLAG,
 } as const;
 
 export const ENSURE_OPTIONS: OptionTable<EnsureOptions<never>> = {
@@ -79,4 +80,5 @@ export const SET_OPTIONS: OptionTable<SetOptions> = {
   continueOnError: FLAG,
   casing: ['wire', 'snake'],
   onProgress: true,
+  onWait: true,
 };

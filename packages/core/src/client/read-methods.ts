@@ -42,7 +42,10 @@ export function readMethods(context: KindContext): ReadMethods {
       if (presence && (options.condition ?? options.predicate))
         throw new ConfigError(`waitFor takes no condition or predicate with for: '${options.for}'`);
       const goal = presence ?? reached(resource, waitShowing(options, context.edge.object), false);
-      const object = await waitUntil(resource, resource.address(ref, call), goal, waitDeadline(options), call);
+      const object = await waitUntil(resource, resource.address(ref, call), goal, waitDeadline(options), {
+        ...call,
+        explain: presence ? undefined : { logs: options.logs },
+      });
       return object && context.show(object);
     });
 

@@ -21,6 +21,7 @@ const ENSURE_ALL_OPTIONS = {
   ...ENSURE_OPTIONS,
   ...SET_OPTIONS,
   timeout: true,
+  logs: FLAG,
   onlyIfExists: FLAG,
   assumeNamespaces: FLAG,
 } as const;

@@ -6,7 +6,7 @@ import { splitApiVersion, type Kind, type KindInfo } from '../schema/kind.ts';
 import { toMember, type Member } from '../sets/member.ts';
 import { readLive } from '../sets/read-live.ts';
 import { removeSelected } from '../sets/remove-all.ts';
-import { isResolved, Scheduler, type RunOptions } from '../sets/schedule.ts';
+import { isResolved, Scheduler } from '../sets/schedule.ts';
 import type { SetEntry } from '../sets/types.ts';
 import { ConnectionError } from '../util/errors.ts';
 import type { WireObject } from '../util/object.ts';
@@ -72,7 +72,7 @@ export async function readStored(
 export async function removeStored(
   cluster: Cluster,
   stored: StoredObject[],
-  options: GuardedRemoveOptions & SetOptions & Pick<RunOptions, 'onWait'>,
+  options: GuardedRemoveOptions & SetOptions,
 ): Promise<SetEntry[]> {
   const casing = new SetCasing();
   const members: Member[] = [];

@@ -5,7 +5,7 @@ import type { Kind } from '../schema/kind.ts';
 import { ensureMembers } from '../sets/ensure-all.ts';
 import type { PreparedSet } from '../sets/prepare-set.ts';
 import { readLive } from '../sets/read-live.ts';
-import { byObject, isResolved, Scheduler, type Resolved, type RunOptions } from '../sets/schedule.ts';
+import { byObject, isResolved, Scheduler, type Resolved } from '../sets/schedule.ts';
 import type { SetResult } from '../sets/types.ts';
 import { writeMembers } from '../sets/write-members.ts';
 import type { WireObject } from '../util/object.ts';
@@ -13,7 +13,7 @@ import type { Target } from '../util/text.ts';
 import type { EnsureAllOptions } from './cluster-types.ts';
 import type { SetCasing } from './set-casing.ts';
 
-export type SurveyedOptions = EnsureAllOptions & Pick<ApplyOptions, 'checkLive'> & Pick<RunOptions, 'onWait'>;
+export type SurveyedOptions = EnsureAllOptions & Pick<ApplyOptions, 'checkLive'>;
 
 /** One object of a set, however often it is mentioned. */
 export class SurveyedObject {

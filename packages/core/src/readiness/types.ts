@@ -29,6 +29,24 @@ export interface Wait<Shape> extends WaitLimits {
    * @example { predicate: ({ status }) => status?.readyReplicas === 3 }
    */
   predicate?: (object: Shape) => boolean | Promise<boolean>;
+  /**
+   * Whether the error may quote the last lines of a container's log. The values of Secrets are hidden there.
+   * @default true
+   */
+  logs?: boolean;
+}
+
+/** One thing that keeps an object from being ready. */
+export interface Cause {
+  /** In Kubernetes' words, such as `CrashLoopBackOff`, `Unschedulable` or `FailedCreate`. */
+  reason: string;
+  message: string;
+  /** The pods of the current revision that have it. None, if it is the object's own. */
+  pods: string[];
+  container?: string;
+  exitCode?: number;
+  /** The last lines of that container's log, in the first of the pods. */
+  log: string[];
 }
 
 export interface WaitOptions<Shape> extends Wait<Shape>, CallOptions {

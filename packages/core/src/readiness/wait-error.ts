@@ -1,6 +1,16 @@
 import { PerkindError } from '../util/errors.ts';
 import type { Result } from '../api/types.ts';
+import type { Cause } from './types.ts';
 import { describeTarget, type Target } from '../util/text.ts';
+
+export function describeCause({ pods: [pod, ...more], container, reason, message, log }: Cause): string {
+  const where = [
+    pod && `pod ${pod}${more.length ? ` and ${more.length} more` : ''}`,
+    container && `container ${container}`,
+  ];
+  const heading = [where.filter(Boolean).join(', '), reason, message].filter(Boolean).join(': ');
+  return [heading, ...log.map((line) => `  | ${line}`)].join('\n  ');
+}
 
 /** An object did not become what was waited for. */
 export class WaitError extends PerkindError {
@@ -8,6 +18,8 @@ export class WaitError extends PerkindError {
   readonly target: Target;
   /** `failed` if it never will, as with a failed Job. */
   readonly reason: 'timeout' | 'failed';
+  /** Why it is not ready, as far as its pods and Events tell. The message has them too. */
+  readonly causes: Cause[];
   // Private, so that logging the error cannot print a Secret.
   readonly #details: { object?: unknown; result?: Result<unknown> };
 
@@ -15,11 +27,12 @@ export class WaitError extends PerkindError {
     target: Target,
     reason: 'timeout' | 'failed',
     explanation: string,
-    details: { object?: unknown; result?: Result<unknown> },
+    details: { object?: unknown; result?: Result<unknown>; causes?: Cause[] },
   ) {
     super(`${describeTarget(target)}: ${explanation}`);
     this.target = target;
     this.reason = reason;
+    this.causes = details.causes ?? [];
     this.#details = details;
   }
 

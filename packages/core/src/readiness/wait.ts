@@ -7,7 +7,7 @@ import type { Deadline } from './deadline.ts';
 import type { Goal } from './goals.ts';
 import { watchStates, withRepeats } from './states.ts';
 import { pending, type Caveat } from './verdict.ts';
-import { WaitError } from './wait-error.ts';
+import { describeCause, WaitError } from './wait-error.ts';
 
 export { deadlineIn, waitDeadline, type Deadline } from './deadline.ts';
 export { exists, gone, reached } from './goals.ts';
@@ -16,6 +16,8 @@ export { exists, gone, reached } from './goals.ts';
 const FIRST_LOOK = 2000;
 
 export interface WaitCall extends Call {
+  /** Has the error say why the object is not ready. */
+  explain?: { logs?: boolean | undefined } | undefined;
   /** Takes a caveat in place of `warn`. */
   onCaveat?: ((caveat: Caveat) => void) | undefined;
 }
@@ -63,13 +65,14 @@ export async function waitUntil(
     else call.warn(message);
     return last;
   }
-  const details = { object: last, result };
-  if (verdict.state === 'failed')
-    throw new WaitError(resource.target(address), 'failed', `failed: ${verdict.reason}`, details);
-  throw new WaitError(
-    resource.target(address),
-    'timeout',
-    `timed out after ${deadline.timeout / 1000} s: ${verdict.reason}`,
-    details,
-  );
+  const mayExplain = last && !last.metadata.deletionTimestamp && call.explain;
+  const causes = mayExplain
+    ? await (
+        await import('./diagnosis.ts')
+      ).diagnose(resource, last as WireObject, { ...call.explain, signal: call.signal })
+    : [];
+  const reason = verdict.state === 'failed' ? 'failed' : 'timeout';
+  const summary = `${reason === 'failed' ? reason : `timed out after ${deadline.timeout / 1000} s`}: ${verdict.reason}`;
+  const explanation = [summary, ...causes.map(describeCause)].join('\n  ');
+  throw new WaitError(resource.target(address), reason, explanation, { object: last, result, causes });
 }

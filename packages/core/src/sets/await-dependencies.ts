@@ -12,7 +12,8 @@ export const neededBy = ({ dependencies }: RunningSet, members: Resolved[]): Res
 /** Waits until what a round depends on is ready, and fails the members for which it never is. */
 export async function awaitDependencies(set: RunningSet, round: Resolved[], deadline: Deadline): Promise<void> {
   const { scheduler, options } = set;
-  if (!options.check) await awaitMembers(neededBy(set, round), { wait: true }, scheduler, deadline);
+  const logs = (typeof options.wait === 'object' ? options.wait.logs : undefined) ?? options.logs;
+  if (!options.check) await awaitMembers(neededBy(set, round), { wait: true, logs }, scheduler, deadline);
   const inSet = new Set(set.members);
   await scheduler.check(round, (member) => {
     // A set that stops reports its own member's failure, and the rest as not tried.
@@ -22,7 +23,9 @@ export async function awaitDependencies(set: RunningSet, round: Resolved[], dead
     if (!failed) return;
     const { error, target } = failed;
     if (error instanceof WaitError)
-      throw new WaitError(member.target, error.reason, `not written, as it needs ${error.message}`, {});
+      throw new WaitError(member.target, error.reason, `not written, as it needs ${error.message}`, {
+        causes: error.causes,
+      });
     const cause = inSet.has(failed) ? 'which failed' : `which cannot be read: ${error?.message}`;
     throw new WaitError(member.target, 'failed', `not written, as it needs ${describeTarget(target)}, ${cause}`, {});
   });

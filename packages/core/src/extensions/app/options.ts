@@ -5,8 +5,14 @@ import { ConfigError } from '../../util/errors.ts';
 import type { DeployOptions, RemoveAppOptions, RollbackOptions } from './types.ts';
 
 const { strategy, patchType, ifUnchanged, ...ENSURE } = ENSURE_OPTIONS;
-const SHARED = { ...SET_OPTIONS, allowDataLoss: FLAG, timeout: true, onWait: true } as const;
-const DEPLOY: OptionTable<DeployOptions> = { ...ENSURE, ...SHARED, rollbackOnFailure: FLAG, historyLimit: true };
+const SHARED = { ...SET_OPTIONS, allowDataLoss: FLAG, timeout: true } as const;
+const DEPLOY: OptionTable<DeployOptions> = {
+  ...ENSURE,
+  ...SHARED,
+  logs: FLAG,
+  rollbackOnFailure: FLAG,
+  historyLimit: true,
+};
 const { appendHash, casing, ...ROLLBACK } = DEPLOY;
 
 export function checkName(option: string, value: unknown): void {

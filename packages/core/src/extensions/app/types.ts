@@ -35,17 +35,12 @@ export interface AppWriteOptions extends SetOptions, Pick<EnsureAllOptions, 'che
    * @default 300_000
    */
   timeout?: number;
-  /**
-   * Told whenever it changes what is being waited for. Another deploy shows as the application's Lease.
-   * @example { onWait: (awaited) => console.log(awaited.map(({ name }) => name)) }
-   */
-  onWait?: (awaited: Target[]) => void;
 }
 
 export interface DeployOptions
   extends
     AppWriteOptions,
-    Pick<EnsureAllOptions, 'wait' | 'conflicts' | 'fieldManager' | 'recreate' | 'appendHash' | 'validate'> {
+    Pick<EnsureAllOptions, 'wait' | 'conflicts' | 'fieldManager' | 'recreate' | 'appendHash' | 'validate' | 'logs'> {
   /**
    * Whose objects may be taken over: `helm`, or another application as `NAME` or `NAMESPACE/NAME`. Each also counts as a
    * field manager whose fields become ours.

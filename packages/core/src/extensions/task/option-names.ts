@@ -24,6 +24,7 @@ const SHARED = [
   'wait_timeout',
   'wait_sleep',
   'wait_condition',
+  'wait_logs',
   'hidden_fields',
   'show_secret_values',
 ];

@@ -20,7 +20,7 @@ export function readWaitOptions(options: Options, warn: (message: string) => voi
   const waits = options.flag('wait');
   if (condition && !waits) warn('wait_condition has no effect without `wait: true`');
   const pollInterval = Math.max(options.number('wait_sleep') ?? 5, 0.1) * 1000;
-  return waits ? { timeout, pollInterval, condition } : undefined;
+  return waits ? { timeout, pollInterval, condition, logs: options.flag('wait_logs') } : undefined;
 }
 
 /** A merge patch is never refused for its type, so only a strategic one that comes first has a second choice. */

@@ -113,6 +113,11 @@ export interface TaskParameters extends ConnectionParameters {
    * @example { type: 'Available' }
    */
   wait_condition?: { type: string; status?: boolean | 'True' | 'False' | 'Unknown'; reason?: string };
+  /**
+   * Whether a failed wait may quote the last lines of a container's log.
+   * @default true
+   */
+  wait_logs?: boolean;
   /** @example ['app=shop', 'tier!=cache'] */
   label_selectors?: string[];
   /** @example { propagationPolicy: 'Foreground' } */
