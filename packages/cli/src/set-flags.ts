@@ -15,6 +15,7 @@ export interface RunFlags extends ClusterFlags {
   dryRun?: string | boolean;
   wait?: boolean;
   timeout?: number;
+  logs?: boolean;
 }
 
 export interface SetFlags extends FileFlags, RunFlags {}
@@ -49,5 +50,7 @@ export const withWriteFlags = (
     )
     .addOption(wait)
     .option('--timeout <duration>', 'how long to wait for the whole set (default: 5m)', duration);
+
+export const noLogsOption = (): Option => new Option('--no-logs', "quote no container's log when a wait fails");
 
 export const isDryRun = ({ dryRun }: RunFlags): boolean => Boolean(dryRun) && dryRun !== 'none';

@@ -1,5 +1,5 @@
 import { ConfigError, SetError } from '@perkind/core';
-import type { Cluster, KubernetesObject, SetEntry, SetOptions, Target } from '@perkind/core';
+import type { Cluster, KubernetesObject, SetEntry, SetOptions } from '@perkind/core';
 import { describeFailure, describeTarget, readTarget, sourceLocation } from '@perkind/core/manifest';
 import { connectWith } from './connection.ts';
 import type { FileFlags } from './flags.ts';
@@ -41,7 +41,6 @@ export interface Running {
   cluster: Cluster;
   objects: KubernetesObject[];
   options: SetOptions & { signal: AbortSignal };
-  onWait: (awaited: Target[]) => void;
 }
 
 type Work = (running: Running) => Promise<Pick<SetRun, 'results' | 'revision'>>;
@@ -60,12 +59,11 @@ export async function runSet(flags: RunFlags & Partial<FileFlags>, doing: string
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interrupt.abort());
   try {
     await checkNamespaces(cluster, objects, flags, signal);
-    const progress = new SetProgress(doing, objects.length);
-    const { results, revision } = await withProgress(progress.text, (update) => {
-      const { snake, concurrency, continueOnError } = flags;
-      const onProgress = update && ((entry: SetEntry) => update(progress.finish(entry)));
-      const options = { casing: snake ? 'snake' : 'wire', concurrency, continueOnError, signal, onProgress } as const;
-      return work({ cluster, objects, options, onWait: (awaited) => update?.(progress.await(awaited)) });
+    const { snake, concurrency, continueOnError } = flags;
+    const options = { casing: snake ? 'snake' : 'wire', concurrency, continueOnError, signal } as const;
+    const { results, revision } = await withProgress(doing, async (show) => {
+      using progress = show && new SetProgress(cluster, doing, objects.length, show);
+      return await work({ cluster, objects, options: { ...options, ...progress?.callbacks } });
     });
     const errors = results.flatMap((target, index) =>
       target.error ? describeFailure(objects[index] ?? {}, target, target.error) : [],

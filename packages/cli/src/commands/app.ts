@@ -7,7 +7,7 @@ import { collect, outputOption, toggle, wholeNumber } from '../flags.ts';
 import { openApp } from '../open-app.ts';
 import { printJson, reportActions } from '../report.ts';
 import { resourceName } from '../resource-name.ts';
-import { isDryRun, withClusterFlags, withRunFlags, withWriteFlags } from '../set-flags.ts';
+import { isDryRun, noLogsOption, withClusterFlags, withRunFlags, withWriteFlags } from '../set-flags.ts';
 import type { ClusterFlags, RunFlags } from '../set-flags.ts';
 import { runSet } from '../sets.ts';
 import { print, printTable, printToStderr } from '../terminal.ts';
@@ -83,10 +83,10 @@ function history(name: string, flags: ClusterFlags): Promise<void> {
 
 async function rollback(name: string, revision: number | undefined, given: RollbackFlags): Promise<void> {
   const flags = { ...given, app: name };
-  const { adopt, recreate, allowDataLoss, wait, timeout } = flags;
-  const chosen = { revision, adopt, recreate, allowDataLoss, wait, timeout, check: isDryRun(flags) };
-  const run = await runSet(flags, 'Rolling back', async ({ cluster, options: { casing, ...options }, onWait }) =>
-    (await openApp(cluster, name)).rollback({ ...options, ...chosen, onWait }),
+  const { adopt, recreate, allowDataLoss, wait, timeout, logs } = flags;
+  const chosen = { revision, adopt, recreate, allowDataLoss, wait, timeout, logs, check: isDryRun(flags) };
+  const run = await runSet(flags, 'Rolling back', async ({ cluster, options: { casing, ...options } }) =>
+    (await openApp(cluster, name)).rollback({ ...options, ...chosen }),
   );
   await reportActions(run, flags);
 }
@@ -105,6 +105,7 @@ export function addApp(program: Command): void {
   withReadFlags(about('history', 'list the kept revisions')).action(history);
   const rollingBack = withWriteFlags(about('rollback', 'deploy the objects of an earlier revision, as a new one'))
     .argument('[revision]', 'which one (default: the last good one before the newest)', wholeNumber)
+    .addOption(noLogsOption())
     .option('--adopt <owner>', 'take objects back from another application (repeatable)', collect)
     .option('--recreate', 'delete and create an object whose immutable field must change')
     .option('--allow-data-loss', 'let it delete a Namespace, CRD, volume or claim');

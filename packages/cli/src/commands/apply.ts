@@ -4,7 +4,7 @@ import { Option, type Command } from 'commander';
 import { collect, wholeNumber } from '../flags.ts';
 import { openApp } from '../open-app.ts';
 import { reportActions, reportDiffs } from '../report.ts';
-import { isDryRun, withSetFlags, withWriteFlags, type SetFlags } from '../set-flags.ts';
+import { isDryRun, noLogsOption, withSetFlags, withWriteFlags, type SetFlags } from '../set-flags.ts';
 import { runSet } from '../sets.ts';
 
 interface EnsureFlags
@@ -71,11 +71,12 @@ function ensureAll(flags: EnsureFlags) {
     ...{ conflicts, adopt, recreate, allowDataLoss, appendHash, check, timeout },
     validate: validate !== 'false' && { onProblem: validate === 'warn' ? 'warn' : 'fail' },
     wait: wait && { timeout },
+    logs: flags.logs,
   } satisfies DeployOptions;
-  return runSet(flags, check ? 'Checking' : 'Applying', async ({ cluster, objects, options, onWait }) => {
+  return runSet(flags, check ? 'Checking' : 'Applying', async ({ cluster, objects, options }) => {
     const { app, strategy, rollbackOnFailure, historyLimit } = flags;
     if (app === undefined) return cluster.ensureAll(objects, { ...options, ...common, strategy });
-    const deploying = { ...options, ...common, rollbackOnFailure, historyLimit, onWait };
+    const deploying = { ...options, ...common, rollbackOnFailure, historyLimit };
     return (await openApp(cluster, app)).deploy(objects, deploying);
   });
 }
@@ -83,6 +84,7 @@ function ensureAll(flags: EnsureFlags) {
 export function addApply(program: Command): void {
   const command = withWriteFlags(program.command('apply'))
     .description('create or update the objects in some manifests, in the order of their dependencies')
+    .addOption(noLogsOption())
     .option('--rollback-on-failure', "wait, and after a failure restore the application's last good revision");
   withEnsureFlags(command).action(async (flags: EnsureFlags) => reportActions(await ensureAll(flags), flags));
 }

@@ -45,11 +45,9 @@ async function deleteAll(flags: DeleteFlags): Promise<void> {
     propagationPolicy: POLICIES[flags.cascade],
     gracePeriodSeconds: flags.gracePeriod,
   };
-  const run = await runSet(flags, 'Deleting', async ({ cluster, objects, options, onWait }) => {
+  const run = await runSet(flags, 'Deleting', async ({ cluster, objects, options }) => {
     if (app === undefined) return cluster.removeAll(objects, { ...options, ...common, appendHash });
-    const removed = await (
-      await openApp(cluster, app)
-    ).remove({ ...options, ...common, allowDataLoss, timeout, onWait });
+    const removed = await (await openApp(cluster, app)).remove({ ...options, ...common, allowDataLoss, timeout });
     if (!removed.results.length) printWarnings([`The namespace ${cluster.namespace} has no object of ${app}`]);
     return removed;
   });
