@@ -5,6 +5,7 @@ import type { Api } from './api-types.ts';
 import type { Casing, Feature, Kind } from '../schema/kind.ts';
 import type { SetEntry, SetResult } from '../sets/types.ts';
 import type { KubernetesObject } from '../util/object.ts';
+import type { Target } from '../util/text.ts';
 
 export interface SetOptions {
   /**
@@ -29,9 +30,19 @@ export interface SetOptions {
    * @example { onProgress: ({ kind, name, action }) => console.log(kind, name, action) }
    */
   onProgress?: (entry: SetEntry) => void;
+  /**
+   * Told whenever it changes what is being waited for. Another deploy of an application shows as its Lease.
+   * @example { onWait: (awaited) => console.log(awaited.map(({ name }) => name)) }
+   */
+  onWait?: (awaited: Target[]) => void;
 }
 
 export interface EnsureAllOptions extends EnsureOptions, SetOptions {
+  /**
+   * Whether the errors of its waits may quote a container's log, if `wait` does not say.
+   * @default true
+   */
+  logs?: boolean;
   /**
    * Milliseconds for the set's waits, also those for its CRDs and namespaces, where `wait` names none.
    * @default 300_000 with `wait`, and else 60_000

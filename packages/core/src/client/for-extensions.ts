@@ -6,6 +6,7 @@ import type { KubernetesObject } from '../util/object.ts';
 import type { Target } from '../util/text.ts';
 import type { Cluster } from './cluster-types.ts';
 
+export { builtIn, POD } from '../api/built-in.ts';
 export { diffSides } from '../apply/diff.ts';
 export { holdsData } from '../apply/holds-data.ts';
 export { redactIfSecret } from '../apply/redact.ts';
@@ -13,6 +14,7 @@ export { isExemptBy } from '../connection/proxy.ts';
 export type { ConnectOptions } from '../connection/options.ts';
 export { parseLooseObjects, readLooseObjects } from '../manifest/loose.ts';
 export { givenTimeout } from '../readiness/deadline.ts';
+export * from '../readiness/pods.ts';
 export { judgeReadiness } from '../readiness/rules.ts';
 export { WaitError } from '../readiness/wait-error.ts';
 export { assertDescriptor } from '../schema/kind.ts';

@@ -15,6 +15,7 @@ import { ownsDeclared } from '../apply/owns-declared.ts';
 import { retryOnConflict } from '../apply/races.ts';
 import { removeAt } from '../apply/remove.ts';
 import { write } from '../api/write.ts';
+import type { Cause } from '../readiness/types.ts';
 import { assertDescriptor, type Kind } from '../schema/kind.ts';
 import { dig, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
@@ -110,6 +111,13 @@ export class WireApi {
       : await createOrUpdate(this.#resource, desired, options, [], known);
     const wait = typeof options.wait === 'object' ? waitShowing(options.wait, this.edge.object) : options.wait;
     return awaitReady(this.#resource, result, { ...options, wait });
+  }
+
+  async diagnose(
+    object: WireObject,
+    options: { logs?: boolean | undefined; signal?: AbortSignal | undefined },
+  ): Promise<Cause[]> {
+    return (await import('../readiness/diagnosis.ts')).diagnose(this.#resource, object, options);
   }
 
   statusToWire(status: unknown): unknown {

@@ -202,6 +202,27 @@ export class Transport {
     }
   }
 
+  /** What another library needs to make a request as we would. `reject` says that the server refused the credential. */
+  async handOver(path: string, signal: AbortSignal | undefined) {
+    const { credential, generation } = await this.#awaitTurn({ method: 'GET', path, signal, streaming: true });
+    const shown = this.#mayShowCredential ? credential : undefined;
+    const headers = { ...shown?.headers, 'User-Agent': this.userAgent };
+    return {
+      url: this.url.origin + this.#fullPath(path),
+      options: { ...shown, headers, agent: this.agents.agentFor(this.url) },
+      reject: () => this.credentials.reject(generation),
+    };
+  }
+
+  /** Like kubectl, sends no credentials over a network in the clear, unless that is asked for by name. */
+  get #mayShowCredential(): boolean {
+    return this.url.protocol === 'https:' || isLoopback(this.url) || this.#settings.endpoint.skipTLSVerify === true;
+  }
+
+  #fullPath(path: string): string {
+    return (this.url.pathname === '/' ? '' : this.url.pathname) + path;
+  }
+
   /** Nothing is sent before this resolves, and no deadline runs. A stream lasts as long as it likes, so it takes no turn. */
   async #awaitTurn({ signal, streaming }: Request) {
     const lookUp = async () => ({
@@ -225,17 +246,16 @@ export class Transport {
 
   async #exchange(request: Request, body: string | undefined, credential: Credential): Promise<Answer> {
     const { method, signal, streaming, maxBytes } = request;
-    const { skipTLSVerify, disableCompression } = this.#settings.endpoint;
+    const { disableCompression } = this.#settings.endpoint;
     const isLocal = isLoopback(this.url);
-    // Like kubectl, sends no credentials over a network in the clear, unless that is asked for by name.
-    const shown = this.url.protocol === 'https:' || isLocal || skipTLSVerify ? credential : undefined;
+    const shown = this.#mayShowCredential ? credential : undefined;
     const headers: Credential['headers'] = {
       Accept: request.accept ?? 'application/json, */*',
       'User-Agent': this.userAgent,
     };
     if (request.body !== undefined) headers['Content-Type'] = request.contentType ?? 'application/json';
     if (!isLocal && !disableCompression && !streaming) headers['Accept-Encoding'] = 'gzip';
-    const path = (this.url.pathname === '/' ? '' : this.url.pathname) + withQuery(request.path, request.query);
+    const path = this.#fullPath(withQuery(request.path, request.query));
     const options = { body, signal, timeout: this.timeout, streaming, maxBytes };
     return exchangeFollowing(this.agents, this.url, { method, path, headers, credential: shown }, options);
   }
