@@ -41,7 +41,7 @@ export async function* logLines(
 export async function evict(
   resource: Resource,
   address: Address,
-  { check, gracePeriodSeconds }: EvictOptions,
+  { check, gracePeriodSeconds, preconditions }: EvictOptions,
   call: Call,
 ): Promise<void> {
   resource.require('eviction');
@@ -52,7 +52,7 @@ export async function evict(
     apiVersion: `policy/${version}`,
     kind: 'Eviction',
     metadata: address,
-    deleteOptions: { gracePeriodSeconds },
+    deleteOptions: { gracePeriodSeconds, preconditions },
   };
   // Here 429 is a disruption budget's answer, which is for the caller to act on.
   await resource.send(

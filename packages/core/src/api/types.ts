@@ -166,6 +166,11 @@ export interface LogOptions extends CallOptions {
 
 export interface EvictOptions extends WriteOptions {
   /**
+   * Evict only the pod that has this uid.
+   * @example { preconditions: { uid: pod.metadata.uid } }
+   */
+  preconditions?: { uid?: string };
+  /**
    * @default the pod's own
    * @example { gracePeriodSeconds: 10 }
    */

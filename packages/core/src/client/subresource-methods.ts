@@ -25,6 +25,12 @@ const LOG_OPTIONS = {
 
 const STATUS_OPTIONS = { ...FIELD_MANAGER_OPTIONS, conflicts: ['force', 'fail'] } as const;
 
+const EVICT_OPTIONS = {
+  ...WRITE_OPTIONS,
+  gracePeriodSeconds: true,
+  preconditions: { options: { uid: 'text' } },
+} as const;
+
 const TOKEN_OPTIONS = {
   ...READ_OPTIONS,
   audiences: true,
@@ -81,7 +87,7 @@ export function subresourceMethods(context: KindContext): Subresources {
     },
 
     evict: (ref, options = {}) =>
-      context.run('evict', options, { ...WRITE_OPTIONS, gracePeriodSeconds: true }, (resource, call) =>
+      context.run('evict', options, EVICT_OPTIONS, (resource, call) =>
         evict(resource, resource.address(ref, call), options, call),
       ),
 
