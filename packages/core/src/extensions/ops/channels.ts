@@ -1,0 +1,50 @@
+// Kubernetes' streams over a WebSocket: the first byte of each message says whose the rest is.
+import type { WebSocket } from 'ws';
+import type { Output } from './types.ts';
+
+const FRAME_BYTES = 2 ** 17;
+
+export const send = (socket: WebSocket, channel: number, bytes: Uint8Array): Promise<void> =>
+  // A connection that has gone is reported by its closing.
+  new Promise((resolve) => socket.send(Buffer.concat([Buffer.of(channel), bytes]), () => resolve()));
+
+/** Sends no faster than the connection takes it, and stops reading once that has closed. */
+export async function sendAll(
+  socket: WebSocket,
+  channel: number,
+  source: AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>,
+) {
+  for await (const chunk of source) {
+    const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
+    for (let at = 0; at < bytes.length && socket.readyState === socket.OPEN; at += FRAME_BYTES)
+      await send(socket, channel, bytes.subarray(at, at + FRAME_BYTES));
+    if (socket.readyState !== socket.OPEN) return;
+  }
+}
+
+/** Passes messages on to streams, and reads no more while one of them is full. */
+export class Outputs {
+  readonly #socket: WebSocket;
+  readonly #onError: (error: Error) => void;
+  #unwritten = 0;
+  #onFlushed: (() => void) | undefined;
+
+  constructor(socket: WebSocket, onError: (error: Error) => void) {
+    [this.#socket, this.#onError] = [socket, onError];
+  }
+
+  write(output: Output, bytes: Uint8Array): void {
+    this.#unwritten++;
+    const hasRoom = output.write(bytes, (error) => {
+      if (error) this.#onError(error);
+      if (--this.#unwritten) return;
+      if (this.#socket.isPaused) this.#socket.resume();
+      this.#onFlushed?.();
+    });
+    if (!hasRoom && this.#unwritten) this.#socket.pause();
+  }
+
+  flushed(): Promise<void> {
+    return new Promise((resolve) => (this.#unwritten ? (this.#onFlushed = resolve) : resolve()));
+  }
+}

@@ -1,0 +1,102 @@
+import { builtIn, isPodReady, POD, podSelector, type Pod } from '../../client/for-extensions.ts';
+import {
+  ConfigError,
+  NotFoundError,
+  type Cluster,
+  type Kind,
+  type KubernetesObject,
+  type Target,
+} from '../../index.ts';
+import { checkOptions } from '../../util/check-options.ts';
+import { readAnnotation } from '../../util/annotations.ts';
+import type { WireObject } from '../../util/object.ts';
+import { describeTarget } from '../../util/text.ts';
+import type { PodTarget } from './types.ts';
+
+const SHORT_NAMES = new Map([
+  [POD, 'po'],
+  [builtIn('apps', 'Deployment'), 'deploy'],
+  [builtIn('apps', 'StatefulSet'), 'sts'],
+  [builtIn('apps', 'DaemonSet'), 'ds'],
+  [builtIn('apps', 'ReplicaSet'), 'rs'],
+  [builtIn('', 'ReplicationController'), 'rc'],
+  [builtIn('batch', 'Job'), 'job'],
+  [builtIn('', 'Service'), 'svc'],
+]);
+
+export const findPodKind = (name = 'Pod'): Kind<KubernetesObject> | undefined =>
+  [...SHORT_NAMES].find(([{ kind, plural }, short]) =>
+    [kind.toLowerCase(), plural, short].includes(name.toLowerCase()),
+  )?.[0];
+
+export function checkTarget(target: PodTarget): Kind<KubernetesObject> {
+  checkOptions('The target', target, { kind: 'text', name: true, namespace: 'text', container: 'text' });
+  const kind = findPodKind(target.kind);
+  if (kind) return kind;
+  throw new ConfigError(
+    `A ${target.kind} has no pods; the target may be a ${[...SHORT_NAMES.keys()].map((one) => one.kind).join(', ')}`,
+  );
+}
+
+export const toTarget = ({ kind, metadata: { name, namespace } }: WireObject): Target => ({ kind, namespace, name });
+
+export async function readTarget(
+  cluster: Cluster,
+  target: PodTarget,
+  signal: AbortSignal | undefined,
+): Promise<WireObject> {
+  const { name, namespace } = target;
+  return (await cluster.api(checkTarget(target)).get({ name, namespace }, { signal })) as WireObject;
+}
+
+/** The selection of an object's pods. */
+export function selectPods(object: WireObject) {
+  const { name = '', namespace } = object.metadata;
+  if (object.kind === 'Pod') return { namespace, fieldSelector: { 'metadata.name': name } };
+  const labelSelector = podSelector(object);
+  if (labelSelector) return { namespace, labelSelector };
+  throw new ConfigError(`${describeTarget(toTarget(object))} has no selector, and so no pods`);
+}
+
+export async function listPods(cluster: Cluster, object: WireObject, signal: AbortSignal | undefined): Promise<Pod[]> {
+  if (object.kind === 'Pod') return [object as Pod];
+  return (await Array.fromAsync(cluster.api(POD).list({ ...selectPods(object), signal }))) as Pod[];
+}
+
+/** The pod itself; or of a workload's ready pods the preferred one, or else the oldest. */
+export async function choosePod(
+  cluster: Cluster,
+  object: WireObject,
+  signal: AbortSignal | undefined,
+  preferred?: Pod,
+) {
+  if (object.kind === 'Pod') return object as Pod;
+  const pods = await listPods(cluster, object, signal);
+  const age = ({ metadata }: Pod) => `${String(metadata.creationTimestamp)} ${metadata.name}`;
+  const ready = pods.filter(isPodReady).sort((a, b) => (age(a) < age(b) ? -1 : 1));
+  const chosen = ready.find(({ metadata }) => metadata.uid === preferred?.metadata.uid) ?? ready[0];
+  if (chosen) return chosen;
+  const why = pods.length
+    ? `none of its ${pods.length} pods is ready; explain says why, and a pod can be named itself`
+    : 'it has no pods';
+  throw new NotFoundError(toTarget(object), { code: 404, reason: 'NotFound' }, why);
+}
+
+export interface Container {
+  pod: Pod;
+  container: string;
+}
+
+export async function findContainer(
+  cluster: Cluster,
+  target: PodTarget,
+  signal: AbortSignal | undefined,
+): Promise<Container> {
+  const pod = await choosePod(cluster, await readTarget(cluster, target, signal), signal);
+  const names = pod.spec.containers.map(({ name }) => name);
+  const usual = names.find((name) => name === readAnnotation(pod, 'kubectl.kubernetes.io/default-container'));
+  return { pod, container: target.container ?? usual ?? names[0] ?? '' };
+}
+
+export const podPath = ({ metadata }: Pod, subresource: string): string =>
+  `/api/v1/namespaces/${metadata.namespace}/pods/${metadata.name}/${subresource}`;
