@@ -1,0 +1,109 @@
+import { builtIn, DEPLOYMENT_REVISION, isOwnedBy, podSelector } from '../../client/for-extensions.ts';
+import { WRITE_OPTIONS } from '../../client/options.ts';
+import { ConfigError, type Cluster, type KubernetesObject, type Result } from '../../index.ts';
+import { readAnnotation } from '../../util/annotations.ts';
+import { checkOptions, FLAG } from '../../util/check-options.ts';
+import { asObject, dig, omit } from '../../util/json.ts';
+import type { WireObject } from '../../util/object.ts';
+import { describeTarget } from '../../util/text.ts';
+import { patchAside } from './patch.ts';
+import { checkTarget, readTarget, toTarget } from './targets.ts';
+import type { PodTarget, RolloutOptions, UndoOptions } from './types.ts';
+
+const OPTIONS = {
+  ...WRITE_OPTIONS,
+  wait: { options: { timeout: true, pollInterval: true, logs: FLAG }, or: FLAG },
+} as const;
+const CHANGE_CAUSE = 'kubernetes.io/change-cause';
+
+async function readWorkload(call: string, cluster: Cluster, target: PodTarget, signal: AbortSignal | undefined) {
+  const kind = checkTarget(target);
+  if (!['Deployment', 'StatefulSet', 'DaemonSet'].includes(kind.kind))
+    throw new ConfigError(`${call} is for the kinds Deployment, StatefulSet and DaemonSet, and not for a ${kind.kind}`);
+  const live = await readTarget(cluster, target, signal);
+  if (dig(live, 'spec', 'paused'))
+    throw new ConfigError(`${describeTarget(toTarget(live))} is paused; resume it first`);
+  return { kind, live };
+}
+
+function withWarnings(result: Result<KubernetesObject>): Result<KubernetesObject> {
+  if (result.changed && dig(result.object, 'spec', 'updateStrategy', 'type') === 'OnDelete')
+    result.warnings.push(
+      `${describeTarget(toTarget(result.object as WireObject))} replaces a pod only once you delete it`,
+    );
+  return result;
+}
+
+/**
+ * Replaces a workload's pods by a rollout, as `kubectl rollout restart` does.
+ * @example await restart(cluster, { kind: 'Deployment', name: 'web' }, { wait: true });
+ */
+export async function restart(
+  cluster: Cluster,
+  target: PodTarget,
+  options: RolloutOptions = {},
+): Promise<Result<KubernetesObject>> {
+  checkOptions('restart', options, OPTIONS);
+  const { kind, live } = await readWorkload('restart', cluster, target, options.signal);
+  const annotations = { 'kubectl.kubernetes.io/restartedAt': new Date().toISOString() };
+  return withWarnings(await patchAside(cluster, kind, live, { template: { metadata: { annotations } } }, options));
+}
+
+/** Oldest first. */
+async function listRevisions(cluster: Cluster, live: WireObject, signal: AbortSignal | undefined) {
+  const isDeployment = live.kind === 'Deployment';
+  const api = cluster.api(builtIn('apps', isDeployment ? 'ReplicaSet' : 'ControllerRevision'));
+  const all = await Array.fromAsync(
+    api.list({ namespace: live.metadata.namespace, labelSelector: podSelector(live), signal }),
+  );
+  const revisions = (all as WireObject[]).filter(isOwnedBy(live)).map((one) => {
+    const template = omit(asObject(dig(isDeployment ? one : one.data, 'spec', 'template')), ['$patch']);
+    const labels = omit(asObject(dig(template, 'metadata', 'labels')), isDeployment ? ['pod-template-hash'] : []);
+    return {
+      number: Number(isDeployment ? readAnnotation(one, DEPLOYMENT_REVISION) : one.revision),
+      template: { ...template, metadata: { ...asObject(template.metadata), labels } },
+      cause: readAnnotation(one, CHANGE_CAUSE),
+    };
+  });
+  return revisions.sort((a, b) => a.number - b.number);
+}
+
+/**
+ * Gives a workload the pod template of an earlier revision, as `kubectl rollout undo` does.
+ * @example await undo(cluster, { kind: 'Deployment', name: 'web' }, { wait: true });
+ */
+export async function undo(
+  cluster: Cluster,
+  target: PodTarget,
+  options: UndoOptions = {},
+): Promise<Result<KubernetesObject>> {
+  checkOptions('undo', options, { ...OPTIONS, revision: true });
+  const { revision, check, wait, signal } = options;
+  const { kind, live } = await readWorkload('undo', cluster, target, signal);
+  const [api, ref] = [cluster.api(kind), { name: target.name, namespace: live.metadata.namespace }];
+  // Until its controller has seen the latest template, the one before it passes for the current.
+  const isObserved = (object: KubernetesObject) =>
+    dig(object, 'status', 'observedGeneration') === object.metadata?.generation;
+  if (!isObserved(live)) await api.waitFor(ref, { predicate: isObserved, timeout: 30_000, signal });
+
+  const revisions = await listRevisions(cluster, live, signal);
+  const chosen = revision === undefined ? revisions.at(-2) : revisions.find(({ number }) => number === revision);
+  if (!chosen) {
+    const lacking = revision === undefined ? 'earlier revision' : `revision ${revision}`;
+    throw new ConfigError(
+      `${describeTarget(toTarget(live))} has no ${lacking}; it has ${revisions.map(({ number }) => number).join(', ') || 'none'}`,
+    );
+  }
+  const restore = (object: KubernetesObject) => ({
+    ...object,
+    metadata: {
+      ...object.metadata,
+      annotations: { ...object.metadata?.annotations, [CHANGE_CAUSE]: chosen.cause as string },
+    },
+    spec: { ...asObject(object.spec), template: chosen.template },
+  });
+  const result = withWarnings(await api.update(ref, restore, { check, signal }));
+  return wait && !check
+    ? { ...result, object: await api.waitFor(ref, { ...(wait !== true && wait), signal }) }
+    : result;
+}
