@@ -1,0 +1,61 @@
+// Which of a node's pods a drain evicts, by kubectl's rules.
+import { builtIn, hasPodFinished, POD, type Pod } from '../../client/for-extensions.ts';
+import { ValidationError, type Cluster } from '../../index.ts';
+import { readAnnotation } from '../../util/annotations.ts';
+import { asList } from '../../util/json.ts';
+import { SharedLookups } from '../../util/shared-lookups.ts';
+import { describeTarget } from '../../util/text.ts';
+import { toTarget } from './targets.ts';
+import type { DrainOptions } from './types.ts';
+
+export async function listNodePods(
+  cluster: Cluster,
+  node: string,
+  { labelSelector, signal }: DrainOptions,
+): Promise<Pod[]> {
+  const selection = { allNamespaces: true, fieldSelector: { 'spec.nodeName': node }, labelSelector, signal };
+  return (await Array.fromAsync(cluster.api(POD).list(selection))) as Pod[];
+}
+
+/** `evict`, `ignore`, or why it may not be drained. */
+async function judge(
+  pod: Pod,
+  options: DrainOptions,
+  hasDaemonSet: (name: string) => Promise<boolean>,
+): Promise<string> {
+  if (readAnnotation(pod, 'kubernetes.io/config.mirror') !== undefined) return 'ignore';
+  if (hasPodFinished(pod)) return 'evict';
+  const owners = asList(pod.metadata.ownerReferences) as { kind: string; name: string; controller?: boolean }[];
+  const owner = owners.find(({ controller }) => controller);
+  if (owner?.kind === 'DaemonSet' && (await hasDaemonSet(owner.name)))
+    return options.ignoreDaemonSets ? 'ignore' : "is a DaemonSet's; give ignoreDaemonSets to leave it";
+  const refusals = [
+    (!owner || owner.kind === 'DaemonSet') && !options.force && 'has no controller to make it again; give force',
+    pod.spec.volumes?.some(({ emptyDir }) => emptyDir) &&
+      !options.deleteEmptyDirData &&
+      'has data in an emptyDir; give deleteEmptyDirData',
+  ];
+  return refusals.filter(Boolean).join('. It ') || 'evict';
+}
+
+/** Throws with every pod that is in the way. */
+export async function planDrain(cluster: Cluster, node: string, options: DrainOptions) {
+  const [api, known] = [cluster.api(builtIn('apps', 'DaemonSet')), new SharedLookups<boolean>()];
+  const pods = await listNodePods(cluster, node, options);
+  const judging = pods.map((pod) => {
+    const { namespace } = pod.metadata;
+    const exists = async (name: string) =>
+      (await api.find({ name, namespace }, { signal: options.signal })) !== undefined;
+    return judge(pod, options, (name) => known.get(`${namespace}/${name}`, () => exists(name)));
+  });
+  const verdicts = await Promise.all(judging);
+  const problems = pods.flatMap((pod, index) =>
+    ['evict', 'ignore'].includes(verdicts[index] ?? '')
+      ? []
+      : { path: '', message: `${describeTarget(toTarget(pod))} ${verdicts[index]}` },
+  );
+  if (problems.length)
+    throw new ValidationError({ kind: 'Node', name: node }, [{ path: '', message: 'no pod was evicted' }, ...problems]);
+  const judged = (verdict: string) => pods.filter((_, index) => verdicts[index] === verdict);
+  return { evict: judged('evict'), ignore: judged('ignore') };
+}

@@ -1,0 +1,121 @@
+import { builtIn, givenTimeout, POD, WaitError, type Pod } from '../../client/for-extensions.ts';
+import { WRITE_OPTIONS } from '../../client/options.ts';
+import { ApiError, ConflictError, NotFoundError } from '../../index.ts';
+import type { Cluster, KubernetesObject, Result, WriteOptions } from '../../index.ts';
+import { checkOptions, FLAG } from '../../util/check-options.ts';
+import type { WireObject } from '../../util/object.ts';
+import { describeTarget } from '../../util/text.ts';
+import { sleep } from '../../util/time.ts';
+import { listNodePods, planDrain } from './drain-rules.ts';
+import { patchAside } from './patch.ts';
+import { toTarget } from './targets.ts';
+import type { DrainOptions, DrainResult } from './types.ts';
+
+const NODE = builtIn('', 'Node');
+const POLL_INTERVAL = 1000;
+const FLAGS = { ignoreDaemonSets: FLAG, deleteEmptyDirData: FLAG, force: FLAG, disableEviction: FLAG, wait: FLAG };
+const OPTIONS = { ...WRITE_OPTIONS, ...FLAGS, labelSelector: true, gracePeriodSeconds: true, timeout: true } as const;
+
+async function setUnschedulable(call: string, cluster: Cluster, name: string, options: WriteOptions) {
+  checkOptions(call, options, WRITE_OPTIONS);
+  const live = (await cluster.api(NODE).get({ name }, { signal: options.signal })) as WireObject;
+  return patchAside(cluster, NODE, live, { unschedulable: call === 'cordon' || null }, options);
+}
+
+/** Keeps new pods off a node. */
+export const cordon = (cluster: Cluster, node: string, options: WriteOptions = {}): Promise<Result<KubernetesObject>> =>
+  setUnschedulable('cordon', cluster, node, options);
+
+/** Lets a node take new pods again. */
+export const uncordon = (
+  cluster: Cluster,
+  node: string,
+  options: WriteOptions = {},
+): Promise<Result<KubernetesObject>> => setUnschedulable('uncordon', cluster, node, options);
+
+const toRef = ({ metadata: { name, namespace } }: Pod) => ({ name, namespace });
+
+/** Gives why it must wait, if it must. */
+async function tryToEvict(
+  cluster: Cluster,
+  pod: Pod,
+  { check, gracePeriodSeconds, signal, disableEviction }: DrainOptions,
+): Promise<string | undefined> {
+  const [api, how] = [
+    cluster.api(POD),
+    { check, gracePeriodSeconds, signal, preconditions: { uid: pod.metadata.uid } },
+  ];
+  try {
+    await (disableEviction ? api.remove(toRef(pod), how) : api.evict(toRef(pod), how));
+    return undefined;
+  } catch (error) {
+    // It is gone, and another may have its name.
+    if (error instanceof NotFoundError || (error instanceof ConflictError && /UID/i.test(error.message)))
+      return undefined;
+    if (!(error instanceof ApiError)) throw error;
+    const causes = error.status.details?.causes ?? [];
+    if (error.code !== 429 && error.code !== 409 && !causes.some(({ reason }) => reason === 'NamespaceTerminating'))
+      throw error;
+    return causes.map(({ message }) => message).join('; ') || error.status.message;
+  }
+}
+
+async function evictAll(
+  cluster: Cluster,
+  node: string,
+  pods: Pod[],
+  options: DrainOptions,
+  timeout: number,
+): Promise<string[]> {
+  const givesUp = performance.now() + timeout;
+  const obstacles = new Map<Pod, string | undefined>(pods.map((pod) => [pod, 'it has not been asked to go']));
+  const describe = ([pod, obstacle]: [Pod, string | undefined]) => {
+    const held = pod.metadata.finalizers?.length
+      ? `, and has the finalizers ${pod.metadata.finalizers.join(', ')}`
+      : '';
+    return `${describeTarget(toTarget(pod))}: ${obstacle ?? `it is still stopping${held}`}`;
+  };
+  for (;;) {
+    const waiting = [...obstacles].filter(([, obstacle]) => obstacle);
+    const tries = await Promise.allSettled(
+      waiting.map(async ([pod]) => obstacles.set(pod, await tryToEvict(cluster, pod, options))),
+    );
+    for (const outcome of tries) if (outcome.status === 'rejected') throw outcome.reason;
+    if (options.check) return [...obstacles].filter(([, obstacle]) => obstacle).map(describe);
+
+    const left = new Set(
+      (await listNodePods(cluster, node, { signal: options.signal })).map(({ metadata }) => metadata.uid),
+    );
+    for (const [pod, obstacle] of obstacles)
+      if (!left.has(pod.metadata.uid) || (options.wait === false && !obstacle)) obstacles.delete(pod);
+    if (!obstacles.size) return [];
+    if (performance.now() >= givesUp) {
+      const summary = `timed out after ${timeout / 1000} s, and stays cordoned. ${obstacles.size} of ${pods.length} pods are left:`;
+      throw new WaitError(
+        { kind: 'Node', name: node },
+        'timeout',
+        [summary, ...[...obstacles].map(describe)].join('\n  '),
+        {},
+      );
+    }
+    await sleep(Math.min(POLL_INTERVAL, givesUp - performance.now()), options.signal);
+  }
+}
+
+/**
+ * Cordons a node, evicts its pods as their disruption budgets allow, and waits until they are gone.
+ * @example await drain(cluster, 'worker-1', { ignoreDaemonSets: true, timeout: 600_000 });
+ */
+export async function drain(cluster: Cluster, node: string, options: DrainOptions = {}): Promise<DrainResult> {
+  checkOptions('drain', options, OPTIONS);
+  const { check, signal } = options;
+  const timeout = givenTimeout(options) ?? 300_000;
+  // An empty name would select every pod that is on no node.
+  await cluster.api(NODE).get({ name: node }, { signal });
+  await planDrain(cluster, node, options);
+  const { changed } = await cordon(cluster, node, { check, signal });
+  // Pods may have come until the cordon.
+  const { evict, ignore } = await planDrain(cluster, node, options);
+  const warnings = await evictAll(cluster, node, evict, options, timeout);
+  return { changed: changed || evict.length > 0, evicted: evict.map(toRef), ignored: ignore.map(toRef), warnings };
+}
