@@ -4,9 +4,9 @@ import { WebSocketServer } from 'ws';
 import { makeCertificate } from './certificates.ts';
 import { podSpec } from './objects.ts';
 
-/** A pod on a node whose kubelet is played here: it has a log, and its forwarded port answers in capitals. */
-export async function startKubelet(t, folder, pod, writeLog) {
-  const server = createServer(makeCertificate(folder, 'kubelet'), writeLog);
+/** A pod on a node whose kubelet is played here: its forwarded port answers in capitals. */
+export async function startKubelet(t, folder, pod) {
+  const server = createServer(makeCertificate(folder, 'kubelet'));
   new WebSocketServer({ server }).on('connection', (socket) => {
     // Each frame starts with its channel, and each channel with the port.
     for (const channel of [0, 1]) socket.send(Buffer.from([channel, 80, 0]));
