@@ -43,7 +43,7 @@ export function testExamples(t, folder) {
     );
   });
 
-  // Only a release's examples have it.
+  // Only a release's examples have these two.
   if (existsSync(join(folder, 'controller.ts')))
     test('the controller', async () => {
       const controller = example('controller.ts');
@@ -58,15 +58,16 @@ export function testExamples(t, folder) {
       expect(await controller).toMatchObject({ code: 0, stderr: '' });
     });
 
-  test('port forwarding through client-node', async () => {
-    using kubelet = await startKubelet(t, folderWith(), 'forwarded');
-    const child = spawn(process.execPath, [join(folder, 'port-forward.ts'), 'forwarded', '80'], {
-      env: environment(),
+  if (existsSync(join(folder, 'port-forward.ts')))
+    test('port forwarding through client-node', async () => {
+      using kubelet = await startKubelet(t, folderWith(), 'forwarded');
+      const child = spawn(process.execPath, [join(folder, 'port-forward.ts'), 'forwarded', '80'], {
+        env: environment(),
+      });
+      onTestFinished(() => void child.kill());
+      const { port } = JSON.parse(await once(child.stdout, 'data'));
+      const socket = connect(port, '127.0.0.1').on('error', () => {});
+      socket.write('hello');
+      expect(`${await once(socket, 'data')}`).toBe('HELLO');
     });
-    onTestFinished(() => void child.kill());
-    const { port } = JSON.parse(await once(child.stdout, 'data'));
-    const socket = connect(port, '127.0.0.1').on('error', () => {});
-    socket.write('hello');
-    expect(`${await once(socket, 'data')}`).toBe('HELLO');
-  });
 }

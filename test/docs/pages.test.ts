@@ -11,8 +11,9 @@ const folderWith = useFolders();
 const PAGES = ['README.md', 'packages/core/README.md', 'CONTRIBUTING.md', ...globSync('docs/*.md', { cwd: ROOT })];
 const textOf = (page) => readFileSync(join(ROOT, page), 'utf8');
 
-// The tutorial installs from a registry, so test/packaging runs it.
-test.for(PAGES.filter((page) => page !== 'docs/tutorial.md' && readBlocks(textOf(page)).length))(
+// One installs from a registry, and one needs pods: test/packaging and test/node run them.
+const RUN_ELSEWHERE = ['docs/tutorial.md', 'docs/operations.md'];
+test.for(PAGES.filter((page) => !RUN_ELSEWHERE.includes(page) && readBlocks(textOf(page)).length))(
   'the examples of %s work, in order',
   async (page, context) => {
     const cwd = folderWith();
