@@ -6,6 +6,7 @@ import { create, manifests, one, scale, unchanged } from './scenarios/apply.ts';
 import { cache, churn, controller } from './scenarios/controller.ts';
 import { list } from './scenarios/list.ts';
 import { casing, generate, tsc } from './scenarios/offline.ts';
+import { ops } from './scenarios/ops.ts';
 
 const SCENARIOS = new Map(
   Object.entries({
@@ -19,6 +20,7 @@ const SCENARIOS = new Map(
     controller,
     churn,
     cache,
+    ops,
     list,
     casing,
     tsc,
