@@ -10,7 +10,7 @@ const CORE = 'packages/core/src';
 const LAYERS = ['util', 'schema', 'spec', 'manifest', 'connection', 'api', 'readiness', 'apply', 'sets', 'client'];
 const ENTRY_POINTS = ['index.ts', 'json.ts', 'manifest.ts', 'spec.ts'];
 // Each extension, with the others that it may use.
-const EXTENSIONS = { app: [], controller: [], ops: [], task: [], testing: [] };
+const EXTENSIONS = { app: [], controller: [], ops: [], task: ['app', 'ops'], testing: [] };
 
 const mayImport = (folder, allowed) => ({
   target: `${CORE}/${folder}`,
@@ -30,7 +30,7 @@ export default defineConfig(
   js.configs.recommended,
   tseslint.configs.recommended,
   {
-    files: ['**/*.mjs'],
+    files: ['**/*.{mjs,cjs}'],
     languageOptions: { globals: { AbortController: 'readonly', console: 'readonly', process: 'readonly' } },
   },
   {

@@ -28,7 +28,7 @@ test.each([
   [{ ...ALL, label_selectors: [' '] }, 'has an empty term'],
   [{ ...ALL, labels: { app: 'b' } }, 'labels does not narrow delete_all'],
   [{ ...SELECTED, name: '' }, 'name is empty'],
-  [{ ...SELECTED, name: 7 }, 'metadata.name is empty, or is no text'],
+  [{ ...SELECTED, name: true }, 'metadata.name is empty, or is no text'],
   [{ ...SELECTED, namespace: null }, 'namespace is empty'],
   [{ ...SELECTED, inline: {} }, 'inline is empty'],
   [{ ...SELECTED, definition: 'kind: ConfigMap\nmetadata:\n  name:\n' }, 'metadata.name is empty'],

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { hasAnsible, runPlaybook, runTasks } from '../support/ansible.ts';
 import { useSharedCluster } from '../support/cluster.ts';
-import { canInstall, install } from '../support/conda-forge.ts';
+import { canInstall, installNewestAnsible } from '../support/conda-forge.ts';
 import { useFolders, writeFiles } from '../support/files.ts';
 import { deployment } from '../support/objects.ts';
 import { generate, run, succeeding } from '../support/processes.ts';
@@ -70,7 +70,7 @@ test.runIf(hasAnsible)('modules return what k8s returns, and a failure is a read
 });
 
 test.runIf(canInstall)('modules run under the newest ansible-core', async () => {
-  const bin = dirname(await install('ansible-core', '2.20', 'ansible-playbook'));
+  const bin = await installNewestAnsible();
   const settings = { name: 'newest', namespace, data: { level: 'info' } };
   const tasks = [
     { k8s_v1_config_map: settings, register: 'made', diff: true },
@@ -85,10 +85,7 @@ test.runIf(canInstall)('modules run under the newest ansible-core', async () => 
     },
   ];
   writeFiles(folder, { 'playbook.yml': [{ hosts: 'localhost', gather_facts: false, tasks }] });
-  const env = { PATH: `${dirname(process.execPath)}:${bin}:${process.env.PATH}` };
-  const { stdout, stderr } = await succeeding(
-    runPlaybook(folder, t.access, ['-e', `ansible_python_interpreter=${bin}/python`], env),
-  );
+  const { stdout, stderr } = await succeeding(runPlaybook(folder, t.access, [], { bin }));
   const [version, ...results] = JSON.parse(readFileSync(join(folder, 'results.json'), 'utf8'));
   expect(version.minor).toBeGreaterThanOrEqual(17);
   expect(results).toMatchObject([

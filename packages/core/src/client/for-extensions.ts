@@ -7,18 +7,21 @@ import type { Target } from '../util/text.ts';
 import type { Cluster } from './cluster-types.ts';
 
 export { builtIn, POD } from '../api/built-in.ts';
-export { diffSides } from '../apply/diff.ts';
+export { buildResult, diffSides } from '../apply/diff.ts';
 export { holdsData } from '../apply/holds-data.ts';
 export { redactIfSecret } from '../apply/redact.ts';
 export { isExemptBy } from '../connection/proxy.ts';
 export type { ConnectOptions } from '../connection/options.ts';
-export { parseLooseObjects, readLooseObjects } from '../manifest/loose.ts';
+export { parseLooseObjects, readLooseObjects, readLooseStream } from '../manifest/loose.ts';
 export { givenTimeout } from '../readiness/deadline.ts';
 export * from '../readiness/pods.ts';
 export { judgeReadiness } from '../readiness/rules.ts';
 export { WaitError } from '../readiness/wait-error.ts';
 export { assertDescriptor } from '../schema/kind.ts';
+export { HIDDEN } from '../schema/secret-keys.ts';
+export { toProblem, unknownFields } from '../schema/unknown-fields.ts';
 export { snakeCase } from '../schema/names.ts';
+export { SetError } from '../sets/set-error.ts';
 
 /** As `cluster.discover`, but by any name that kubectl takes, and with no schema until one is needed. */
 export const findKind = async (cluster: Cluster, target: Target): Promise<Kind<KubernetesObject>> =>
@@ -26,3 +29,6 @@ export const findKind = async (cluster: Cluster, target: Target): Promise<Kind<K
 
 /** Aborts when the connection is closed. */
 export const connectionClosed = (cluster: Cluster): AbortSignal => getSession(cluster).transport.closed;
+
+/** What a connection was made from, less its credentials. */
+export const describeConnection = (cluster: Cluster) => getSession(cluster).transport.description;

@@ -9,7 +9,7 @@ import { ensureMembers } from '../sets/ensure-all.ts';
 import { toMember, type Member } from '../sets/member.ts';
 import { prepareSet } from '../sets/prepare-set.ts';
 import { removeMembers, removeSelected, selectMembers } from '../sets/remove-all.ts';
-import { boundedLookUp, resolveMembers, type LookUp, type ResolvedSet } from '../sets/resolve.ts';
+import { boundedLookUp, resolveMembers, type KindLookUp, type LookUp, type ResolvedSet } from '../sets/resolve.ts';
 import { isResolved, Scheduler, type Resolved } from '../sets/schedule.ts';
 import type { SetResult } from '../sets/types.ts';
 import { asObject, isObject, type JsonObject } from '../util/json.ts';
@@ -18,16 +18,13 @@ import type { Cluster, EnsureAllOptions, SetOptions } from './cluster-types.ts';
 import { SetCasing } from './set-casing.ts';
 import type { SurveyedSet } from './surveyed-set.ts';
 
-export interface ResolveOptions {
+export interface ResolveOptions extends KindLookUp {
   /** With `either`, fields may be in both spellings until `rewrite` has made them wire names. */
   casing?: Casing | 'either' | undefined;
   /** The kind of every object, so that none is looked up. */
   kind?: Kind | undefined;
-  /** Also take a kind's plural, lower case and short names. */
-  byOtherNames?: boolean;
   /** For objects that name none, in place of the connection's. */
   namespace?: string | undefined;
-  signal?: AbortSignal | undefined;
   timeout?: number | undefined;
   fieldManager?: string | undefined;
   onWarning?: (message: string) => void;

@@ -116,6 +116,17 @@ export class Transport {
   readonly #closing = new AbortController();
   #hasAnswered = false;
 
+  get description() {
+    const { endpoint, identity } = this.#settings;
+    return {
+      certificateAuthority: endpoint.caFile,
+      clientCertificate: identity.certFile,
+      username: identity.username,
+      proxy: endpoint.proxyUrl?.replace(/(?<=^|\/\/)[^/]*@/, ''),
+      verifiesCertificate: !endpoint.skipTLSVerify,
+    };
+  }
+
   constructor(settings: Settings, options: ConnectOptions) {
     const { requestTimeout = 65_000, retries = 10, maxConnections = 64, userAgent = '' } = options;
     if (!(requestTimeout > 0) || !(retries >= 0))

@@ -3,7 +3,7 @@ import { asList, isObject, type JsonObject } from '../util/json.ts';
 import { Budget, COST } from './budget.ts';
 import { parseDocuments, type Document } from './documents.ts';
 import { extractObjects } from './objects.ts';
-import { readSource } from './read.ts';
+import { readSource, readStream } from './read.ts';
 
 // Objects in a looser form than a manifest's: a document may be a bare list, and an object need not name its kind.
 
@@ -22,6 +22,15 @@ export async function readLooseObjects(path: string): Promise<JsonObject[]> {
   for await (const { file, documents } of readSource(path, false, budget))
     files.push(objectsIn(documents, file, budget));
   return files.flat();
+}
+
+/** From the bytes of a file that is not on this machine. */
+export async function readLooseStream(
+  bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  name: string,
+): Promise<JsonObject[]> {
+  const budget = new Budget();
+  return objectsIn(await readStream(bytes, name, budget), name, budget);
 }
 
 /** From objects and YAML texts. `name` stands for the file in errors. */

@@ -33,7 +33,11 @@ const unreadable = (file: string) => (error: unknown) => {
   throw new ManifestError(file, undefined, CAUSES[String(dig(error, 'code'))] ?? errorMessage(error));
 };
 
-async function readStream(stream: AsyncIterable<Uint8Array | string>, file: string, budget: Budget) {
+export async function readStream(
+  stream: AsyncIterable<Uint8Array | string> | Iterable<Uint8Array>,
+  file: string,
+  budget: Budget,
+) {
   budget.file = file;
   budget.spend(COST.object);
   // It grows in place and is freed at once, where a list of chunks would be copied and left to the collector.

@@ -1,6 +1,7 @@
 import { withoutSchema } from '../api/discovery.ts';
 import { Resource } from '../api/resource.ts';
 import type { Session } from '../api/session.ts';
+import type { Kind } from '../schema/kind.ts';
 import { ConnectionError, ValidationError } from '../util/errors.ts';
 import { asText, dig } from '../util/json.ts';
 import { SharedLookups } from '../util/shared-lookups.ts';
@@ -17,6 +18,14 @@ export interface ResolvedSet {
   members: Member[];
   /** The CRD of each kind that the set itself defines. */
   definers: Map<Resource, Member>;
+}
+
+export interface KindLookUp {
+  /** Also take a kind's plural, lower case and short names. */
+  byOtherNames?: boolean | undefined;
+  /** A descriptor that the caller has, which saves asking the server for the kind and its schema. */
+  knownKind?: ((target: Target) => Kind | undefined) | undefined;
+  signal?: AbortSignal | undefined;
 }
 
 /** Asks the server about every member that has not failed yet, and leaves a failure on its member. */
@@ -48,7 +57,7 @@ export async function resolveMembers(
   session: Session,
   members: Member[],
   lookUp: LookUp,
-  { byOtherNames = false, signal }: { byOtherNames?: boolean | undefined; signal?: AbortSignal | undefined },
+  { byOtherNames = false, knownKind, signal }: KindLookUp,
 ): Promise<ResolvedSet> {
   const crds = members.filter(({ target }) => isDefinition(target, byOtherNames));
   const { discovery } = session;
@@ -57,7 +66,8 @@ export async function resolveMembers(
 
   async function resourceFor(target: Target, bounded: AbortSignal): Promise<Resource> {
     const defined = await findDefinedKind(target, crds, { discovery, byOtherNames, signal: bounded });
-    const kind = defined?.kind ?? withoutSchema(await discovery.find(target, byOtherNames, bounded));
+    const kind =
+      defined?.kind ?? knownKind?.(target) ?? withoutSchema(await discovery.find(target, byOtherNames, bounded));
     const resource = new Resource(session, kind, signal);
     if (defined) definers.set(resource, defined.crd);
     return resource;

@@ -1,6 +1,6 @@
 import { toWire } from '../../client/casing.ts';
 import type { Kind } from '../../index.ts';
-import { childNode, nodeFor, rootNode, type SchemaNode } from '../../spec.ts';
+import { childNode, nodeFor, resolveNode, rootNode, type SchemaNode } from '../../spec.ts';
 import { ValidationError } from '../../util/errors.ts';
 import {
   getOwn,
@@ -15,7 +15,7 @@ import {
 import { describeTarget, didYouMean, formatPath, type FieldPath, type Target } from '../../util/text.ts';
 import { findFlatParameters, type FlatParameters } from './flat.ts';
 import { OPTION_NAMES } from './option-names.ts';
-import { BOOLEAN_WORDS } from './parameters.ts';
+import { BOOLEAN_WORDS, parseMapping, splitList } from './parameters.ts';
 
 /** Undoes Ansible's templating, which makes strings of numbers and booleans, where the schema takes no string. */
 function coerce(kind: Kind, given: SchemaNode | undefined, value: unknown): unknown {
@@ -31,6 +31,16 @@ function coerce(kind: Kind, given: SchemaNode | undefined, value: unknown): unkn
   // With a leading zero it might be octal, as a file mode is, so it is left for the server to refuse.
   if (takesInteger && /^-?(0|[1-9]\d*)$/.test(value)) return narrowInteger(BigInt(value));
   return node.type === 'number' && /^-?\d+\.\d+(e[-+]?\d+)?$/.test(value) ? Number(value) : value;
+}
+
+/** What Ansible makes of a parameter by its declared type. Within a definition, such a value is a mistake. */
+function convertParameter(kind: Kind, path: string[], value: unknown): unknown {
+  const step = (parent: SchemaNode, name: string) => resolveNode(kind.schema, childNode(parent, name) ?? {});
+  const node = path.reduce(step, rootNode(kind.schema));
+  const isNumber = typeof value === 'number' || typeof value === 'bigint';
+  if (node.type === 'string') return isNumber ? String(value) : value;
+  if (node.items && !isList(value)) return typeof value === 'string' ? splitList(value) : [value];
+  return (typeof value === 'string' && (node.properties ?? node.values) && parseMapping(value)) || value;
 }
 
 /** `first`, with what only `second` has. */
@@ -74,7 +84,10 @@ export function compose(
   let flat: unknown = {};
   for (const [name, value] of Object.entries(fields)) {
     const path = parameters.usable.get(name)?.path ?? [];
-    const placed = path.reduceRight((inner, step) => ({ [step]: inner }), value) as object;
+    const placed = path.reduceRight(
+      (inner, step) => ({ [step]: inner }),
+      convertParameter(kind, path, value),
+    ) as object;
     flat = fillIn(flat, normalised(placed), [], (at) => {
       throw new ValidationError(target, [
         { path: name, message: `disagrees with another parameter about ${formatPath(at)}` },

@@ -1,47 +1,60 @@
 import { connect } from '../../client/connect.ts';
 import { isExemptBy, type ConnectOptions } from '../../client/for-extensions.ts';
-import { homedir } from 'node:os';
 import { delimiter } from 'node:path';
 import { ConfigError } from '../../util/errors.ts';
 import { isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';
 import type { Cluster } from '../../client/cluster-types.ts';
 import { CONNECTION_PARAMETERS, OTHER_NAMES } from './option-names.ts';
-import { Options } from './parameters.ts';
+import { expandPath, Options } from './parameters.ts';
 
-/** Ansible expands `~` in a path. */
-export const expandHome = (path: string): string => path.replace(/^~(?=\/|$)/, homedir);
+const PROXY_HEADERS = ['proxy_basic_auth', 'basic_auth', 'user_agent'];
 
 function fromEnvironment(): JsonObject {
   const names = [...Object.entries(OTHER_NAMES), ...CONNECTION_PARAMETERS.map((name) => [name, name] as const)];
   const set = names.flatMap(([variable, name]) => {
     const value = process.env[`K8S_AUTH_${variable.toUpperCase()}`];
-    if (!value || !CONNECTION_PARAMETERS.includes(name)) return [];
-    return [[name, name === 'impersonate_groups' ? value.split(',') : value] as const];
+    return value && CONNECTION_PARAMETERS.includes(name) ? [[name, value] as const] : [];
   });
-  return Object.fromEntries(set);
+  const headers = PROXY_HEADERS.map((name) => [name, process.env[`K8S_AUTH_PROXY_HEADERS_${name.toUpperCase()}`]]);
+  return { proxy_headers: Object.fromEntries(headers) as JsonObject, ...Object.fromEntries(set) };
+}
+
+/** With the login of `proxy_headers` in it. */
+function readProxyUrl(proxy: string | undefined, headers: Options | undefined): string | undefined {
+  if (headers?.text('basic_auth'))
+    throw new ConfigError('proxy_headers.basic_auth is not supported: a proxy takes its login from proxy_basic_auth');
+  const login = headers?.text('proxy_basic_auth');
+  if (!proxy || !login) return proxy;
+  const [user = '', ...password] = login.split(':').map(encodeURIComponent);
+  return proxy.replace(
+    /^(\w+:\/\/)?(?:[^/]*@)?/,
+    (_, scheme = 'http://') => `${scheme}${user}:${password.join('%3A')}@`,
+  );
 }
 
 /** Connects by the task's parameters, with `K8S_AUTH_*` for those that the task leaves out. */
-async function connectWith(given: JsonObject, onWarning: (message: string) => void): Promise<Cluster> {
+async function connectWith(task: Options, onWarning: (message: string) => void): Promise<Cluster> {
+  const given = withoutUndefined(Object.fromEntries(CONNECTION_PARAMETERS.map((name) => [name, task.raw(name)])));
   const options = new Options({ ...fromEnvironment(), ...given });
-  const path = (name: string) => (options.has(name) ? expandHome(options.text(name) ?? '') : undefined);
+  const headers = options.section('proxy_headers', PROXY_HEADERS);
   const kubeconfig = options.raw('kubeconfig');
   const verify = options.flag('validate_certs');
   const [user, groups] = [options.text('impersonate_user'), options.texts('impersonate_groups')];
   if (groups?.length && !user) throw new ConfigError('impersonate_groups needs impersonate_user');
   const settings: ConnectOptions = withoutUndefined({
     onWarning,
-    kubeconfig: isObject(kubeconfig) ? kubeconfig : options.text('kubeconfig')?.split(delimiter).map(expandHome),
+    kubeconfig: isObject(kubeconfig) ? kubeconfig : options.text('kubeconfig')?.split(delimiter).map(expandPath),
     context: options.text('context'),
     server: options.text('host'),
     token: options.text('api_key'),
     username: options.text('username'),
     password: options.text('password'),
     insecureSkipTlsVerify: verify === undefined ? undefined : !verify,
-    certificateAuthority: path('ca_cert'),
-    clientCertificate: path('client_cert'),
-    clientKey: path('client_key'),
-    proxyUrl: options.text('proxy'),
+    certificateAuthority: options.path('ca_cert'),
+    clientCertificate: options.path('client_cert'),
+    clientKey: options.path('client_key'),
+    proxyUrl: readProxyUrl(options.text('proxy'), headers),
+    userAgent: headers?.text('user_agent'),
     impersonate: user ? { user, groups } : undefined,
   });
   const cluster = await connect(settings);
@@ -53,12 +66,12 @@ async function connectWith(given: JsonObject, onWarning: (message: string) => vo
 
 /** Works on the caller's connection, or on one made for this task alone. */
 export async function withCluster<Value>(
-  options: JsonObject,
+  options: Options,
   given: Cluster | undefined,
   onWarning: (message: string) => void,
   work: (cluster: Cluster) => Promise<Value>,
 ): Promise<Value> {
-  const own = given && CONNECTION_PARAMETERS.find((name) => name in options);
+  const own = given && CONNECTION_PARAMETERS.find((name) => options.has(name));
   if (own) throw new ConfigError(`Give the parameter ${own} or a cluster, not both`);
   const cluster = given ?? (await connectWith(options, onWarning));
   try {

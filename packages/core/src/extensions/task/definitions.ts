@@ -1,18 +1,41 @@
-import { parseLooseObjects, readLooseObjects } from '../../client/for-extensions.ts';
+import { parseLooseObjects, readLooseObjects, readLooseStream } from '../../client/for-extensions.ts';
 import { ConfigError, ManifestError } from '../../util/errors.ts';
 import { asText, type JsonObject } from '../../util/json.ts';
-import { expandHome } from './connection.ts';
-import type { Options } from './parameters.ts';
+import { errorMessage } from '../../util/text.ts';
+import { expandPath, type Options } from './parameters.ts';
 
 const INLINE = 'resource_definition';
 
-async function readDefinitions(options: Options): Promise<JsonObject[]> {
+const isUrl = (src: string): boolean => /^https?:\/\//i.test(src);
+
+async function download(src: string): Promise<JsonObject[]> {
+  // Its login or its query may be a credential.
+  const name = src.replace(/\/\/[^/]*@/, '//').replace(/[?#].*/s, '');
+  const url = URL.parse(src);
+  if (!url) throw new ManifestError(name, undefined, 'is no URL');
+  const login = url.username && Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString('base64');
+  url.username = url.password = '';
+  const request = {
+    headers: login ? { Authorization: `Basic ${login}` } : undefined,
+    signal: AbortSignal.timeout(60_000),
+  };
+  const response = await fetch(url, request).catch((error: Error) => {
+    throw new ManifestError(name, undefined, `could not be fetched: ${errorMessage(error.cause ?? error)}`);
+  });
+  if (!response.ok) throw new ManifestError(name, undefined, `could not be fetched: HTTP ${response.status}`);
+  return requireObjects(name, await readLooseStream(response.body ?? [], name));
+}
+
+export function requireObjects(file: string, found: JsonObject[]): JsonObject[] {
+  if (!found.length) throw new ManifestError(file, undefined, 'holds no objects');
+  return found;
+}
+
+export async function readDefinitions(options: Options): Promise<JsonObject[]> {
   options.exclusive(INLINE, 'src');
   const src = options.text('src');
   if (src === undefined) return options.has(INLINE) ? parseLooseObjects([options.raw(INLINE)].flat(), INLINE) : [{}];
-  const found = await readLooseObjects(expandHome(src));
-  if (!found.length) throw new ManifestError(src, undefined, 'holds no objects');
-  return found;
+  return isUrl(src) ? download(src) : requireObjects(src, await readLooseObjects(expandPath(src)));
 }
 
 /** What a task is about. `kind` and `api_version` fill in for a definition that lacks them. */

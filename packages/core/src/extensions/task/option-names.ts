@@ -11,23 +11,16 @@ export const CONNECTION_PARAMETERS = [
   'client_key',
   'proxy',
   'no_proxy',
+  'proxy_headers',
+  'persist_config',
   'impersonate_user',
   'impersonate_groups',
 ];
 
-const SHARED = [
-  ...CONNECTION_PARAMETERS,
-  'kind',
-  'api_version',
-  'label_selectors',
-  'wait',
-  'wait_timeout',
-  'wait_sleep',
-  'wait_condition',
-  'wait_logs',
-  'hidden_fields',
-  'show_secret_values',
-];
+export const WAIT_OPTIONS = ['wait', 'wait_timeout', 'wait_sleep', 'wait_condition', 'wait_logs'];
+export const OUTPUT_OPTIONS = ['hidden_fields', 'show_secret_values'];
+
+const SHARED = [...CONNECTION_PARAMETERS, ...WAIT_OPTIONS, ...OUTPUT_OPTIONS, 'kind', 'api_version', 'label_selectors'];
 
 const TASK_OPTIONS = [
   ...SHARED,
@@ -47,7 +40,7 @@ const TASK_OPTIONS = [
   'debug',
 ];
 
-export const INFO_OPTIONS = [...SHARED, 'name', 'namespace', 'field_selectors'];
+export const INFO_OPTIONS = [...SHARED, 'name', 'namespace', 'field_selectors', 'metadata_only'];
 
 /** Other names by which Ansible has known an option. */
 export const OTHER_NAMES: Record<string, string> = {
@@ -62,11 +55,9 @@ export const OTHER_NAMES: Record<string, string> = {
   key_file: 'client_key',
 };
 
-/** Options of Ansible's `k8s` that are refused, and what to do instead. */
+/** Options of Ansible's `k8s` that need an action plugin, and what to do without one. */
 export const UNSUPPORTED: Record<string, string> = {
-  template: 'render it with `definition: "{{ lookup(\'template\', ...) }}"`',
-  persist_config: 'refreshed OIDC tokens are always saved, as kubectl does',
-  proxy_headers: "put the proxy's user and password in its URL",
+  template: 'use the collection perkind.core, or render it with `definition: "{{ lookup(\'template\', ...) }}"`',
 };
 
 export const OPTION_NAMES = new Set([...TASK_OPTIONS, ...Object.keys(OTHER_NAMES), ...Object.keys(UNSUPPORTED)]);

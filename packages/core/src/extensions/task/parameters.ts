@@ -1,16 +1,40 @@
+import { homedir } from 'node:os';
+import { parseLooseObjects } from '../../client/for-extensions.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { getOwn, isObject, setOwn, type JsonObject } from '../../util/json.ts';
 import { didYouMean } from '../../util/text.ts';
 import { OPTION_NAMES, OTHER_NAMES, UNSUPPORTED } from './option-names.ts';
 
 export const BOOLEAN_WORDS: Record<string, boolean> = {
-  true: true,
-  yes: true,
-  on: true,
-  false: false,
-  no: false,
-  off: false,
+  ...{ true: true, t: true, yes: true, y: true, on: true },
+  ...{ false: false, f: false, no: false, n: false, off: false },
 };
+
+/** A list may be given as one text, with commas. Those within a selector's `in (…)` do not count. */
+export const splitList = (text: string): string[] => text.split(/,(?![^(]*\))/);
+
+/** A mapping may be given as JSON, or as `key=value` pairs. */
+export function parseMapping(text: string): JsonObject | undefined {
+  if (text.trimStart().startsWith('{')) return parseLooseObjects([text], 'a mapping given as text')[0];
+  const pairs = text.split(/[\s,]+/).flatMap((pair) => (pair ? [/^([^=]+)=(.*)$/.exec(pair)] : []));
+  if (!pairs.length || pairs.includes(null)) return undefined;
+  return Object.fromEntries(pairs.map((pair) => [pair?.[1] ?? '', pair?.[2]]));
+}
+
+const isScalar = (value: unknown) => ['string', 'number', 'bigint'].includes(typeof value);
+
+function toMapping(value: unknown): JsonObject | undefined {
+  if (typeof value === 'string') return parseMapping(value);
+  return isObject(value) ? value : undefined;
+}
+
+export const expandPath = (path: string): string =>
+  path
+    .replaceAll(
+      /\$(?:(\w+)|\{(\w+)\})/g,
+      (whole, bare?: string, braced = '') => process.env[bare ?? String(braced)] ?? whole,
+    )
+    .replace(/^~(?=\/|$)/, homedir);
 
 /** Options as Ansible hands them over: a null is absent, and templating may have made any value a string. */
 export class Options {
@@ -39,9 +63,19 @@ export class Options {
   }
 
   text(name: string): string | undefined {
-    return this.#read(name, 'text', (value) =>
-      typeof value === 'string' || typeof value === 'number' ? `${value}` : undefined,
-    );
+    return this.#read(name, 'text', (value) => (isScalar(value) ? String(value) : undefined));
+  }
+
+  required(name: string): string {
+    const text = this.text(name);
+    if (!text) throw new ConfigError(`${this.#prefix}${name} is required`);
+    return text;
+  }
+
+  /** Ansible expands variables and `~` in a path. */
+  path(name: string): string | undefined {
+    const text = this.text(name);
+    return text && expandPath(text);
   }
 
   flag(name: string): boolean | undefined {
@@ -55,11 +89,17 @@ export class Options {
     );
   }
 
-  /** A list, or one text. */
   texts(name: string): string[] | undefined {
     return this.#read(name, 'a list of texts', (value) => {
-      const items = [value].flat();
-      return items.every((item) => typeof item === 'string') ? items : undefined;
+      const items = typeof value === 'string' ? splitList(value) : [value].flat();
+      return items.every(isScalar) ? items.map(String) : undefined;
+    });
+  }
+
+  mappings(name: string): JsonObject[] | undefined {
+    return this.#read(name, 'a list of mappings', (value) => {
+      const items = [value].flat().map(toMapping);
+      return items.every(isObject) ? items : undefined;
     });
   }
 
@@ -68,9 +108,7 @@ export class Options {
   }
 
   section(name: string, keys: string[]): Options | undefined {
-    const values = this.#read(name, `a mapping of ${keys.join(', ')}`, (value) =>
-      isObject(value) ? value : undefined,
-    );
+    const values = this.#read(name, `a mapping of ${keys.join(', ')}`, toMapping);
     const unknown = Object.keys(values ?? {}).find((key) => !keys.includes(key));
     if (unknown !== undefined)
       throw new ConfigError(
@@ -97,4 +135,19 @@ export function splitParameters(parameters: unknown): { options: JsonObject; fie
     setOwn(OPTION_NAMES.has(name) ? split.options : split.fields, name, value);
   }
   return split;
+}
+
+/** The options of a module that takes no fields. Each of `names` may be followed by its other names: `one|other`. */
+export function readParameters(module: string, parameters: unknown, names: string[]): Options {
+  const { options, fields } = splitParameters(parameters);
+  const spellings = new Map(names.flatMap((all) => all.split('|').map((one) => [one, all.split('|')[0] ?? one])));
+  const values: JsonObject = {};
+  for (const [given, value] of Object.entries({ ...options, ...fields })) {
+    const name = spellings.get(given);
+    if (!name)
+      throw new ConfigError(`${module} has no parameter "${given}"${didYouMean(given, [...spellings.keys()])}`);
+    if (name in values) throw new ConfigError(`${name} is given twice, under two of its names`);
+    values[name] = value;
+  }
+  return new Options(values);
 }

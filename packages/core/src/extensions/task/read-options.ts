@@ -14,10 +14,14 @@ function readWaitCondition(options: Options): WantedCondition | undefined {
   return { type, status, reason: condition.text('reason') };
 }
 
-export function readWaitOptions(options: Options, warn: (message: string) => void) {
-  const timeout = (options.number('wait_timeout') ?? 120) * 1000;
+export function readWaitOptions(
+  options: Options,
+  warn: (message: string) => void,
+  byDefault = { wait: false, seconds: 120 },
+) {
+  const timeout = (options.number('wait_timeout') ?? byDefault.seconds) * 1000;
   const condition = readWaitCondition(options);
-  const waits = options.flag('wait');
+  const waits = options.flag('wait') ?? byDefault.wait;
   if (condition && !waits) warn('wait_condition has no effect without `wait: true`');
   const pollInterval = Math.max(options.number('wait_sleep') ?? 5, 0.1) * 1000;
   return waits ? { timeout, pollInterval, condition, logs: options.flag('wait_logs') } : undefined;
@@ -53,7 +57,12 @@ export function readApplyOptions(options: Options, warn: (message: string) => vo
       onProblem: validate.flag('fail_on_error') ? 'fail' : 'warn',
     },
   };
-  return { applyOptions, fieldManager: onServer?.text('field_manager'), validateVersion: validate?.text('version') };
+  return {
+    applyOptions,
+    fieldManager: onServer?.text('field_manager'),
+    validateVersion: validate?.text('version'),
+    toleratesUnknownFields: validate?.flag('strict') === false || validate?.flag('fail_on_error') === false,
+  };
 }
 
 /** How a task makes objects absent. */

@@ -1,7 +1,8 @@
 import { toSnake } from '../../client/casing.ts';
-import { diffSides, snakeCase } from '../../client/for-extensions.ts';
+import { diffSides, snakeCase, WaitError } from '../../client/for-extensions.ts';
 import type { EnsureOptions, Kind, SetEntry } from '../../index.ts';
-import { withoutUndefined, type JsonObject } from '../../util/json.ts';
+import { ApiError } from '../../util/errors.ts';
+import { isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';
 import { describeTarget } from '../../util/text.ts';
 import type { Options } from './parameters.ts';
 import { createPresenter } from './present.ts';
@@ -13,10 +14,20 @@ interface Task {
   strategy: EnsureOptions['strategy'];
   diff: boolean | undefined;
   warnings: string[];
+  /** Whether the results say how long it took. */
+  waits?: boolean;
 }
 
+/** The phrase of the HTTP status, such as `Not Found`. */
+export const httpReason = (error: unknown): string | undefined =>
+  error instanceof ApiError ? process.getBuiltinModule('node:http').STATUS_CODES[error.code] : undefined;
+
+/** After a wait that failed, as it was last seen. */
+const lastSeen = ({ error, object }: SetEntry) =>
+  error instanceof WaitError && isObject(error.object) ? error.object : object;
+
 function taskMethod({ state, strategy }: Task, { action }: SetEntry): TaskEntry['method'] {
-  if (state === 'absent') return 'delete';
+  if (state === 'absent' || action === 'deleted') return 'delete';
   if (action === 'skipped' || action === 'failed') return undefined;
   if (strategy === 'apply' || strategy === 'client-apply') return 'apply';
   return action === 'created' ? 'create' : strategy === 'replace' ? 'replace' : 'update';
@@ -24,7 +35,8 @@ function taskMethod({ state, strategy }: Task, { action }: SetEntry): TaskEntry[
 
 /** Puts results in the form that Ansible's `k8s` returns. */
 export function createReporter(options: Options, task: Task) {
-  const presenter = createPresenter(options);
+  const presenter = createPresenter(options, (message) => task.warnings.push(message));
+  const started = performance.now();
   const isDebugged = options.flag('debug');
 
   function entryFor(entry: SetEntry): TaskEntry {
@@ -32,14 +44,15 @@ export function createReporter(options: Options, task: Task) {
     return withoutUndefined({
       changed: entry.changed,
       method: taskMethod(task, entry),
-      result: presenter.show(entry.object ?? {}),
+      result: presenter.show(lastSeen(entry) ?? {}),
+      duration: task.waits ? Math.floor((performance.now() - started) / 1000) : undefined,
       diff: sides && { before: presenter.hide(sides.before ?? {}), after: presenter.hide(sides.after ?? {}) },
       changes: isDebugged ? entry.diff.map(({ path }) => path) : undefined,
       msg:
         entry.action === 'skipped'
           ? (entry.warnings.at(-1) ?? `${describeTarget(entry)} is filtered out by label_selectors`)
           : undefined,
-      error: entry.error && { msg: entry.error.message },
+      error: entry.error && withoutUndefined({ msg: entry.error.message, reason: httpReason(entry.error) }),
     });
   }
 
@@ -62,9 +75,9 @@ export function createReporter(options: Options, task: Task) {
       const own: JsonObject = only && task.kind && name ? { [name]: toSnake(task.kind, only.result) } : {};
       return { ...own, ...(only ?? several(results)), warnings: collectWarnings(entries) };
     },
-    selection: (entries: SetEntry[]): TaskResult => ({
+    /** With `result.results`, however many there are. */
+    set: (entries: SetEntry[]): TaskResult => ({
       ...several(entries.map(entryFor)),
-      method: 'delete',
       warnings: collectWarnings(entries),
     }),
   };

@@ -1,27 +1,35 @@
-import { assertDescriptor } from '../../client/for-extensions.ts';
+import { assertDescriptor, SetError } from '../../client/for-extensions.ts';
 import { ObjectSet } from '../../client/object-set.ts';
-import type { Kind } from '../../index.ts';
-import { ConfigError } from '../../util/errors.ts';
-import { asObject, asText } from '../../util/json.ts';
+import type { Cluster, Kind } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
-import { deletesAll, selectedBy } from './absent.ts';
+import { asObject, asText, type JsonObject } from '../../util/json.ts';
+import { removeObjects } from './absent.ts';
 import { compose } from './compose.ts';
 import { withCluster } from './connection.ts';
 import { readTaskDefinitions } from './definitions.ts';
-import { refuseEmptyVariables, refuseIgnoredFields } from './empty-variables.ts';
 import { labelFilter } from './label-filter.ts';
+import { dropUnknownFields } from './lenient.ts';
+import type { CollectionContext } from './module-types.ts';
 import { Options, splitParameters } from './parameters.ts';
-import { readDeleteOptions, readWaitOptions, readApplyOptions } from './read-options.ts';
+import { readApplyOptions, readDeleteOptions, readWaitOptions } from './read-options.ts';
 import { createReporter } from './report.ts';
+import { ensureAndReview } from './reviews.ts';
 import type { TaskOptions, TaskResult } from './types.ts';
 
-export async function runTask(
+/** With an error, the result says what had been done by then. */
+export interface TaskOutcome {
+  result: TaskResult;
+  error?: SetError;
+}
+
+/** Ansible's `k8s`. The collection lets pass what kubernetes.core does, where the library and code fail. */
+export async function performTask(
   kind: Kind | undefined,
   parameters: unknown,
-  taskOptions: TaskOptions,
-): Promise<TaskResult> {
+  { cluster: connection, check, diff }: TaskOptions,
+  collection?: CollectionContext,
+): Promise<TaskOutcome> {
   if (kind) assertDescriptor(kind);
-  checkOptions('runTask', taskOptions, { cluster: true, check: FLAG, diff: FLAG });
   const { options: given, fields } = splitParameters(parameters);
   const options = new Options(given);
   const warnings: string[] = [];
@@ -31,55 +39,59 @@ export async function runTask(
   options.exclusive('name', 'generate_name', 'name' in fields && options.has('generate_name'));
   if (options.has('generate_name')) fields.metadata_generate_name = options.text('generate_name');
   const selectors = options.texts('label_selectors') ?? [];
-  const { applyOptions, fieldManager, validateVersion } = readApplyOptions(options, warn);
-  const { check } = taskOptions;
+  const { applyOptions, fieldManager, validateVersion, toleratesUnknownFields } = readApplyOptions(options, warn);
   const wait = readWaitOptions(options, warn);
-  const removal = {
-    ...readDeleteOptions(options),
-    appendHash: applyOptions.appendHash || undefined,
-    check,
-  };
-  const continueOnError = options.flag('continue_on_error');
-  const report = createReporter(options, {
-    kind,
-    state,
-    strategy: applyOptions.strategy,
-    diff: taskOptions.diff,
-    warnings,
-  });
+  const running = { wait, check, continueOnError: options.flag('continue_on_error') };
+  const removal = { ...readDeleteOptions(options), ...running, appendHash: applyOptions.appendHash || undefined };
+  const waits = Boolean(wait) && !check;
+  const report = createReporter(options, { kind, state, strategy: applyOptions.strategy, diff, warnings, waits });
   const definitions = await readTaskDefinitions(options, kind !== undefined, warn);
-
   const validate =
     validateVersion &&
-    (await (await import('./validate-version.ts')).validatorForVersion(validateVersion, applyOptions.validate));
+    (await (
+      await import('./validate-version.ts')
+    ).validatorForVersion(validateVersion, applyOptions.validate, collection && warn));
 
-  return withCluster(given, taskOptions.cluster, warn, async (cluster) => {
-    const resolving = { kind, casing: 'either', byOtherNames: true, fieldManager, onWarning: warn } as const;
+  async function run(cluster: Cluster): Promise<TaskResult> {
+    // The collection's schemas may be older than the cluster's, so they do not judge an object.
+    const knownKind = applyOptions.validate ? undefined : collection?.knownKind;
+    const resolving = { kind, knownKind, casing: 'either', byOtherNames: true, fieldManager, onWarning: warn } as const;
     const set = await ObjectSet.resolve(cluster, definitions, resolving);
     const matches = state === 'absent' ? undefined : labelFilter(selectors);
-    await set.rewrite(async (each) => {
+    await set.rewrite(async (each): Promise<JsonObject> => {
       const definition = kind ? each.object : { ...each.object, kind: each.kind.kind };
       each.target.name ??= asText(fields.name);
       const object = compose(each.kind, definition, fields, each.target, each.warn);
-      if (validate && matches?.(object)) await validate({ ...each, object });
-      return object;
+      if (!matches?.(object)) return object;
+      if (validate) await validate({ ...each, object });
+      return collection && toleratesUnknownFields ? dropUnknownFields({ ...each, object }) : object;
     });
-    if (state !== 'absent') {
-      const ensuring = { ...applyOptions, ...(validate && { validate: false }), wait, check, continueOnError };
-      const { results } = await set.ensure(
-        { ...ensuring, onlyIfExists: state === 'patched', assumeNamespaces: true },
-        matches,
+    if (matches) {
+      const how = { ...applyOptions, ...running, onlyIfExists: state === 'patched', assumeNamespaces: true };
+      return report.objects(
+        await ensureAndReview(cluster, set, { ...how, ...(validate && { validate: false }) }, matches),
       );
-      return report.objects(results);
     }
-    const all = deletesAll(options, set, warn);
-    const selects = all || selectors.length > 0;
-    refuseEmptyVariables(asObject(parameters), set.objects, selectors, selects);
-    if (all) refuseIgnoredFields(fields);
-    const removing = { ...removal, wait, continueOnError };
-    if (!selects) return report.objects((await set.remove(removing)).results);
-    if (removal.preconditions ?? removal.appendHash)
-      throw new ConfigError('preconditions and append_hash are about one object, not a selection');
-    return report.selection((await (await selectedBy(set, selectors, all)).remove(removing)).results);
-  });
+    const { entries, isSelection } = await removeObjects(
+      set,
+      { options, fields, parameters: asObject(parameters), mayLackName: collection !== undefined },
+      removal,
+      warn,
+    );
+    return isSelection ? { ...report.set(entries), method: 'delete' } : report.objects(entries);
+  }
+
+  try {
+    return { result: await withCluster(options, connection, warn, run) };
+  } catch (error) {
+    if (error instanceof SetError) return { result: report.objects(error.results), error };
+    throw error;
+  }
+}
+
+export async function runTask(kind: Kind | undefined, parameters: unknown, options: TaskOptions): Promise<TaskResult> {
+  checkOptions('runTask', options, { cluster: true, check: FLAG, diff: FLAG });
+  const { result, error } = await performTask(kind, parameters, options);
+  if (error) throw error;
+  return result;
 }

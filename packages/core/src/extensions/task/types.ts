@@ -24,6 +24,10 @@ export interface ConnectionParameters {
   /** @example 'http://proxy.example:3128' */
   proxy?: string;
   no_proxy?: string;
+  /** @example { proxy_basic_auth: 'user:password' } */
+  proxy_headers?: { proxy_basic_auth?: string; user_agent?: string };
+  /** Has no effect: a refreshed OIDC token is always saved, as kubectl does. */
+  persist_config?: boolean;
   impersonate_user?: string;
   impersonate_groups?: string[];
   /** The old name of `validate_certs`. */
@@ -54,7 +58,7 @@ export interface TaskParameters extends ConnectionParameters {
    */
   state?: 'present' | 'absent' | 'patched';
   /**
-   * A file that holds the definition.
+   * A file or URL that holds the definition.
    * @example 'deploy/app.yaml'
    */
   src?: string;
@@ -183,7 +187,9 @@ export interface TaskEntry {
   /** Why nothing was done. */
   msg?: string;
   /** With `continue_on_error`. */
-  error?: { msg: string };
+  error?: { msg: string; reason?: string };
+  /** With `wait`, the seconds that the task took. */
+  duration?: number;
 }
 
 export interface TaskResult extends TaskEntry {

@@ -7,14 +7,19 @@ import { ConfigError, ValidationError } from '../../util/errors.ts';
 import { describeTarget } from '../../util/text.ts';
 
 /** Validates against a bundled version of Kubernetes, whose schemas the build puts beside this code. */
-export async function validatorForVersion(version: string, options: EnsureOptions['validate']) {
+export async function validatorForVersion(
+  version: string,
+  options: EnsureOptions['validate'],
+  onMissing?: (message: string) => void,
+) {
   const { strict, onProblem } = typeof options === 'object' ? options : {};
   const minor = /^v?(\d+\.\d+)(\.\d+)?$/.exec(version)?.[1];
-  const text = await fs.promises.readFile(new URL(`kubernetes-${minor}.json`, import.meta.url), 'utf8').catch(() => {
-    throw new ConfigError(
-      `validate.version: no schemas of Kubernetes ${version} are bundled; leave it out to use the kind's own`,
-    );
-  });
+  const text = await fs.promises.readFile(new URL(`kubernetes-${minor}.json`, import.meta.url), 'utf8').catch(() => '');
+  if (!text) {
+    const missing = `validate.version: no schemas of Kubernetes ${version} are bundled`;
+    if (!onMissing) throw new ConfigError(`${missing}; leave it out to use the kind's own`);
+    return void onMissing(`${missing}, so the kind's own is used`);
+  }
   const { kinds, definitions } = JSON.parse(text) as Catalog;
   // One descriptor per kind, so that its validator is compiled once and not for each object.
   const compiled = new Map<string, Kind>();

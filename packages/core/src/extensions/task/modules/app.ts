@@ -1,0 +1,66 @@
+import { app, type DeployOptions } from '../../../app.ts';
+import { ObjectSet } from '../../../client/object-set.ts';
+import { ConfigError, SetError, type SetResult } from '../../../index.ts';
+import { compose } from '../compose.ts';
+import { readDefinitions } from '../definitions.ts';
+import { describeFailure } from '../failure.ts';
+import { OUTPUT_OPTIONS } from '../option-names.ts';
+import { createReporter } from '../report.ts';
+import { defineModule, type Context } from './context.ts';
+
+const NAMES = [
+  ...['name', 'namespace', 'state', 'resource_definition', 'src', 'revision', 'wait', 'wait_timeout', 'wait_logs'],
+  ...['rollback_on_failure', 'adopt', 'allow_data_loss', 'recreate', 'history_limit', ...OUTPUT_OPTIONS],
+];
+
+/** Read as `k8s` reads them. One that cannot be stays as it is, for the deploy to refuse, and is never taken for removed. */
+async function readObjects({ cluster, options, collection }: Context): Promise<object[]> {
+  if (!options.has('resource_definition') && !options.has('src'))
+    throw new ConfigError('definition, src or template is required');
+  const objects = await readDefinitions(options);
+  const composed = new Map<object, object>();
+  const set = await ObjectSet.resolve(cluster, objects, { knownKind: collection?.knownKind });
+  await set.rewrite(({ object, kind, target, warn }) => {
+    composed.set(object, compose(kind, object, {}, target, warn));
+    return object;
+  });
+  return objects.map((object) => composed.get(object) ?? object);
+}
+
+async function bringTo(state: string, context: Context): Promise<SetResult & { revision?: number }> {
+  const { cluster, options, parameters, check } = context;
+  if ('namespace' in parameters && !options.text('namespace'))
+    throw new ConfigError('namespace is empty: give it a value, or leave it out');
+  const application = app(cluster, { name: options.required('name'), namespace: options.text('namespace') });
+  const timeout = (options.number('wait_timeout') ?? 300) * 1000;
+  const shared = { check, timeout, wait: options.flag('wait'), allowDataLoss: options.flag('allow_data_loss') };
+  if (state === 'absent') return application.remove(shared);
+  const how: DeployOptions = {
+    ...shared,
+    logs: options.flag('wait_logs'),
+    rollbackOnFailure: options.flag('rollback_on_failure'),
+    adopt: options.texts('adopt'),
+    recreate: options.flag('recreate'),
+    historyLimit: options.number('history_limit'),
+  };
+  if (state === 'rolled_back') return application.rollback({ ...how, revision: options.number('revision') });
+  if (options.has('revision')) throw new ConfigError('revision is for `state: rolled_back`');
+  return application.deploy(await readObjects(context), how);
+}
+
+export const run = defineModule('k8s_app', NAMES, async (context) => {
+  const { options, diff, warnings } = context;
+  const state = options.choice('state', ['present', 'absent', 'rolled_back']) ?? 'present';
+  const reporter = createReporter(options, { kind: undefined, state, strategy: 'apply', diff, warnings });
+  function report({ results, changed }: Omit<SetResult, 'failed'>) {
+    const answer = reporter.set(results);
+    warnings.push(...answer.warnings);
+    return { ...answer, changed };
+  }
+  try {
+    const outcome = await bringTo(state, context);
+    return { ...report(outcome), revision: outcome.revision };
+  } catch (error) {
+    return describeFailure(error, error instanceof SetError ? report(error) : {});
+  }
+});

@@ -1,0 +1,65 @@
+import { describeConnection } from '../../../client/for-extensions.ts';
+import type { Cluster } from '../../../index.ts';
+import { errorMessage } from '../../../util/text.ts';
+import { VERSION } from '../../../util/version.ts';
+import { defineModule, type Context } from './context.ts';
+
+interface Group {
+  name: string;
+  versions: { groupVersion: string }[];
+  preferredVersion?: { groupVersion: string };
+}
+
+interface ApiResource {
+  name: string;
+  kind: string;
+  namespaced: boolean;
+  singularName?: string;
+  shortNames?: string[];
+  categories?: string[];
+}
+
+const CORE: Group = { name: '', versions: [{ groupVersion: 'v1' }], preferredVersion: { groupVersion: 'v1' } };
+
+export const listGroups = async (cluster: Cluster): Promise<Group[]> => [
+  CORE,
+  ...(await cluster.request<{ groups: Group[] }>('/apis')).groups,
+];
+
+export const readVersion = async (cluster: Cluster) => ({ kubernetes: await cluster.request('/version') });
+
+async function describeKinds({ cluster, warn }: Context, group: Group, apiVersion: string) {
+  const { resources } = await cluster
+    .request<{ resources: ApiResource[] | null }>(`/${group.name ? 'apis' : 'api'}/${apiVersion}`, { retries: 1 })
+    .catch((error: unknown) => ({ resources: void warn(errorMessage(error)) }));
+  const preferred = apiVersion === group.preferredVersion?.groupVersion;
+  const kinds = (resources ?? [])
+    .filter(({ name }) => !name.includes('/'))
+    .map(({ kind, name, namespaced, categories = [], shortNames = [], singularName }) => {
+      const names = { name, short_names: shortNames, singular_name: singularName || kind.toLowerCase() };
+      return [kind, { ...names, categories, namespaced, preferred }] as const;
+    });
+  return [apiVersion, Object.fromEntries(kinds)] as const;
+}
+
+// Nothing is cached, so invalidate_cache has nothing to do.
+export const run = defineModule('k8s_cluster_info', ['invalidate_cache'], async (context) => {
+  const { cluster } = context;
+  const reading = (await listGroups(cluster)).flatMap((group) =>
+    group.versions.map(({ groupVersion }) => describeKinds(context, group, groupVersion)),
+  );
+  const used = describeConnection(cluster);
+  return {
+    apis: Object.fromEntries(await Promise.all(reading)),
+    version: { client: VERSION, server: await readVersion(cluster) },
+    connection: {
+      host: cluster.server,
+      cert_file: used.clientCertificate ?? null,
+      ssl_ca_cert: used.certificateAuthority ?? null,
+      username: used.username ?? null,
+      password: null,
+      proxy: used.proxy || null,
+      verify_ssl: used.verifiesCertificate,
+    },
+  };
+});

@@ -1,0 +1,75 @@
+// What the modules other than k8s and k8s_info share.
+import { buildResult, diffSides, WaitError } from '../../../client/for-extensions.ts';
+import { ConflictError, type Cluster, type Kind } from '../../../index.ts';
+import { isObject, type JsonObject } from '../../../util/json.ts';
+import { withCluster } from '../connection.ts';
+import { describeFailure } from '../failure.ts';
+import { CONNECTION_PARAMETERS } from '../option-names.ts';
+import { readParameters, type Options } from '../parameters.ts';
+import { createPresenter, type Presenter } from '../present.ts';
+import type { ModuleOptions } from '../module-types.ts';
+
+const MOST_TRIES = 8;
+
+export interface Context extends ModuleOptions {
+  cluster: Cluster;
+  options: Options;
+  /** As they were given, nulls included. */
+  parameters: JsonObject;
+  presenter: Presenter;
+  warnings: string[];
+  warn: (message: string) => void;
+}
+
+/** A module that takes these parameters, besides those of the connection. */
+export const defineModule =
+  (name: string, names: string[], work: (context: Context) => Promise<object>) =>
+  async (parameters: JsonObject, moduleOptions: ModuleOptions): Promise<object> => {
+    const options = readParameters(name, parameters, [...CONNECTION_PARAMETERS, ...names]);
+    const warnings: string[] = [];
+    const warn = (message: string) => void warnings.push(message);
+    const context = {
+      ...moduleOptions,
+      options,
+      parameters,
+      warnings,
+      warn,
+      presenter: createPresenter(options, warn),
+    };
+    const answer = await withCluster(options, undefined, warn, (cluster) => work({ ...context, cluster }));
+    return { changed: false, ...answer, warnings: [...new Set(warnings)] };
+  };
+
+/** For work that reads an object, and writes on condition that it is still the same. */
+export async function retryOnConflict<Value>(work: () => Promise<Value>): Promise<Value> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof ConflictError) || tries === MOST_TRIES) throw error;
+    }
+  }
+}
+
+/** The answer for a write to one object. A wait that fails still reports the write. */
+export async function reportWrite(
+  { presenter, diff, check }: Context,
+  { kind, before, after }: { kind: Kind; before: JsonObject; after: JsonObject },
+  wait?: () => Promise<JsonObject>,
+): Promise<JsonObject> {
+  const outcome = buildResult(kind, before, after, []);
+  const sides = diffSides(outcome);
+  const shown = sides ? { before: presenter.hide(sides.before ?? {}), after: presenter.hide(sides.after ?? {}) } : {};
+  const done = { changed: outcome.changed, ...(diff && { diff: shown }) };
+  if (!wait || check) return { ...done, result: presenter.show(after) };
+
+  const started = performance.now();
+  const seen = (object: JsonObject) => ({
+    ...done,
+    result: presenter.show(object),
+    duration: Math.floor((performance.now() - started) / 1000),
+  });
+  return wait().then(seen, (error: unknown) =>
+    describeFailure(error, seen(error instanceof WaitError && isObject(error.object) ? error.object : after)),
+  );
+}
