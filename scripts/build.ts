@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
@@ -70,6 +70,8 @@ const [core] = await Promise.all([
     banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
   }),
 ]);
+cpSync('packages/ansible/collection', 'dist/collection', { recursive: true });
+cpSync('LICENSE', 'dist/collection/LICENSE');
 writeWithStableNames(core.metafile, core.outputFiles, 'packages/core/src');
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 execFileSync(process.execPath, [tsc, '--project', 'packages/core/tsconfig.build.json', '--noCheck'], {

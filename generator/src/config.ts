@@ -17,6 +17,7 @@ export interface Config {
   scope?: string;
   out?: string;
   ansible?: string;
+  collection?: string;
   layout?: Layout;
   strictTypes?: boolean;
 }
@@ -35,6 +36,7 @@ const properties: Record<keyof Config, object> = {
   scope: TEXT,
   out: TEXT,
   ansible: TEXT,
+  collection: TEXT,
 };
 
 export const OPTION_NAMES = Object.keys(properties) as (keyof Config)[];
@@ -50,6 +52,7 @@ export function mapPaths(config: Config, change: (path: string) => string): Conf
     kubeconfig: config.kubeconfig && change(config.kubeconfig),
     out: config.out && change(config.out),
     ansible: config.ansible && change(config.ansible),
+    collection: config.collection && change(config.collection),
   };
 }
 

@@ -1,9 +1,15 @@
 import { join, resolve } from 'node:path';
-import { generatedIn, LIBRARY_DESCRIPTOR, taskWarnings } from '@perkind/ansible';
+import {
+  COLLECTION_DESCRIPTOR,
+  COLLECTION_FOLDER,
+  generatedIn,
+  LIBRARY_DESCRIPTOR,
+  taskWarnings,
+} from '@perkind/ansible';
 import { ConfigError } from '@perkind/core';
 import { formatGroupKind } from '@perkind/core/spec';
 import { comparePackages, type SpecChange } from './diff/compare.ts';
-import { emitAnsible } from './emit/ansible.ts';
+import { emitAnsibleCollection, emitAnsibleLibrary } from './emit/ansible.ts';
 import { CASINGS, casingSubpath } from './emit/models.ts';
 import { emitPackages, packageFolder, type Layout } from './emit/packages.ts';
 import { customKindsIn, modelsModule } from './emit/symbols.ts';
@@ -17,6 +23,7 @@ import { loadSources, type SourceOptions, type Sources } from './sources/load.ts
 export interface GenerateOptions extends SourceOptions {
   out?: string | undefined;
   ansible?: string | undefined;
+  collection?: string | undefined;
   include?: string[] | undefined;
   scope?: string | undefined;
   layout?: Layout | undefined;
@@ -57,14 +64,19 @@ function isNeededBy(packages: KindPackage[], layout: Layout): (path: string) => 
 
 export async function generate(options: GenerateOptions): Promise<Generated> {
   const { out, ansible, include, scope = '@perkind', layout = 'flat', onProgress } = options;
-  if (!out && !ansible) throw new ConfigError('Say where to write, with --out DIR or --ansible DIR');
+  if (!out && !ansible && !options.collection)
+    throw new ConfigError('Say where to write, with --out DIR, --collection DIR or --ansible DIR');
   if (!/^@[a-z\d][a-z\d._-]*$/.test(scope))
     throw new ConfigError(`--scope ${scope} is no npm scope; it is "@" and a lower-case name, such as @acme`);
 
   const folder = out ? new GeneratedFolder(out, '.perkind.json') : undefined;
   const library = ansible ? new GeneratedFolder(ansible, '.perkind/files.json') : undefined;
+  const collection = options.collection
+    ? new GeneratedFolder(join(options.collection, COLLECTION_FOLDER), '.perkind/files.json')
+    : undefined;
   const earlier = folder ? earlierPackages(folder, PACKAGE_DESCRIPTOR) : [];
   const earlierInLibrary = library ? earlierPackages(library, LIBRARY_DESCRIPTOR) : [];
+  const earlierInCollection = collection ? earlierPackages(collection, COLLECTION_DESCRIPTOR) : [];
 
   const warnings: string[] = [];
   onProgress?.('Reading the spec');
@@ -86,14 +98,21 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
     const packages = [...plan.packages, ...keptPackages(earlierInLibrary, sources)];
     // A library that was checked out elsewhere is not stale for that.
     const place = (options.check && generatedIn(library.read('k8s'))) || resolve(ansible);
-    const files = emitAnsible(packages, place);
+    const files = emitAnsibleLibrary(packages, place);
     planners.push(() => library.reopen().updateTo(files));
+  }
+  if (collection) {
+    const files = emitAnsibleCollection(
+      [...plan.packages, ...keptPackages(earlierInCollection, sources)],
+      plan.definitions,
+    );
+    planners.push(() => collection.reopen().updateTo(files));
   }
   const planUpdates = () => planners.map((planner) => planner());
   const updates = options.check ? planUpdates() : await carryOut(planUpdates);
 
   const kinds = plan.packages.flatMap(({ versions }) => versions);
-  const before = folder ? earlier : earlierInLibrary;
+  const before = (folder && earlier) ?? (library ? earlierInLibrary : earlierInCollection);
   return {
     packages: plan.packages.length,
     changedFiles: updates.flatMap((update) =>
@@ -103,7 +122,7 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
     warnings: [
       ...warnings,
       ...namingWarnings(kinds),
-      ...(library ? taskWarnings(kinds) : []),
+      ...((library ?? collection) ? taskWarnings(kinds) : []),
       ...updates.flatMap((update) => update.warnings),
     ],
   };

@@ -1,15 +1,5 @@
-import type { Kind } from '@perkind/core';
 import { stringifyJson } from '@perkind/core/json';
-import { splitWords } from '@perkind/core/spec';
-
-/** Files by their path. */
-type Files = Map<string, string>;
-
-/** The versions of a kind, under the name of its package. */
-interface NamedKind {
-  name: string;
-  versions: Kind[];
-}
+import { nameKindModules, type Files, type NamedKind } from './kind-modules.ts';
 
 const GENERIC_MODULES = ['k8s', 'k8s_raw', 'openshift_raw', 'k8s_info'];
 const SUPPORT = '.perkind';
@@ -17,12 +7,7 @@ const SUPPORT = '.perkind';
 /** The package and the version of a descriptor in the library. */
 export const LIBRARY_DESCRIPTOR = /^\.perkind\/kinds\/(?<name>[^/]+)\/[^/]+\.json$/;
 
-/** OpenShift's operators and configuration reuse the names of its API kinds, such as Project and Build. */
-const isOpenShiftApi = ({ group }: Kind) => /^(?!config\.|operator\.)[^.]+\.openshift\.io$/.test(group);
-
 const NO_NODE = JSON.stringify({ failed: true, msg: 'perkind needs Node 22.19 or later, and found no node on PATH.' });
-
-const underscored = (name: string) => name.replaceAll(/\W/g, '_');
 
 /**
  * Ansible copies a module elsewhere before it runs it, so the module has to look for its library.
@@ -58,16 +43,9 @@ export const generatedIn = (module = ''): string | undefined =>
 export function emitLibrary(packages: NamedKind[], runtime: Files, folder: string): Files {
   const files: Files = new Map(GENERIC_MODULES.map((name) => [name, moduleText(name, undefined, folder)]));
   for (const [name, text] of runtime) files.set(`${SUPPORT}/runtime/${name}`, text);
-  for (const { name, versions } of packages) {
-    for (const kind of versions) {
-      const descriptor = `kinds/${name}/${kind.version}.json`;
-      const prefix = isOpenShiftApi(kind) ? 'openshift' : 'k8s';
-      const short = underscored(`${prefix}_${kind.version}_${splitWords(kind.kind).join('_')}`);
-      const module =
-        isOpenShiftApi(kind) && !files.has(short) ? short : underscored(`${prefix}_${kind.version}_${name}`);
-      files.set(`${SUPPORT}/${descriptor}`, `${stringifyJson(kind)}\n`);
-      files.set(module, moduleText(module, descriptor, folder));
-    }
+  for (const [module, { kind, descriptor }] of nameKindModules(packages)) {
+    files.set(`${SUPPORT}/kinds/${descriptor}`, `${stringifyJson(kind)}\n`);
+    files.set(module, moduleText(module, `kinds/${descriptor}`, folder));
   }
   return files;
 }

@@ -1,41 +1,77 @@
-import { runTask, SetError, type Kind, type TaskParameters } from '@perkind/core';
+// The runtime's entry point: `run` for a module of the library, and `serve` for the collection.
+import type { Kind, Target } from '@perkind/core';
 import { asObject, parseJson, stringifyJson } from '@perkind/core/json';
-import { runInfoTask } from '@perkind/core/task';
+import { runAnsibleModule, type BroughtFile } from '@perkind/core/task';
+import { kindKey, type KindIndex } from './kind-index.ts';
 
 // Imported as an ES module, it would load its lazy exports too.
 const fs = process.getBuiltinModule('node:fs');
 
-function readJson(file: string | URL): unknown {
+/** What the collection's plugins send. */
+interface Request {
+  module: string;
+  parameters: Record<string, unknown>;
+  check?: boolean;
+  diff?: boolean;
+  omit?: string;
+  files?: Record<string, (Omit<BroughtFile, 'content'> & { content: string })[]>;
+}
+
+function parse(text: string, name: string): unknown {
   try {
-    return parseJson(fs.readFileSync(file, 'utf8'));
-  } catch (error) {
+    return parseJson(text);
+  } catch {
     // The parser's message quotes the text, which holds credentials.
-    throw error instanceof SyntaxError ? new Error(`${String(file)} is not JSON`) : error;
+    throw new Error(`${name} is not JSON`);
   }
 }
 
-async function answer(module: string, descriptor: string | undefined): Promise<object> {
-  const file = process.argv[2];
-  if (!file) throw new Error(`${module} is an Ansible module, and takes the path of a JSON file of parameters`);
-  const given = asObject(readJson(file));
-  const parameters: TaskParameters = Object.fromEntries(
-    Object.entries(given).filter(([name]) => !name.startsWith('_ansible_')),
-  );
-  const options = { check: given._ansible_check_mode === true, diff: given._ansible_diff === true };
-  if (module === 'k8s_info') return runInfoTask(parameters);
-  if (!descriptor) return runTask({ ...parameters }, options);
-  return runTask(readJson(new URL(`../${descriptor}`, import.meta.url)) as Kind, parameters, options);
-}
+const readJson = (file: string | URL) => parse(fs.readFileSync(file, 'utf8'), String(file));
+const besideRuntime = (path: string) => new URL(`../${path}`, import.meta.url);
 
-function failure(error: unknown): object {
-  if (!(error instanceof SetError)) return { failed: true, changed: false, msg: (error as Error).message };
-  const msg = error.results.length === 1 ? (error.cause as Error).message : error.message;
-  return { failed: true, changed: error.changed, msg, warnings: error.results.flatMap(({ warnings }) => warnings) };
-}
-
-/** Runs a module by Ansible's JSON protocol. `descriptor` is the kind's file in the library, for a module of one kind. */
-export async function run(module: string, descriptor?: string): Promise<void> {
-  const result = await answer(module, descriptor).catch(failure);
+async function print(answer: () => Promise<object>): Promise<void> {
+  const result = await Promise.resolve()
+    .then(answer)
+    .catch((error: Error) => ({ failed: true, changed: false, msg: error.message }));
   process.stdout.write(`${stringifyJson(result)}\n`);
   if ('failed' in result) process.exitCode = 1;
 }
+
+/** Runs a module by Ansible's JSON protocol. `descriptor` is the kind's file in the library, for a module of one kind. */
+export const run = (module: string, descriptor?: string): Promise<void> =>
+  print(() => {
+    const file = process.argv[2];
+    if (!file) throw new Error(`${module} is an Ansible module, and takes the path of a JSON file of parameters`);
+    const given = asObject(readJson(file));
+    const parameters = Object.fromEntries(Object.entries(given).filter(([name]) => !name.startsWith('_ansible_')));
+    const kind = descriptor === undefined ? undefined : (readJson(besideRuntime(descriptor)) as Kind);
+    return runAnsibleModule(module, parameters, {
+      kind,
+      check: given._ansible_check_mode === true,
+      diff: given._ansible_diff === true,
+    });
+  });
+
+/** Only a module's own descriptor is brought to another host. */
+function readDescriptor(path: string | undefined): Kind | undefined {
+  const file = path === undefined ? undefined : besideRuntime(`kinds/${path}`);
+  return file && fs.existsSync(file) ? (readJson(file) as Kind) : undefined;
+}
+
+export const serve = (text: string): Promise<void> =>
+  print(() => {
+    const { module, parameters, check, diff, omit, files = {} } = parse(text, 'A parameter') as Request;
+    const index = readJson(besideRuntime('kinds/index.json')) as KindIndex;
+    const decoded = Object.entries(files).map(
+      ([name, list]) =>
+        [name, list.map((file) => ({ ...file, content: Buffer.from(file.content, 'base64') }))] as const,
+    );
+    const knownKind = (target: Target) => readDescriptor(index.builtIn[kindKey(target)]);
+    const collection = { files: Object.fromEntries(decoded), omit, knownKind };
+    return runAnsibleModule(module, parameters, {
+      kind: readDescriptor(index.modules[module]),
+      check,
+      diff,
+      collection,
+    });
+  });

@@ -25,7 +25,7 @@ export async function generateAndReport(options: GenerateFlags): Promise<string[
 
   printWarnings(warnings);
   if (changes?.length) print(`${renderChanges(changes, 'text')}\n`);
-  const where = [options.out, options.ansible].filter(Boolean).join(' and ');
+  const where = [options.out, options.collection, options.ansible].filter(Boolean).join(' and ');
   const what = `${packages} ${packages === 1 ? 'kind' : 'kinds'} in ${where}`;
   if (!changedFiles.length) print(`Up to date: ${what}.\n`);
   else if (!options.check) print(`Generated ${what}.\n`);
@@ -59,6 +59,7 @@ async function run(flags: GenerateFlags): Promise<void> {
 /** The flags that `generate` and `init` share. */
 export function withGenerateFlags(command: Command): Command {
   command
+    .option('--collection <dir>', 'where to write the Ansible collection, as ansible_collections/perkind/core')
     .option('--ansible <dir>', "where to write a playbook's library of modules")
     .option('--cluster', 'read the spec of the live cluster, CRDs and aggregated APIs included')
     .option(
