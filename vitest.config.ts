@@ -14,6 +14,7 @@ const SLOW = [
   'cli/applications',
   'app/corpus',
   'tasks/like-kubernetes-core',
+  'tasks/collection',
   'controller/operator',
   'formats/release',
   'cli/never-stricter',
