@@ -5,7 +5,8 @@ import { compare, timed } from '../measure.ts';
 export const ansible = () =>
   Arena.run((arena) => {
     const { items } = arena.configMaps(20);
-    timed([...PERKIND, 'generate', '--ansible', join(arena.plane.folder, 'library')]);
+    const into = (name: string) => join(arena.plane.folder, name);
+    timed([...PERKIND, 'generate', '--ansible', into('library'), '--collection', into('collections')]);
     const playing = (module: string) => () => {
       const namespace = arena.newNamespace();
       const tasks = items.map((definition) => ({ [module]: { namespace, definition } }));
@@ -16,8 +17,9 @@ export const ansible = () =>
       return sample;
     };
     compare('20 Ansible tasks', 3, {
-      k8s: playing('k8s'),
-      k8s_v1_config_map: playing('k8s_v1_config_map'),
+      'perkind.core.k8s': playing('perkind.core.k8s'),
+      'perkind.core.k8s_v1_config_map': playing('perkind.core.k8s_v1_config_map'),
+      "the library's k8s": playing('k8s'),
       'kubernetes.core.k8s': playing('kubernetes.core.k8s'),
     });
   });
