@@ -3,7 +3,8 @@ import { execFileSync } from 'node:child_process';
 
 const run = (...args: string[]) => execFileSync('pnpm', args, { stdio: 'inherit' });
 
-run('--silent', 'generate', '--check');
+const generate = ['dist/cli/perkind.js', 'generate', '--config', 'packages/perkind.config.json', '--check'];
+execFileSync(process.execPath, generate, { stdio: 'inherit' });
 run(
   'publish',
   '--recursive',
