@@ -151,6 +151,16 @@ onNode('copy', () => {
     );
   });
 
+  test('a large copy that is refused, at once or halfway, says why', { timeout: 60_000 }, async () => {
+    const large = join(folderWith({ large: randomBytes(80_000_000) }), 'large');
+    // Left to the runtime, about every second one would hang.
+    for (let round = 0; round < 8; round++) {
+      await expect(copyTo(t.cluster, box, large, '/tmp')).rejects.toThrow(/is a folder/);
+      await expect(copyTo(t.cluster, box, large, '/dev/shm/large')).rejects.toThrow(/No space left/);
+    }
+    expect(await sh('ls -A /dev/shm')).toBe('');
+  });
+
   test('a copy that is cut off is an error, and leaves what was there', async () => {
     const folder = folderWith({ large: randomBytes(80_000_000), 'to/large': 'old' });
     await sh('mkdir /tmp/cut && echo old > /tmp/cut/large && head -c 80000000 /dev/zero > /tmp/large');

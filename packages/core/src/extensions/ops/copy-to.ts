@@ -1,14 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, posix, relative } from 'node:path';
+import { Writable } from 'node:stream';
 import { ConfigError, type Cluster } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { errorMessage } from '../../util/text.ts';
 import { checkPaths, runCopy } from './copy.ts';
 import { findContainer } from './targets.ts';
-import type { CopyResult, CopyToOptions, PodTarget } from './types.ts';
+import type { CopyResult, CopyToOptions, ExecOptions, PodTarget } from './types.ts';
 
 // The paths are only ever arguments. Nothing reaches the destination before the archive's last entry has arrived.
+// A runtime can hang, or lose the exit code, when input is left unread. So the script asks for it, and reads it to its end.
 const RECEIVE = `to=$1 parent=$2 name=$3 last=$4 type=$5 modes=$6
 command -v tar >/dev/null || { echo tar >&2; exit 127; }
 if [ -d "$to" ]; then
@@ -21,7 +23,8 @@ mkdir -p "$parent" && mkdir "$stage" || exit
 trap 'chmod -R u+rwX "$stage"; rm -rf "$stage"' EXIT
 trap 'exit 1' HUP PIPE TERM
 [ "$modes" != -p ] || umask 0
-tar -xo "$modes" -f - -C "$stage" && [ -e "$stage/$last" ] || exit 1
+echo send
+tar -xo "$modes" -f - -C "$stage" && [ -e "$stage/$last" ] || { echo stop; cat >/dev/null; exit 1; }
 [ -d "$to" ] || { mv -f "$stage/$name" "$to"; exit; }
 for entry in "$stage/$name"/* "$stage/$name"/.[!.]* "$stage/$name"/..?*; do
   if [ -e "$entry" ] || [ -L "$entry" ]; then cp -PRpf "$entry" "$to/" || exit; fi
@@ -44,6 +47,27 @@ async function* archive(root: string, paths: string[], last: string): AsyncGener
   // A name that begins with "@" would be read as another archive.
   const entries = [...paths.map((path) => `./${relative(cwd, path)}`), new WriteEntry({ path: last, mode: 0o600 }, '')];
   yield* create({ cwd, noDirRecurse: true, strict: true, maxReadSize: 2 ** 19, jobs: 1 }, entries);
+}
+
+/** The streams for the script: the archive flows from its "send" to its "stop". */
+function whileAskedFor(chunks: AsyncIterable<Uint8Array>): Pick<ExecOptions, 'stdin' | 'stdout'> {
+  const asked = Promise.withResolvers<void>();
+  let said = '';
+  async function* stdin() {
+    await asked.promise;
+    for await (const chunk of chunks) {
+      if (said.includes('stop')) return;
+      yield chunk;
+    }
+  }
+  const stdout = new Writable({
+    write(bytes: Buffer, _, done) {
+      said = said.slice(-100) + bytes.toString();
+      asked.resolve();
+      done();
+    },
+  });
+  return { stdin: stdin(), stdout };
 }
 
 /**
@@ -81,6 +105,6 @@ export async function copyTo(
     preserve ? '-p' : '--no-same-permissions',
   ];
   const place = await findContainer(cluster, target, signal);
-  await runCopy(cluster, place, command, { signal, stdin: archive(root, paths, last) }, 'sh and tar');
+  await runCopy(cluster, place, command, { signal, ...whileAskedFor(archive(root, paths, last)) }, 'sh and tar');
   return { warnings: special.map((path) => `${path} is left out, as it is no file, folder or link`) };
 }
