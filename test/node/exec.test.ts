@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { PassThrough, Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ConnectionError, ForbiddenError } from '@perkind/core';
 import { exec } from '@perkind/core/ops';
 import { beforeAll, expect, test } from 'vitest';
@@ -43,7 +44,8 @@ onNode('exec', () => {
     ).toBe(0);
     expect((await sh('wc -c', { stdin: '' })).stdout.trim()).toBe('0');
     async function* endless() {
-      for (;;) yield 'line\n'.repeat(1000);
+      // Slowly, as containerd can hang on a command that leaves much input unread.
+      for (;;) yield await sleep(20, 'line\n');
     }
     expect(await sh('head -n 1', { stdin: endless() })).toMatchObject({ exitCode: 0, stdout: 'line\n' });
   });
