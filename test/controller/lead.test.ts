@@ -68,7 +68,8 @@ test('a Lease expires by how long it has been seen unchanged, whatever its clock
 test('a blip costs nothing; an outage aborts the passes before another leads, and it stands again', async () => {
   const [name, history] = [unique('lease'), []];
   const cluster = await proxy.connect();
-  const reconcile = (_, { signal }) => untilAborted(signal).then(() => {});
+  const { promise: finished, resolve: finish } = Promise.withResolvers();
+  const reconcile = (_, { signal }) => Promise.race([untilAborted(signal), finished]).then(() => {});
   const work = (signal) => control(cluster, Namespace, { signal, reconcile, drainTimeout: 600_000, log() {} });
   contend(cluster, history, { name, identity: 'a', leaseDuration: 4000, retryPeriod: 200 }, work);
   await expect.poll(() => history).toEqual(['a begins']);
@@ -82,6 +83,7 @@ test('a blip costs nothing; an outage aborts the passes before another leads, an
   proxy.reset();
   await second.stop();
   await expect.poll(() => history.slice(3)).toEqual(['b ends', 'a begins']);
+  finish();
 });
 
 test('a leader whose Lease is taken stops, and does not write over it', async () => {
