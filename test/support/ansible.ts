@@ -17,6 +17,7 @@ export const runAnsible = (folder, [program, ...args], { bin = '/usr/bin', ...en
       ANSIBLE_NOCOLOR: '1',
       ANSIBLE_LOCAL_TEMP: join(folder, '.tmp'),
       ANSIBLE_REMOTE_TEMP: join(folder, '.tmp'),
+      ANSIBLE_ASYNC_DIR: join(folder, '.async'),
       ANSIBLE_PYTHON_INTERPRETER: join(bin, 'python3'),
       PATH: `${dirname(process.execPath)}:${bin}:${process.env.PATH}`,
       ...env,

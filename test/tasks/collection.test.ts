@@ -206,7 +206,7 @@ describe.runIf(hasAnsible && canInstall).each(['2.14', '2.20'])('under ansible-c
     );
     expect(results).toMatchObject([
       { changed: true },
-      {},
+      { changed: true },
       { msg: [expect.stringMatching(/^made-\w+-\w{10}$/), results[2].msg[0]] },
       { failed: true, msg: expect.stringContaining('object.yml: no such file') },
       { failed: true, msg: expect.stringContaining('User "nobody" cannot') },
