@@ -90,10 +90,16 @@ const data = ({ result }) => result.data;
 const names = ({ resources }) => resources.map(({ metadata }) => metadata.name);
 const scaled = { kind: 'Deployment', api_version: 'apps/v1', name: 'scaled' };
 const replicas = ({ result }) => result.spec?.replicas;
-const revision = (container) => ({
-  ...withContainer('undone', container),
-  metadata: { name: 'undone', labels: { app: 'undone' } },
-});
+/** Under a label of its own, as kubernetes.core takes the ReplicaSets of others that have the same key. */
+function revision(container) {
+  const [{ spec, ...rest }, labels] = [withContainer('undone', container), { undone: 'yes' }];
+  const template = { ...spec.template, metadata: { labels } };
+  return {
+    ...rest,
+    metadata: { name: 'undone', labels },
+    spec: { ...spec, selector: { matchLabels: labels }, template },
+  };
+}
 const unhurried = { wait: false };
 
 const FILES = {
