@@ -2,11 +2,14 @@
 import type { WebSocket } from 'ws';
 import type { Output } from './types.ts';
 
-const FRAME_BYTES = 2 ** 17;
+const FRAME_BYTES = 2 ** 19;
+
+const sendFrame = (socket: WebSocket, frame: Buffer): Promise<void> =>
+  // A connection that has gone is reported by its closing.
+  new Promise((resolve) => socket.send(frame, () => resolve()));
 
 export const send = (socket: WebSocket, channel: number, bytes: Uint8Array): Promise<void> =>
-  // A connection that has gone is reported by its closing.
-  new Promise((resolve) => socket.send(Buffer.concat([Buffer.of(channel), bytes]), () => resolve()));
+  sendFrame(socket, Buffer.concat([Buffer.of(channel), bytes]));
 
 /** Sends no faster than the connection takes it, and stops reading once that has closed. */
 export async function sendAll(
@@ -14,10 +17,16 @@ export async function sendAll(
   channel: number,
   source: AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>,
 ) {
+  // One frame for all, as collecting a new one for each costs more than sending it.
+  let frame = Buffer.alloc(0);
   for await (const chunk of source) {
     const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
-    for (let at = 0; at < bytes.length && socket.readyState === socket.OPEN; at += FRAME_BYTES)
-      await send(socket, channel, bytes.subarray(at, at + FRAME_BYTES));
+    for (let at = 0; at < bytes.length && socket.readyState === socket.OPEN; at += FRAME_BYTES) {
+      const part = bytes.subarray(at, at + FRAME_BYTES);
+      if (frame.length <= part.length) frame = Buffer.alloc(1 + part.length, channel);
+      frame.set(part, 1);
+      await sendFrame(socket, frame.subarray(0, 1 + part.length));
+    }
     if (socket.readyState !== socket.OPEN) return;
   }
 }

@@ -34,7 +34,8 @@ async function downloadOnce(
   { signal }: CallOptions,
 ) {
   const { unpack } = await import('./unpack.ts');
-  const archive = new PassThrough({ highWaterMark: 2 ** 20 }).on('error', () => undefined);
+  // As objects, so that the chunks are not copied to be joined.
+  const archive = new PassThrough({ objectMode: true, highWaterMark: 32 }).on('error', () => undefined);
   const refused = new AbortController();
   const command = ['tar', '-cf', '-', '-C', folder, name];
   const sending = runCopy(
