@@ -18,6 +18,12 @@ const secret = (name) => ({
   stringData: { word: 'made-up-value' },
 });
 
+test('a module that does not exist is not taken for k8s', async () => {
+  const answer = await task('k8s_inf', { kind: 'ConfigMap', name: 'misspelt' });
+  expect(answer).toMatchObject({ failed: true, msg: expect.stringContaining('no module "k8s_inf"') });
+  expect(t.stored('configmap', 'misspelt')).toBeUndefined();
+});
+
 test('arguments are read as Ansible reads them', async () => {
   const given = {
     kind: 'ConfigMap',

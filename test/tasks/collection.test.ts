@@ -4,7 +4,7 @@ import { load } from 'js-yaml';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { hasAnsible, runAnsible, runPlaybook, runTasks } from '../support/ansible.ts';
 import { unique, useSharedCluster } from '../support/cluster.ts';
-import { canInstall, installNewestAnsible } from '../support/conda-forge.ts';
+import { canInstall, install, installNewestAnsible } from '../support/conda-forge.ts';
 import { contentsOf, ROOT, useFolders, writeFiles } from '../support/files.ts';
 import { configMap } from '../support/objects.ts';
 import { generate, succeeding } from '../support/processes.ts';
@@ -28,6 +28,18 @@ beforeAll(async () => {
   );
   rmSync(made, { recursive: true });
 });
+
+test.runIf(hasAnsible && canInstall)(
+  'under ansible-core 2.17, which names a task by its plugin, k8s_info only reads',
+  async () => {
+    const env = { ANSIBLE_COLLECTIONS_PATH: installed, bin: dirname(await install('ansible-core', '2.17', 'ansible')) };
+    const named = { kind: 'ConfigMap', name: unique('read'), namespace: t.namespace };
+    const tasks = [{ 'perkind.core.k8s_info': named }, { k8s_info: named, collections: ['perkind.core'] }];
+    const folder = folderWith({ 'playbook.yml': [{ hosts: 'all', gather_facts: false, tasks }] });
+    expect((await runPlaybook(folder, t.access, [], env)).stdout).toMatch(/ok=2 +changed=0 .*failed=0/);
+    expect(t.stored('configmap', named.name)).toBeUndefined();
+  },
+);
 
 test.runIf(hasAnsible)('it holds no path of the machine that made it', () => {
   const files = Object.entries(contentsOf(join(installed, 'ansible_collections/perkind')));

@@ -19,7 +19,7 @@ class ActionModule(ActionBase):
     def run(self, tmp=None, task_vars=None):
         self._supports_async = True
         super().run(tmp, task_vars)
-        module = (self._task.resolved_action or self._task.action).rpartition(".")[2]
+        module = self._module_name
         parameters = {**self._other_defaults(task_vars), **self._task.args}
         request = {
             "module": module,
@@ -40,6 +40,13 @@ class ActionModule(ActionBase):
             except ValueError as error:
                 raise AnsibleActionFail(f"command: {error}") from None
         return self._send(request, task_vars)
+
+    @property
+    def _module_name(self):
+        """Not the task's `resolved_action`, which in some versions of Ansible is this plugin's name."""
+        loader = self._shared_loader_obj.module_loader
+        found = loader.find_plugin_with_context(self._task.action, collection_list=self._task.collections)
+        return found.resolved_fqcn.rpartition(".")[2]
 
     @property
     def _is_local(self):

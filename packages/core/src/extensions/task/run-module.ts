@@ -1,3 +1,4 @@
+import { ConfigError } from '../../index.ts';
 import { getOwn, isList, isObject, mapValues, type JsonObject } from '../../util/json.ts';
 import { adviseInOptions } from './advice.ts';
 import { inlineFiles } from './brought-files.ts';
@@ -22,8 +23,11 @@ const loaded =
   async (parameters, options) =>
     (await load()).run(parameters, options);
 
-/** Any other name is `k8s`, or a module of one kind. */
+/** Any other name is a module of one kind. */
 const MODULES: Record<string, Module> = {
+  k8s,
+  k8s_raw: k8s,
+  openshift_raw: k8s,
   k8s_info: async (parameters, { collection }) =>
     (await import('./info.ts')).runInfoTask(parameters, collection !== undefined),
   k8s_service: service,
@@ -60,8 +64,9 @@ export async function runAnsibleModule(
   options: ModuleOptions = {},
 ): Promise<Record<string, unknown>> {
   const run = async () => {
-    const inlined = options.collection ? await inlineFiles(parameters, options.collection) : parameters;
-    return (getOwn(MODULES, name) ?? k8s)(inlined, options);
+    const module = options.kind ? k8s : getOwn(MODULES, name);
+    if (!module) throw new ConfigError(`There is no module ${JSON.stringify(name)}, and no kind was given for it`);
+    return module(options.collection ? await inlineFiles(parameters, options.collection) : parameters, options);
   };
   return reword(name, { ...(await run().catch(describeFailure)) });
 }
