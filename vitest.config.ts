@@ -49,8 +49,7 @@ export default defineConfig({
     reporters: [...configDefaults.reporters, ...(mustRunEverything ? [forbidSkips] : [])],
     testTimeout: 120_000,
     hookTimeout: 300_000,
-    // One more than the two cores it is made for, as a test spends much of its time waiting.
-    maxWorkers: 3,
+    maxWorkers: 2,
     sequence: { sequencer: LongestFirst },
     expect: { poll: { timeout: 30_000, interval: 100 } },
     projects: [
