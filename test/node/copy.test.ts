@@ -58,7 +58,7 @@ onNode('copy', () => {
       const names = [
         '-rf',
         'a b',
-        '$(reboot)',
+        '$(echo expanded)',
         "it's",
         'line\nbreak',
         '.hidden',
