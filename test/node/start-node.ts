@@ -99,7 +99,8 @@ const kubeletConfig = (folder: string) => ({
 export async function startNode(): Promise<ControlPlane> {
   const { PERKIND_NODE_FOLDER: folder = '', PERKIND_RUNTIME: runtime = '' } = process.env;
   assertConfined(readFileSync('/proc/self/mounts', 'utf8'));
-  const plane = await startControlPlane();
+  // The kubelet and the pods are not on loopback. Nothing else is in this network.
+  const plane = await startControlPlane({ apiServerFlags: ['--egress-selector-config-file='] });
   const env = {
     PATH: [dirname(plane.kubectl), `${runtime}/usr/bin`, `${runtime}/usr/sbin`, process.env.PATH].join(':'),
   };

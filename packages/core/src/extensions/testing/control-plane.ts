@@ -7,6 +7,7 @@ import { errorMessage } from '../../util/text.ts';
 import { sleep } from '../../util/time.ts';
 import { writeCredentials, writeKubeconfig } from './credentials.ts';
 import type { Daemon, TemporaryFolder } from './daemon.ts';
+import { EGRESS_PROXY, writeEgressConfiguration } from './egress.ts';
 
 const START_TIMEOUT = 120_000;
 const PORT_ATTEMPTS = 5;
@@ -44,6 +45,8 @@ export class ControlPlane {
       `--advertise-client-urls=${ETCD}`,
       '--listen-peer-urls=unix://etcd-peer.sock:0',
     ]);
+    this.#daemons.set('egress', this.#folder.startDaemon(process.execPath, ['-e', EGRESS_PROXY]));
+    const egressFlag = await writeEgressConfiguration(this.#folder.path);
     const { token, flags } = await writeCredentials(this.#folder.path);
     for (let attempt = 1; ; attempt++) {
       const port = await findFreePort();
@@ -58,7 +61,8 @@ export class ControlPlane {
         '--authorization-mode=RBAC',
         '--allow-privileged',
         '--kubelet-preferred-address-types=InternalIP',
-        // Webhooks and APIServices in test manifests then dial only loopback.
+        egressFlag,
+        // A test can then listen at a Service's address.
         '--service-cluster-ip-range=127.96.0.0/16',
         // With conda-forge's etcd, a watch with no resourceVersion would end in "Too large resource version".
         ...(this.#minor >= 32 ? ['--feature-gates=WatchList=false'] : []),
@@ -87,6 +91,8 @@ export class ControlPlane {
       '--kube-api-qps=200',
       '--kube-api-burst=400',
       ...(this.#minor <= 21 ? ['--port=0'] : []),
+      // These versions have clients for storage systems built in, which dial the address in a StorageClass.
+      ...(this.#minor >= 21 && this.#minor <= 25 ? ['--volume-host-cidr-denylist=0.0.0.0/0,::/0'] : []),
       ...moreFlags,
     ]);
     await this.#waitForPaths(daemon, ['/api/v1/namespaces/default/serviceaccounts/default']);
