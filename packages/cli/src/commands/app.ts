@@ -10,9 +10,10 @@ import { resourceName } from '../resource-name.ts';
 import { isDryRun, noLogsOption, withClusterFlags, withRunFlags, withWriteFlags } from '../set-flags.ts';
 import type { ClusterFlags, RunFlags } from '../set-flags.ts';
 import { runSet } from '../sets.ts';
-import { print, printTable, printToStderr } from '../terminal.ts';
+import { print, printTable, printToStderr, printWarnings } from '../terminal.ts';
 
-interface RollbackFlags extends RunFlags, Pick<RollbackOptions, 'adopt' | 'recreate' | 'allowDataLoss'> {}
+interface RollbackFlags
+  extends RunFlags, Pick<RollbackOptions, 'adopt' | 'recreate' | 'allowDataLoss' | 'historyLimit'> {}
 
 const withReadFlags = (command: Command) =>
   withClusterFlags(
@@ -33,8 +34,8 @@ async function show<Value>(
 
 const REVISION_COLUMNS = ['REVISION', 'STATUS', 'OBJECTS', 'TIME'];
 
-const revisionCells = (one: Revision | undefined) =>
-  one ? [String(one.revision), one.status, String(one.objects), one.time] : ['-', 'removed', '-', '-'];
+const revisionCells = (one: Revision | undefined, absence = 'removed') =>
+  one ? [String(one.revision), one.status, String(one.objects), one.time] : ['-', absence, '-', '-'];
 
 function statusRow(object: ObjectStatus): string[] {
   const { namespace = '-', ready, drifted, reason, error, diff } = object;
@@ -62,9 +63,14 @@ function list(flags: ClusterFlags & { allNamespaces?: boolean }): Promise<void> 
     flags,
     async (cluster) => (await import('@perkind/core/app')).listApps(cluster, { allNamespaces: flags.allNamespaces }),
     (apps) => {
-      const rows = apps.map(({ namespace, name, revision }) => [namespace, name, ...revisionCells(revision)]);
+      const rows = apps.map(({ namespace, name, revision, error }) => [
+        namespace,
+        name,
+        ...revisionCells(revision, error ? 'unreadable' : 'removed'),
+      ]);
       if (rows.length) printTable(['NAMESPACE', 'NAME', ...REVISION_COLUMNS], rows);
       else printToStderr('There are no applications.\n');
+      printWarnings(apps.flatMap(({ error }) => error ?? []));
     },
   );
 }
@@ -83,8 +89,18 @@ function history(name: string, flags: ClusterFlags): Promise<void> {
 
 async function rollback(name: string, revision: number | undefined, given: RollbackFlags): Promise<void> {
   const flags = { ...given, app: name };
-  const { adopt, recreate, allowDataLoss, wait, timeout, logs } = flags;
-  const chosen = { revision, adopt, recreate, allowDataLoss, wait, timeout, logs, check: isDryRun(flags) };
+  const { adopt, recreate, allowDataLoss, historyLimit, wait, timeout, logs } = flags;
+  const chosen = {
+    revision,
+    adopt,
+    recreate,
+    allowDataLoss,
+    historyLimit,
+    wait,
+    timeout,
+    logs,
+    check: isDryRun(flags),
+  };
   const run = await runSet(flags, 'Rolling back', async ({ cluster, options: { casing, ...options } }) =>
     (await openApp(cluster, name)).rollback({ ...options, ...chosen }),
   );
@@ -104,9 +120,10 @@ export function addApp(program: Command): void {
   );
   withReadFlags(about('history', 'list the kept revisions')).action(history);
   const rollingBack = withWriteFlags(about('rollback', 'deploy the objects of an earlier revision, as a new one'))
-    .argument('[revision]', 'which one (default: the last good one before the newest)', wholeNumber)
+    .argument('[revision]', 'which one (default: the last good one before the present objects)', wholeNumber)
     .addOption(noLogsOption())
     .option('--adopt <owner>', 'take objects back from another application (repeatable)', collect)
+    .option('--history-limit <count>', 'how many revisions to keep from now on', wholeNumber)
     .option('--recreate', 'delete and create an object whose immutable field must change')
     .option('--allow-data-loss', 'let it delete a Namespace, CRD, volume or claim');
   withRunFlags(rollingBack).action(rollback);

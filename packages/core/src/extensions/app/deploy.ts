@@ -7,6 +7,7 @@ import { conclude } from './outcome.ts';
 import { failForeign, warnOfHelmRecords } from './ownership.ts';
 import type { Leftover } from './prune-plan.ts';
 import { noSuchApp, RecordStore } from './record.ts';
+import { isHistorySettled } from './recording.ts';
 import { readRevision } from './revisions.ts';
 import { planLeftovers, rollOut, rollOutUnrecorded, writeOptions } from './roll-out.ts';
 import type { RollOut, RollOutOptions } from './roll-out.ts';
@@ -29,8 +30,7 @@ async function surveyOrRefuse(app: AppContext, objects: object[], options: Deplo
 async function findSettled(found: Survey, options: DeployOptions): Promise<Leftover[] | undefined> {
   const { record, declared, digest } = found;
   const current = currentWith(record.revisions, digest);
-  const { historyLimit = record.historyLimit } = options;
-  if (!current || historyLimit !== record.historyLimit || record.revisions.length > historyLimit) return undefined;
+  if (!current || !isHistorySettled(record, options)) return undefined;
   if (!declared.every(({ isApplied, isAdopted }) => isApplied && !isAdopted)) return undefined;
   const leftovers = await planLeftovers(found, current, options);
   return leftovers.every(({ action }) => action === 'retain') ? leftovers : undefined;

@@ -20,8 +20,8 @@ export function nextRevision(
   revisions: StoredRevision[],
   content: Pick<StoredRevision, 'digest' | 'fieldManager' | 'parts' | 'objects' | 'restores'>,
 ): StoredRevision {
-  const { revision = 0, digest, parts } = revisions.at(-1) ?? {};
-  const isRetry = digest === content.digest && parts === content.parts;
+  const { revision = 0, digest } = revisions.at(-1) ?? {};
+  const isRetry = digest === content.digest;
   return { revision: revision + Number(!isRetry), time: new Date().toISOString(), status: 'unfinished', ...content };
 }
 
@@ -39,9 +39,18 @@ export function trimHistory(revisions: StoredRevision[], limit: number) {
   return { kept, dropped };
 }
 
+/** The last good revision that does not have the newest one's objects, as one that a rollback restored does. */
+function goodBeforeNewest(revisions: StoredRevision[]): StoredRevision | undefined {
+  const newest = revisions.at(-1);
+  if (!newest || !isGood(newest)) return lastGood(revisions);
+  // A rollback under another field manager has another digest.
+  const present = [newest, revisions.find(({ revision }) => revision === newest.restores)].map((one) => one?.digest);
+  return lastGood(revisions.filter(({ digest }) => !present.includes(digest)));
+}
+
 export function findRollbackTarget({ name }: AppContext, revisions: StoredRevision[], wanted: number | undefined) {
   const found =
-    wanted === undefined ? lastGood(revisions.slice(0, -1)) : revisions.find(({ revision }) => revision === wanted);
+    wanted === undefined ? goodBeforeNewest(revisions) : revisions.find(({ revision }) => revision === wanted);
   if (found) return found;
   const lacking = wanted === undefined ? 'earlier good revision' : `revision ${wanted}`;
   const kept = revisions.map(({ revision, status }) => `${revision} (${status})`).join(', ') || 'none';

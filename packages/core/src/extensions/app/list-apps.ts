@@ -1,6 +1,7 @@
 import type { Cluster, Selection } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { ConfigError } from '../../util/errors.ts';
+import { errorMessage } from '../../util/text.ts';
 import { APPLYSET_ID, parentName, type AppContext } from './applyset.ts';
 import { toRevision } from './history.ts';
 import { checkName } from './options.ts';
@@ -36,10 +37,13 @@ export async function listApps(
   if (allNamespaces && options.namespace) throw new ConfigError('Give `namespace` or `allNamespaces`, not both');
   checkName('namespace', namespace);
   const records = await listRecords(cluster, allNamespaces ? undefined : namespace, APPLYSET_ID, signal);
-  return records.map(({ secret, ...names }) => ({
-    ...names,
-    revision: parseRecord(secret).revisions.map(toRevision).at(-1),
-  }));
+  return records.map(({ secret, ...names }) => {
+    try {
+      return { ...names, revision: parseRecord(secret).revisions.map(toRevision).at(-1) };
+    } catch (error) {
+      return { ...names, revision: undefined, error: errorMessage(error) };
+    }
+  });
 }
 
 /** `NAME` or `NAMESPACE/NAME`, if we may see its record. It is for a message, so no failure counts. */

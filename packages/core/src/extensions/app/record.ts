@@ -1,5 +1,5 @@
 import { ConfigError, ConflictError, NotFoundError } from '../../util/errors.ts';
-import { asObject, dig, isList } from '../../util/json.ts';
+import { asObject, dig, isList, isObject } from '../../util/json.ts';
 import { APPLYSET_ID, parentAnnotations, parentName, type AppContext } from './applyset.ts';
 import { deleteSecret, pack, readSecret, RECORD_TYPE, unpack, writeSecret, type Secret } from './secrets.ts';
 import type { Revision } from './types.ts';
@@ -35,6 +35,8 @@ export interface AppRecord {
   historyLimit: number;
   revisions: StoredRevision[];
   inventory: InventoryEntry[];
+  /** The Secrets of revisions that have left the history, while some of them may still be there. */
+  discarded?: string[] | undefined;
 }
 
 export const NO_RECORD: AppRecord = { historyLimit: 10, revisions: [], inventory: [] };
@@ -51,10 +53,12 @@ export function parseRecord({ metadata: { namespace, name }, data }: Secret): Ap
   }
   const format = Number(dig(record, 'format'));
   if (format > FORMAT) throw refusal(`this record has format ${format}, from a newer perkind; upgrade to use it`);
-  if (format !== FORMAT || !isList(dig(record, 'revisions')) || !isList(dig(record, 'inventory')))
-    throw refusal(damaged);
-  const { historyLimit, revisions, inventory } = record as AppRecord;
-  return { historyLimit, revisions, inventory };
+  const isWhole = [dig(record, 'revisions'), dig(record, 'inventory')].every(
+    (list) => isList(list) && list.every(isObject),
+  );
+  if (format !== FORMAT || !isWhole) throw refusal(damaged);
+  const { historyLimit, revisions, inventory, discarded } = record as AppRecord;
+  return { historyLimit, revisions, inventory, discarded };
 }
 
 export const noSuchApp = ({ name, namespace }: AppContext): NotFoundError =>

@@ -1,12 +1,12 @@
 import type { SetResult } from '../../index.ts';
 import { anySignal } from '../../util/time.ts';
 import { isOwnNamespace, type AppContext } from './applyset.ts';
+import { forgetHistory, forgetOrphans, hasOrphans } from './forget.ts';
 import { Lock, readLease } from './lock.ts';
 import { attempt, conclude, hasFailed, type Outcome } from './outcome.ts';
 import { planPrune, type Leftover } from './prune-plan.ts';
 import { prune } from './prune.ts';
 import { RecordStore } from './record.ts';
-import { deleteRevisions } from './revisions.ts';
 import type { RemoveAppOptions } from './types.ts';
 
 /** Gives what is left to delete: the namespace that has the lock, and takes the record along. */
@@ -16,7 +16,10 @@ async function removeUnderLock(app: AppContext, outcome: Outcome, given: RemoveA
   const options = { ...given, signal: anySignal(given.signal, lost) };
   const store = new RecordStore(app);
   const record = await store.read(options.signal);
-  if (!record) return [];
+  if (!record) {
+    await forgetOrphans(app, lost);
+    return [];
+  }
   const { now = [], last = [] } = Object.groupBy(await planPrune(app, record.inventory, undefined, options), (one) =>
     one.action === 'delete' && isOwnNamespace(app, one.entry) ? 'last' : 'now',
   );
@@ -26,11 +29,7 @@ async function removeUnderLock(app: AppContext, outcome: Outcome, given: RemoveA
 
   await attempt(outcome, async () => {
     if (hasFailed(outcome) || options.signal.aborted) return store.write({ ...record, inventory }, lost);
-    // If this is cut short, no later run counts on a revision that has lost a part.
-    const revisions = record.revisions.map((revision) => ({ ...revision, status: 'unfinished' as const }));
-    await store.write({ ...record, revisions, inventory }, lost);
-    await deleteRevisions(app, revisions, lost);
-    await (inventory.length ? store.write({ ...record, revisions: [], inventory }, lost) : store.delete(lost));
+    await forgetHistory(app, store, { ...record, inventory }, lost);
   });
   return hasFailed(outcome) ? [] : last;
 }
@@ -42,7 +41,8 @@ export async function remove(app: AppContext, options: RemoveAppOptions): Promis
   let last: Leftover[] = [];
   if (check) last = await planPrune(app, record?.inventory ?? [], undefined, options);
   // With a Lease and no record, a first deploy is beginning, or a removal was killed at its end.
-  else if (record ?? (await readLease(app, signal))) last = await removeUnderLock(app, outcome, options);
+  else if (record ?? (await readLease(app, signal)) ?? (await hasOrphans(app, signal)))
+    last = await removeUnderLock(app, outcome, options);
   outcome.results = outcome.results.concat((await prune(app, last, options)).results);
   return conclude(outcome, options);
 }

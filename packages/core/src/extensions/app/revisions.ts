@@ -1,17 +1,25 @@
 // The objects of each revision: one gzip stream, cut into as many Secrets as it needs.
-import { ConfigError, ConflictError } from '../../util/errors.ts';
+import { ConfigError, ConflictError, ForbiddenError } from '../../util/errors.ts';
 import { asList, dig } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import { parentName, type AppContext } from './applyset.ts';
 import type { StoredRevision } from './record.ts';
-import { deleteSecret, pack, readSecret, REVISION_TYPE, unpack, writeSecret } from './secrets.ts';
+import { deleteSecret, pack, readOwnSecret, readSecret, REVISION_TYPE, unpack, writeSecret } from './secrets.ts';
 
 const FORMAT = 1;
 /** A Secret holds 1 MiB. */
 const PART_BYTES = 900 * 2 ** 10;
 
-const partNames = ({ name }: AppContext, { revision, parts }: StoredRevision) =>
-  Array.from({ length: parts }, (_, index) => `${parentName(name)}.v${revision}.${index + 1}`);
+export const APP_LABEL = 'perkind.dev/app';
+
+export const partName = ({ name }: AppContext, revision: number, part: number): string =>
+  `${parentName(name)}.v${revision}.${part}`;
+
+export const partNames = (app: AppContext, { revision, parts }: StoredRevision): string[] =>
+  Array.from({ length: parts }, (_, index) => partName(app, revision, index + 1));
+
+export const isPartName = (app: AppContext, name: string): boolean =>
+  /^(.*)\.v\d+\.\d+$/.exec(name)?.[1] === parentName(app.name);
 
 export function packRevision(objects: WireObject[]): Buffer[] {
   const bytes = pack({ format: FORMAT, objects });
@@ -20,17 +28,35 @@ export function packRevision(objects: WireObject[]): Buffer[] {
   );
 }
 
+/** A quota's refusal, and how many Secrets would have to go. */
+export interface Shortage {
+  refusal: ForbiddenError;
+  lacking: number;
+}
+
+function toShortage(refusal: unknown, wanted: number): Shortage | undefined {
+  if (!(refusal instanceof ForbiddenError)) return undefined;
+  const [, used, limited] = /exceeded quota: .*, used: \S*=(\d+k?), limited: \S*=(\d+k?)/.exec(refusal.message) ?? [];
+  const count = (quantity: string) => Number(quantity.replace('k', '000'));
+  return used && limited ? { refusal, lacking: count(used) + wanted - count(limited) } : undefined;
+}
+
+/** Undefined once it is stored. */
 export async function writeRevision(app: AppContext, revision: StoredRevision, parts: Buffer[], signal: AbortSignal) {
   for (const [index, name] of partNames(app, revision).entries()) {
     const secret = { type: REVISION_TYPE, data: { part: parts[index]?.toString('base64') ?? '' } };
-    const metadata = { name, labels: { 'perkind.dev/app': app.name } };
-    await writeSecret(app, { ...secret, metadata }, signal).catch(async (error: unknown) => {
-      // An earlier try at this revision wrote it.
-      const old = error instanceof ConflictError && (await readSecret(app, name, REVISION_TYPE, signal));
-      if (!old) throw error;
-      await writeSecret(app, { ...secret, metadata: old.metadata }, signal);
-    });
+    try {
+      await writeSecret(app, { ...secret, metadata: { name, labels: { [APP_LABEL]: app.name } } }, signal);
+    } catch (error) {
+      // An earlier try at this revision may have written it. A full quota refuses before the server would notice.
+      const shortage = toShortage(error, parts.length - index);
+      const old = (shortage ?? error instanceof ConflictError) && (await readSecret(app, name, REVISION_TYPE, signal));
+      if (old) await writeSecret(app, { ...secret, metadata: old.metadata }, signal);
+      else if (shortage) return shortage;
+      else throw error;
+    }
   }
+  return undefined;
 }
 
 export async function readRevision(app: AppContext, revision: StoredRevision, signal: AbortSignal | undefined) {
@@ -53,9 +79,10 @@ export async function readRevision(app: AppContext, revision: StoredRevision, si
   return asList(dig(content, 'objects')) as WireObject[];
 }
 
-export async function deleteRevisions(app: AppContext, revisions: StoredRevision[], signal: AbortSignal) {
-  for (const name of revisions.flatMap((revision) => partNames(app, revision))) {
-    const secret = await readSecret(app, name, REVISION_TYPE, signal);
+/** The last goes first, so that what a killed run leaves can still be found by counting from 1. */
+export async function deleteParts(app: AppContext, names: string[], signal: AbortSignal) {
+  for (const name of names.filter((name) => isPartName(app, name)).reverse()) {
+    const secret = await readOwnSecret(app, name, REVISION_TYPE, signal);
     if (secret) await deleteSecret(app, secret, signal);
   }
 }

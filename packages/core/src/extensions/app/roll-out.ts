@@ -2,13 +2,12 @@
 import type { SetEntry } from '../../index.ts';
 import type { WireObject } from '../../util/object.ts';
 import { anySignal } from '../../util/time.ts';
-import { currentWith, nextRevision, trimHistory, withRevision } from './history.ts';
 import { attempt, hasFailed, type Outcome } from './outcome.ts';
 import { refuseForeign } from './ownership.ts';
 import { planPrune, type Leftover } from './prune-plan.ts';
 import { prune } from './prune.ts';
 import type { StoredRevision } from './record.ts';
-import { deleteRevisions, packRevision, writeRevision } from './revisions.ts';
+import { chooseRevision, historyAfter, Recording } from './recording.ts';
 import type { Survey } from './survey.ts';
 import type { DeployOptions } from './types.ts';
 
@@ -29,27 +28,6 @@ export const writeOptions = ({ app }: Survey, options: DeployOptions) => ({
     if (refusal) throw refusal;
   },
 });
-
-/** The revision that these objects are, with its parts if they are yet to be stored. */
-function chooseRevision({ record, declared, digest }: Survey, { restores }: RollOutOptions) {
-  const current = currentWith(record.revisions, digest);
-  if (current) return { revision: current };
-  const parts = packRevision(declared.map(({ object }) => object.desired));
-  const fieldManager = declared[0]?.object.fieldManager ?? '';
-  const content = {
-    digest,
-    fieldManager,
-    parts: parts.length,
-    objects: declared.length,
-    ...(restores && { restores }),
-  };
-  return { revision: nextRevision(record.revisions, content), parts };
-}
-
-function historyAfter({ record }: Survey, newest: StoredRevision, options: DeployOptions) {
-  const { historyLimit = record.historyLimit } = options;
-  return { historyLimit, ...trimHistory(withRevision(record.revisions, newest), historyLimit) };
-}
 
 /** What would become of the leftovers once `revision` has succeeded. */
 export function planLeftovers(found: Survey, revision: StoredRevision, options: DeployOptions): Promise<Leftover[]> {
@@ -74,7 +52,7 @@ export async function rollOutUnrecorded(
   options: RollOutOptions,
   settled?: Leftover[],
 ): Promise<RollOut> {
-  const { revision } = chooseRevision(found, options);
+  const revision = chooseRevision(found, options);
   const outcome: Outcome = { results: [], errors: [] };
   const isDeployed = await ensureDeclared(found, outcome, options);
   if (isDeployed) {
@@ -86,21 +64,11 @@ export async function rollOutUnrecorded(
 
 /** Under the lock. After an abort the records are still written, but not once the lock is `lost`. */
 export async function rollOut(found: Survey, given: RollOutOptions, lost: AbortSignal): Promise<RollOut> {
-  const { app, store, record, declared } = found;
+  const { app } = found;
   const options = { ...given, signal: anySignal(given.signal, lost) };
-  const { revision, parts } = chooseRevision(found, options);
+  const recording = await Recording.begin(found, options, lost);
+  const { revision } = recording;
   let { leftovers } = found;
-  const inventory = (hasSucceeded: boolean) => [
-    ...declared.map((one) => one.entry(revision.revision, hasSucceeded)),
-    ...leftovers,
-  ];
-
-  // Whatever is written from here on, a Secret of the revision too, the next run finds in the record.
-  await store.write(
-    { ...record, revisions: withRevision(record.revisions, revision), inventory: inventory(false) },
-    lost,
-  );
-  if (parts) await writeRevision(app, revision, parts, lost);
 
   const outcome: Outcome = { results: [], errors: [] };
   const isDeployed = await ensureDeclared(found, outcome, options);
@@ -112,13 +80,6 @@ export async function rollOut(found: Survey, given: RollOutOptions, lost: AbortS
     });
   }
 
-  await attempt(outcome, async () => {
-    lost.throwIfAborted();
-    // A repair that fails does not make a good revision bad.
-    const status = isDeployed || !parts ? 'deployed' : 'failed';
-    const { historyLimit, kept, dropped } = historyAfter(found, { ...revision, status }, options);
-    await deleteRevisions(app, dropped, lost);
-    await store.write({ historyLimit, revisions: kept, inventory: inventory(isDeployed) }, lost);
-  });
+  await attempt(outcome, () => recording.finish(isDeployed, leftovers));
   return { ...outcome, revision: revision.revision, isDeployed };
 }

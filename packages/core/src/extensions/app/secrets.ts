@@ -30,9 +30,25 @@ export function absentIfNotFound(error: unknown): undefined {
 const secretPath = ({ namespace }: AppContext, name?: string) =>
   `/api/v1/namespaces/${namespace}/secrets${name ? `/${name}` : ''}`;
 
+const getSecret = (app: AppContext, name: string, signal: AbortSignal | undefined) =>
+  app.cluster.request<Secret>(secretPath(app, name), { signal }).catch(absentIfNotFound);
+
+/** Takes a Secret of that name which is somebody else's for absent. */
+export async function readOwnSecret(app: AppContext, name: string, type: string, signal: AbortSignal | undefined) {
+  const secret = await getSecret(app, name, signal);
+  return secret?.type === type ? secret : undefined;
+}
+
+export async function listSecretNames(app: AppContext, type: string, labelSelector: string, signal?: AbortSignal) {
+  const query = { labelSelector, fieldSelector: `type=${type}` };
+  const accept = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1';
+  const { items } = await app.cluster.request<{ items: Secret[] | null }>(secretPath(app), { query, accept, signal });
+  return (items ?? []).map(({ metadata }) => metadata.name ?? '');
+}
+
 /** Refuses a Secret of that name which is somebody else's. */
 export async function readSecret(app: AppContext, name: string, type: string, signal: AbortSignal | undefined) {
-  const secret = await app.cluster.request<Secret>(secretPath(app, name), { signal }).catch(absentIfNotFound);
+  const secret = await getSecret(app, name, signal);
   if (!secret || secret.type === type) return secret;
   throw new ConflictError(
     { kind: 'Secret', namespace: app.namespace, name },

@@ -1,10 +1,11 @@
 import { judgeReadiness } from '../../client/for-extensions.ts';
 import type { SurveyedObject } from '../../client/surveyed-set.ts';
 import type { SetEntry } from '../../index.ts';
+import { ConfigError } from '../../util/errors.ts';
 import type { AppContext } from './applyset.ts';
 import { toRevision } from './history.ts';
 import { objectKey, toTarget } from './inventory.ts';
-import { noSuchApp, RecordStore } from './record.ts';
+import { noSuchApp, RecordStore, type StoredRevision } from './record.ts';
 import { readRevision } from './revisions.ts';
 import { writeOptions } from './roll-out.ts';
 import { survey } from './survey.ts';
@@ -19,14 +20,21 @@ function objectStatus(predicted: SetEntry, object: SurveyedObject | undefined): 
   return { ...toTarget(predicted), ready, reason: ready ? undefined : reason, ...drift };
 }
 
+/** An unfinished revision may not be stored whole. */
+const readIfStored = (app: AppContext, revision: StoredRevision, signal: AbortSignal | undefined) =>
+  readRevision(app, revision, signal).catch((error: unknown) => {
+    if (revision.status === 'unfinished' && error instanceof ConfigError) return undefined;
+    throw error;
+  });
+
 export async function status(app: AppContext, signal: AbortSignal | undefined): Promise<AppStatus> {
   const record = await new RecordStore(app).read(signal);
   if (!record) throw noSuchApp(app);
-  // An unfinished revision may not be stored whole.
   const revision = record.revisions.findLast(({ status }) => status !== 'unfinished') ?? record.revisions.at(-1);
   // The inventory's fingerprints are of the fields of whoever deployed it.
   const options = { check: true, continueOnError: true, signal, fieldManager: revision?.fieldManager };
-  const found = await survey(app, revision ? await readRevision(app, revision, signal) : [], options);
+  const stored = revision ? await readIfStored(app, revision, signal) : [];
+  const found = await survey(app, stored ?? [], options);
   const surveyed = new Map(found.set.objects.map((object) => [objectKey(object.target), object]));
   const { results } = await found.set.ensure(writeOptions(found, options));
   const objects = results.map((entry) => objectStatus(entry, surveyed.get(objectKey(entry))));
@@ -35,9 +43,9 @@ export async function status(app: AppContext, signal: AbortSignal | undefined): 
     name: app.name,
     namespace: app.namespace,
     revision: revision && toRevision(revision),
-    ready: objects.every(({ ready }) => ready),
+    ready: stored !== undefined && objects.every(({ ready }) => ready),
     drifted: objects.some(({ drifted }) => drifted),
     objects,
-    retained: found.leftovers.filter((entry) => !declared.has(objectKey(entry))).map(toTarget),
+    retained: found.leftovers.filter((entry) => stored && !declared.has(objectKey(entry))).map(toTarget),
   };
 }

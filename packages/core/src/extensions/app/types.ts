@@ -61,7 +61,7 @@ export interface DeployOptions
 }
 
 export interface RollbackOptions extends Omit<DeployOptions, 'appendHash' | 'casing'> {
-  /** @default the last good revision before the newest */
+  /** @default the last good revision before the present objects */
   revision?: number;
 }
 
@@ -89,8 +89,10 @@ export interface Revision {
 export interface AppSummary {
   name: string;
   namespace: string;
-  /** Undefined if it was removed, but for objects that hold data. */
+  /** Undefined if it was removed, but for objects that hold data, or if there is an `error`. */
   revision: Revision | undefined;
+  /** Why its record cannot be read. */
+  error?: string;
 }
 
 export interface ObjectStatus extends Target {
@@ -105,7 +107,7 @@ export interface ObjectStatus extends Target {
   error: string | undefined;
 }
 
-export interface AppStatus extends AppSummary {
+export interface AppStatus extends Omit<AppSummary, 'error'> {
   /** Whether every object is. */
   ready: boolean;
   /** Whether any object has. */

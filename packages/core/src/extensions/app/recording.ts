@@ -1,0 +1,175 @@
+// What a deploy writes to the records, before its first object and after its last. At whichever request it is killed,
+// the record names every Secret of a revision, and calls no revision good that lacks one.
+import { ForbiddenError } from '../../util/errors.ts';
+import { sleep } from '../../util/time.ts';
+import { currentWith, lastGood, nextRevision, trimHistory, withRevision } from './history.ts';
+import { findOrphans } from './orphans.ts';
+import type { AppRecord, InventoryEntry, StoredRevision } from './record.ts';
+import { deleteParts, packRevision, partNames, writeRevision, type Shortage } from './revisions.ts';
+import type { Survey } from './survey.ts';
+import type { DeployOptions } from './types.ts';
+
+type RecordingOptions = Pick<DeployOptions, 'historyLimit' | 'rollbackOnFailure' | 'signal'> & {
+  restores?: number | undefined;
+};
+
+/** A quota learns of a deletion some time after it. These are the waits for an earlier run's, and for one of our own. */
+const QUOTA_LAG = { earlier: 2000, own: 20_000 };
+const POLL_INTERVAL = 250;
+
+/** The revision that these objects are: the current one, or an unfinished one that has no parts yet. */
+export function chooseRevision({ record, declared, digest }: Survey, { restores }: RecordingOptions): StoredRevision {
+  const fieldManager = declared[0]?.object.fieldManager ?? '';
+  const content = { digest, fieldManager, parts: 0, objects: declared.length, ...(restores && { restores }) };
+  return currentWith(record.revisions, digest) ?? nextRevision(record.revisions, content);
+}
+
+export function historyAfter({ record }: Survey, newest: StoredRevision, options: RecordingOptions) {
+  const { historyLimit = record.historyLimit } = options;
+  return { historyLimit, ...trimHistory(withRevision(record.revisions, newest), historyLimit) };
+}
+
+/** Whether the records need no write, if the objects need none. */
+export const isHistorySettled = (record: AppRecord, { historyLimit = record.historyLimit }: RecordingOptions) =>
+  historyLimit === record.historyLimit && record.revisions.length <= historyLimit && !record.discarded?.length;
+
+/** One revision, from before its first write to after its last. It needs the lock, and stops once that is `lost`. */
+export class Recording {
+  readonly #found: Survey;
+  readonly #options: RecordingOptions;
+  readonly #lost: AbortSignal;
+  /** As it was last written. */
+  #record: AppRecord;
+  revision: StoredRevision;
+
+  private constructor(found: Survey, options: RecordingOptions, lost: AbortSignal) {
+    this.#found = found;
+    this.#options = options;
+    this.#lost = lost;
+    this.#record = found.record;
+    this.revision = chooseRevision(found, options);
+  }
+
+  /** Records every object that is about to be written, and stores the revision. If it throws, write none of them. */
+  static async begin(found: Survey, options: RecordingOptions, lost: AbortSignal): Promise<Recording> {
+    const recording = new Recording(found, options, lost);
+    await recording.#begin();
+    return recording;
+  }
+
+  /** Records the outcome and the `leftovers` that remain, and trims the history. */
+  async finish(isDeployed: boolean, leftovers: InventoryEntry[]): Promise<void> {
+    // A repair that fails does not make a good revision bad.
+    const status = isDeployed || this.revision.status === 'deployed' ? 'deployed' : 'failed';
+    const historyLimit = this.#historyLimit;
+    const { kept } = trimHistory(withRevision(this.#record.revisions, { ...this.revision, status }), historyLimit);
+    await this.#write({ historyLimit, revisions: kept, inventory: this.#inventory(isDeployed, leftovers) });
+    await this.#deleteDiscarded();
+    await this.#write({});
+  }
+
+  get #historyLimit(): number {
+    return this.#options.historyLimit ?? this.#found.record.historyLimit;
+  }
+
+  #inventory(hasSucceeded: boolean, leftovers: InventoryEntry[]): InventoryEntry[] {
+    return [...this.#found.declared.map((one) => one.entry(this.revision.revision, hasSucceeded)), ...leftovers];
+  }
+
+  async #begin(): Promise<void> {
+    const { app, record, declared, leftovers } = this.#found;
+    const isStored = this.revision.status === 'deployed';
+    const parts = isStored ? [] : packRevision(declared.map(({ object }) => object.desired));
+    if (!isStored) this.revision = { ...this.revision, parts: parts.length };
+
+    // What the limit drops whatever the outcome goes now, which makes room under a quota.
+    const all = withRevision(record.revisions, this.revision);
+    const { kept } = trimHistory(all, this.#historyLimit);
+    const revisions = all.filter((one) => kept.includes(one) || one.revision === this.#options.restores);
+    const orphans = record.revisions.length ? [] : await findOrphans(app, { mayGuess: false }, this.#lost);
+    await this.#write({ revisions, inventory: this.#inventory(false, leftovers) }, orphans);
+    const hasDeleted = this.#record.discarded !== undefined;
+    // `finish` tries again, and reports it.
+    await this.#deleteDiscarded().catch(() => undefined);
+    if (isStored) return;
+
+    try {
+      await this.#store(parts, hasDeleted ? QUOTA_LAG.own : QUOTA_LAG.earlier);
+    } catch (error) {
+      await this.#takeBack().catch(() => undefined);
+      throw error;
+    }
+  }
+
+  async #store(parts: Buffer[], patience: number): Promise<void> {
+    let shortage = await this.#storeWithin(parts, patience);
+    const given = shortage && this.#findRoom(shortage.lacking);
+    if (given) {
+      await this.#write({ revisions: this.#record.revisions.filter((one) => !given.includes(one)) });
+      await this.#deleteDiscarded();
+      shortage = await this.#storeWithin(parts, QUOTA_LAG.own);
+    }
+    if (!shortage) return;
+    const { target, status } = shortage.refusal;
+    const remedy = 'Raise the quota, or keep fewer revisions with --history-limit (historyLimit)';
+    const explanation = `${status.message}. Revision ${this.revision.revision} cannot be stored, so none of its objects was written. ${remedy}`;
+    throw new ForbiddenError(target, { ...status, code: 403 }, explanation);
+  }
+
+  async #storeWithin(parts: Buffer[], patience: number): Promise<Shortage | undefined> {
+    const givesUp = performance.now() + patience;
+    for (;;) {
+      const shortage = await writeRevision(this.#found.app, this.revision, parts, this.#lost);
+      if (!shortage || performance.now() > givesUp) return shortage;
+      await sleep(POLL_INTERVAL, this.#options.signal);
+    }
+  }
+
+  /** The revisions whose going frees that many Secrets, if there are enough that may go. */
+  #findRoom(lacking: number): StoredRevision[] | undefined {
+    const { restores, rollbackOnFailure } = this.#options;
+    const earlier = this.#record.revisions.slice(0, -1);
+    const good = lastGood(earlier);
+    const { dropped } = trimHistory([...earlier, { ...this.revision, status: 'deployed' }], this.#historyLimit);
+    const candidates = new Set([
+      // To get back matters more than to remember what failed.
+      ...earlier.filter(({ status }) => restores && status !== 'deployed'),
+      ...dropped.filter((one) => one !== good || !rollbackOnFailure),
+    ]);
+    const given: StoredRevision[] = [];
+    let freed = 0;
+    for (const one of [...candidates].sort((a, b) => Number(a === good) - Number(b === good))) {
+      given.push(one);
+      freed += one.parts;
+      if (freed >= lacking) return given;
+    }
+    return undefined;
+  }
+
+  /** No object was written, so the history need not tell of it. A first or a repeated try stays, as unfinished. */
+  async #takeBack(): Promise<void> {
+    const { record } = this.#found;
+    const revisions = this.#record.revisions.slice(0, -1);
+    if (!revisions.length || record.revisions.at(-1)?.revision === this.revision.revision) return;
+    await this.#write({ revisions, inventory: record.inventory });
+    await this.#deleteDiscarded();
+    await this.#write({});
+  }
+
+  /** The Secrets of a revision that this takes out of the history are listed as discarded. */
+  async #write(change: Partial<AppRecord>, orphans: string[] = []): Promise<void> {
+    const { app, store } = this.#found;
+    const namesIn = ({ revisions }: AppRecord) => revisions.flatMap((revision) => partNames(app, revision));
+    const next = { ...this.#record, ...change };
+    const known = new Set([...(next.discarded ?? []), ...orphans, ...namesIn(this.#record)]);
+    const discarded = [...known.difference(new Set(namesIn(next)))];
+    next.discarded = discarded.length ? discarded : undefined;
+    await store.write(next, this.#lost);
+    this.#record = next;
+  }
+
+  async #deleteDiscarded(): Promise<void> {
+    await deleteParts(this.#found.app, this.#record.discarded ?? [], this.#lost);
+    this.#record = { ...this.#record, discarded: undefined };
+  }
+}
