@@ -7,10 +7,30 @@ const SOURCE = ['{packages/core,packages/cli,packages/ansible,generator}/src/**/
 const CORE = 'packages/core/src';
 
 // Each folder of core may import those before it.
-const LAYERS = ['util', 'schema', 'spec', 'manifest', 'connection', 'api', 'readiness', 'apply', 'sets', 'client'];
+const LAYERS = [
+  'util',
+  'schema',
+  'spec',
+  'manifest',
+  'connection',
+  'api',
+  'readiness',
+  'gate',
+  'apply',
+  'sets',
+  'client',
+];
 const ENTRY_POINTS = ['index.ts', 'json.ts', 'manifest.ts', 'spec.ts'];
 // Each extension, with the others that it may use.
 const EXTENSIONS = { app: [], controller: [], ops: [], task: ['app', 'ops'], testing: [] };
+
+// A type, a comparison or a list of allowed values may name the method. Nothing else may.
+const DESTROYING_REQUESTS = [
+  ":not(TSLiteralType, BinaryExpression, ArrayExpression) > Literal[value='DELETE']",
+  "TemplateElement[value.raw='DELETE']",
+  "Property[key.name='subresource'] Literal[value='eviction']",
+  "Property[key.name='kind'] Literal[value='Eviction']",
+].map((selector) => ({ selector, message: 'Only gate/send.ts deletes or evicts. See docs/architecture.md.' }));
 
 const mayImport = (folder, allowed) => ({
   target: `${CORE}/${folder}`,
@@ -55,5 +75,10 @@ export default defineConfig(
       'import-x/no-relative-packages': 'error',
       'import-x/no-extraneous-dependencies': ['error', { devDependencies: false }],
     },
+  },
+  {
+    files: SOURCE,
+    ignores: ['**/*.test.ts', `${CORE}/gate/send.ts`],
+    rules: { 'no-restricted-syntax': ['error', ...DESTROYING_REQUESTS] },
   },
 );

@@ -2,7 +2,7 @@ import { readLines } from '../connection/exchange.ts';
 import { ConnectionError } from '../util/errors.ts';
 import { asText, dig } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import type { EvictOptions, LogOptions, Scale, Token, TokenOptions } from './types.ts';
+import type { LogOptions, Scale, Token, TokenOptions } from './types.ts';
 import { describeTarget, errorMessage } from '../util/text.ts';
 import type { Address, Call, Resource } from './resource.ts';
 
@@ -36,30 +36,6 @@ export async function* logLines(
       },
     );
   }
-}
-
-export async function evict(
-  resource: Resource,
-  address: Address,
-  { check, gracePeriodSeconds, preconditions }: EvictOptions,
-  call: Call,
-): Promise<void> {
-  resource.require('eviction');
-  const served = (await resource.session.discovery.read('/api/v1', undefined, call.signal))?.resources as
-    { name: string; version?: string }[] | undefined;
-  const version = served?.find(({ name }) => name === `${resource.kind.plural}/eviction`)?.version ?? 'v1';
-  const body = {
-    apiVersion: `policy/${version}`,
-    kind: 'Eviction',
-    metadata: address,
-    deleteOptions: { gracePeriodSeconds, preconditions },
-  };
-  // Here 429 is a disruption budget's answer, which is for the caller to act on.
-  await resource.send(
-    address,
-    { method: 'POST', subresource: 'eviction', body, query: { dryRun: check ? 'All' : undefined }, retries: 0 },
-    call,
-  );
 }
 
 export async function createToken(

@@ -6,7 +6,7 @@ import { formatGroupKind } from '../schema/kind.ts';
 import { describeTarget } from '../util/text.ts';
 import { create, dryRun, type Attempt } from './attempt.ts';
 import { overlay } from './client-strategies.ts';
-import { holdsData } from './holds-data.ts';
+import { holdsData } from '../gate/holds-data.ts';
 import { refuseLosingOwnRights } from './own-rights.ts';
 import { fitsAfterDelete, isOverQuota } from './quota.ts';
 

@@ -1,4 +1,5 @@
 import { saysImmutable } from '../api/status-errors.ts';
+import { NAMED, sendDelete } from '../gate/send.ts';
 import { backoff, sleep } from '../util/time.ts';
 import { ApiError, ConflictError, ConnectionError, InvalidError } from '../util/errors.ts';
 import { omit } from '../util/json.ts';
@@ -14,7 +15,6 @@ import { fieldsOwnedBy, isKubernetesOwn } from './managed-fields.ts';
 import { isOverQuota } from './quota.ts';
 import { predictCreated, refuseDataLoss, refuseDoomedCreate } from './recreate-checks.ts';
 import { RecreateError } from './recreate-error.ts';
-import { sendDelete } from './remove.ts';
 import { strategyFor } from './strategies.ts';
 
 /** About half a minute, for a quota, a port or an address to be given back. */
@@ -79,6 +79,7 @@ async function deleteAndCreate(attempt: Attempt, live: WireObject, old: WireObje
   const lost = (cause: unknown, restored = false) => new RecreateError(resource.target(address), live, cause, restored);
 
   await sendDelete(
+    NAMED,
     resource,
     address,
     { preconditions: { uid, ...(options.ifUnchanged && { resourceVersion }) } },
@@ -122,7 +123,7 @@ export async function recreate(given: Attempt, live: WireObject, refusal: unknow
   await refuseDoomedCreate(attempt, live, body);
   refuseDataLoss(attempt, live, refusal);
   if (options.check) {
-    await sendDelete(resource, address, { check: true, preconditions: { uid: live.metadata.uid } }, call);
+    await sendDelete(NAMED, resource, address, { check: true, preconditions: { uid: live.metadata.uid } }, call);
     return predictCreated(attempt, live, body);
   }
   call.signal?.throwIfAborted();

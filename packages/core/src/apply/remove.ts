@@ -1,4 +1,5 @@
-import { absentIfNotFound, type Address, type Call, type Resource } from '../api/resource.ts';
+import type { Address, Call, Resource } from '../api/resource.ts';
+import { NAMED, sendDelete, type Permit } from '../gate/send.ts';
 import { ConfigError, ConflictError, ForbiddenError, ValidationError } from '../util/errors.ts';
 import { asObject, asText, dig, isObject, withoutUndefined, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
@@ -14,28 +15,8 @@ import { checkStaleness, readFrom, type ReadFrom } from './staleness.ts';
 type Removal = Result<JsonObject | undefined>;
 
 export interface GuardedRemoveOptions extends RemoveOptions {
-  /** Asked of each state that is read. An object that it turns down is `skipped`. */
-  mayRemove?: (live: WireObject) => boolean;
-}
-
-/** Resolves to the server's answer, or to undefined if there was no such object. */
-export function sendDelete(
-  resource: Resource,
-  address: Address,
-  options: RemoveOptions,
-  call: Call,
-): Promise<WireObject | undefined> {
-  const { check, propagationPolicy = 'Background', gracePeriodSeconds, preconditions } = options;
-  resource.require('delete');
-  // With a body, the server reads dryRun from there and not from the query.
-  const body = { propagationPolicy, gracePeriodSeconds, preconditions, dryRun: check ? ['All'] : undefined };
-  const request = {
-    method: 'DELETE' as const,
-    body,
-    query: { dryRun: check ? 'All' : undefined },
-    repeatable: preconditions?.uid !== undefined,
-  };
-  return resource.request(address, request, call).catch(absentIfNotFound);
+  /** An object for which it no longer holds is `skipped`. Without one, the caller has named the object. */
+  permit?: Permit;
 }
 
 /** Without its namespace, a reference would name the default namespace's object. */
@@ -71,7 +52,7 @@ async function removeUnseen(
   options: RemoveOptions,
   call: Call,
 ): Promise<WireObject | undefined> {
-  const answer = await sendDelete(resource, address, options, call);
+  const answer = await sendDelete(NAMED, resource, address, options, call);
   if (answer?.kind !== 'Status') return answer;
   return {
     apiVersion: resource.apiVersion,
@@ -106,7 +87,7 @@ export async function removeAt(
     onUncertain: () => (mayHaveDeleted = true),
   };
   const removed = (object: WireObject | undefined) => buildResult(resource.kind, object, undefined, warnings);
-  const { ifUnchanged } = options;
+  const { ifUnchanged, permit = NAMED } = options;
   const asked = withoutUndefined({ ...(ifUnchanged && from), ...withoutUndefined(options.preconditions ?? {}) });
 
   let first: WireObject | undefined;
@@ -123,19 +104,13 @@ export async function removeAt(
     const hastens = (options.gracePeriodSeconds ?? Infinity) < Number(deletionGracePeriodSeconds);
     if (deletionTimestamp && !hastens)
       return mayHaveDeleted ? removed(first) : buildResult(resource.kind, live, live, warnings);
-    if (options.mayRemove?.(live) === false) return buildResult(resource.kind, live, live, warnings, 'skipped');
+    if (!permit.holdsFor(live)) return buildResult(resource.kind, live, live, warnings, 'skipped');
     const isGuarded = tries < GUARDED_TRIES && !asked.resourceVersion;
     try {
       const preconditions = { uid, ...(isGuarded && { resourceVersion }), ...asked };
-      if (
-        await sendDelete(
-          resource,
-          address,
-          { ...options, preconditions },
-          { ...call, known: listed ? undefined : { live } },
-        )
-      )
-        return removed(live);
+      const known = listed ? undefined : { live };
+      const answer = await sendDelete(permit, resource, address, { ...options, preconditions }, { ...call, known });
+      if (answer) return removed(live);
       break;
     } catch (error) {
       const failed = error instanceof ConflictError ? /UID|ResourceVersion/.exec(error.message)?.[0] : undefined;

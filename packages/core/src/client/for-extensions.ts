@@ -8,7 +8,7 @@ import type { Cluster } from './cluster-types.ts';
 
 export { builtIn, POD } from '../api/built-in.ts';
 export { buildResult, diffSides } from '../apply/diff.ts';
-export { holdsData } from '../apply/holds-data.ts';
+export { holdsData } from '../gate/holds-data.ts';
 export { redactIfSecret } from '../apply/redact.ts';
 export { isExemptBy } from '../connection/proxy.ts';
 export type { ConnectOptions } from '../connection/options.ts';

@@ -1,4 +1,5 @@
-import { createToken, evict, logLines, toScale } from '../api/subresources.ts';
+import { createToken, logLines, toScale } from '../api/subresources.ts';
+import { NAMED, sendEviction } from '../gate/send.ts';
 import type { CallOptions, Result } from '../api/types.ts';
 import { write } from '../api/write.ts';
 import { ensureStatus } from '../apply/ensure-status.ts';
@@ -88,7 +89,7 @@ export function subresourceMethods(context: KindContext): Subresources {
 
     evict: (ref, options = {}) =>
       context.run('evict', options, EVICT_OPTIONS, (resource, call) =>
-        evict(resource, resource.address(ref, call), options, call),
+        sendEviction(NAMED, resource, resource.address(ref, call), options, call),
       ),
 
     createToken: (ref, options = {}) =>

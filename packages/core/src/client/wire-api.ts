@@ -155,6 +155,6 @@ export class WireApi {
   /** Deletes that very object, unless `mayRemove` turns down its stored state. */
   remove(known: WireObject, mayRemove: (live: WireObject) => boolean, signal: AbortSignal): Promise<WireResult> {
     const { name, namespace } = known.metadata;
-    return removeAt(this.#resource, { name, namespace }, { mayRemove, signal }, [], known);
+    return removeAt(this.#resource, { name, namespace }, { permit: { holdsFor: mayRemove }, signal }, [], known);
   }
 }

@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import { givenTimeout, WaitError } from '../../client/for-extensions.ts';
+import { builtIn, givenTimeout, WaitError } from '../../client/for-extensions.ts';
 import { ConflictError, NotFoundError } from '../../util/errors.ts';
 import type { WireMetadata } from '../../util/object.ts';
 import { sleep } from '../../util/time.ts';
@@ -7,6 +7,7 @@ import { parentName, type AppContext } from './applyset.ts';
 import { absentIfNotFound } from './secrets.ts';
 import type { DeployOptions } from './types.ts';
 
+const LEASE = builtIn('coordination.k8s.io', 'Lease', []);
 const DEFAULT_TIMEOUT = 300_000;
 const POLL_INTERVAL = 250;
 
@@ -127,8 +128,11 @@ export class Lock implements AsyncDisposable {
     this.#released.abort();
     await this.#renewing;
     const { uid, resourceVersion } = this.#lease?.metadata ?? {};
-    const request = { method: 'DELETE', body: { preconditions: { uid, resourceVersion } }, signal: this.lost } as const;
-    await this.#app.cluster.request(leasePath(this.#app), request).catch(() => undefined);
+    const { namespace, name } = this.#target;
+    await this.#app.cluster
+      .api(LEASE)
+      .remove({ namespace, name }, { preconditions: { uid, resourceVersion }, signal: this.lost })
+      .catch(() => undefined);
     clearTimeout(this.#expiry);
   }
 }

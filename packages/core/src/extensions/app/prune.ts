@@ -47,7 +47,7 @@ function remove(app: AppContext, stored: StoredObject[], options: RemoveAppOptio
     wait: Boolean(options.wait) && { timeout: givenTimeout(options) },
     continueOnError: true,
     // It may have been taken over, or marked, since it was read.
-    mayRemove: (live: WireObject) => partOf(live) === app.id && !isKept(live),
+    permit: { holdsFor: (live: WireObject) => partOf(live) === app.id && !isKept(live) },
   });
 }
 

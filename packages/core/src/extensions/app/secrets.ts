@@ -1,9 +1,12 @@
 // The records are sent as they are, so that keeping them needs neither discovery nor a schema.
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { builtIn } from '../../client/for-extensions.ts';
 import { ConflictError, NotFoundError } from '../../util/errors.ts';
 import { parseJson, stringifyJson } from '../../util/json.ts';
 import type { WireMetadata } from '../../util/object.ts';
 import type { AppContext } from './applyset.ts';
+
+const SECRET = builtIn('', 'Secret', []);
 
 export const RECORD_TYPE = 'perkind.dev/app';
 export const REVISION_TYPE = 'perkind.dev/revision';
@@ -69,6 +72,6 @@ export function writeSecret(app: AppContext, secret: Secret, signal: AbortSignal
 }
 
 export async function deleteSecret(app: AppContext, { metadata }: Secret, signal: AbortSignal | undefined) {
-  const body = { preconditions: { uid: metadata.uid } };
-  await app.cluster.request(secretPath(app, metadata.name), { method: 'DELETE', body, signal }).catch(absentIfNotFound);
+  const { name = '', uid } = metadata;
+  await app.cluster.api(SECRET).remove({ name, namespace: app.namespace }, { preconditions: { uid }, signal });
 }

@@ -1,3 +1,4 @@
+import { POD } from '../../client/for-extensions.ts';
 import { ConflictError, NotFoundError, type Cluster, type WatchEvent } from '../../index.ts';
 import { errorMessage } from '../../util/text.ts';
 import { hasEnded, isCrashLooping, nextStatus, timestamp } from './pod-status.ts';
@@ -46,7 +47,7 @@ async function syncPod(cluster: Cluster, pod: Pod, allocateAddress: () => string
     return isCrashLooping(await cluster.request<Pod>(`${path}/status`, { method: 'PATCH', contentType, body }));
   }
   if (deletionTimestamp && deletionGracePeriodSeconds !== 0)
-    await cluster.request(path, { method: 'DELETE', body: { gracePeriodSeconds: 0, preconditions: { uid } } });
+    await cluster.api(POD).remove({ name, namespace }, { gracePeriodSeconds: 0, preconditions: { uid } });
   return false;
 }
 
