@@ -59,6 +59,7 @@ export class Recording {
 
   /** Records the outcome and the `leftovers` that remain, and trims the history. */
   async finish(isDeployed: boolean, leftovers: InventoryEntry[]): Promise<void> {
+    this.#lost.throwIfAborted();
     // A repair that fails does not make a good revision bad.
     const status = isDeployed || this.revision.status === 'deployed' ? 'deployed' : 'failed';
     const historyLimit = this.#historyLimit;
@@ -162,7 +163,8 @@ export class Recording {
     const namesIn = ({ revisions }: AppRecord) => revisions.flatMap((revision) => partNames(app, revision));
     const next = { ...this.#record, ...change };
     const known = new Set([...(next.discarded ?? []), ...orphans, ...namesIn(this.#record)]);
-    const discarded = [...known.difference(new Set(namesIn(next)))];
+    const needed = new Set(namesIn(next));
+    const discarded = [...known].filter((name) => !needed.has(name));
     next.discarded = discarded.length ? discarded : undefined;
     await store.write(next, this.#lost);
     this.#record = next;
