@@ -1,12 +1,12 @@
 import type { Address, Call, Resource } from '../api/resource.ts';
 import { NAMED, sendDelete, type Permit } from '../gate/send.ts';
-import { ConfigError, ConflictError, ForbiddenError, ValidationError } from '../util/errors.ts';
+import { ConfigError, ConflictError, ForbiddenError } from '../util/errors.ts';
 import { asObject, asText, dig, isObject, withoutUndefined, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { waitDeadline, gone, waitUntil, type Deadline } from '../readiness/wait.ts';
 import type { Result } from '../api/types.ts';
 import type { RemoveOptions } from './types.ts';
-import { didYouMean } from '../util/text.ts';
+import { refuseMisspeltNamespace } from '../util/reference.ts';
 import { prepareDesired } from './desired.ts';
 import { buildResult } from './diff.ts';
 import { isHashable } from './hash.ts';
@@ -19,25 +19,9 @@ export interface GuardedRemoveOptions extends RemoveOptions {
   permit?: Permit;
 }
 
-/** Without its namespace, a reference would name the default namespace's object. */
-function refuseMisspeltNamespace(resource: Resource, given: unknown): void {
-  const metadata = dig(given, 'metadata');
-  const ref = asObject(metadata ?? given);
-  if (!resource.kind.namespaced || ref.namespace) return;
-  const keys = [
-    ...Object.keys(ref).filter((key) => key !== 'namespace'),
-    ...(metadata && dig(given, 'namespace') && !resource.kind.custom ? ['namespace'] : []),
-  ];
-  const path = keys.find((key) => key === 'ns' || didYouMean(key, ['namespace']));
-  if (path === undefined) return;
-  throw new ValidationError(resource.target({ name: asText(ref.name) }), [
-    { path, message: `unknown field; did you mean "${metadata ? 'metadata.' : ''}namespace"?` },
-  ]);
-}
-
 /** The address of a reference, or of a whole object. */
 export function addressToRemove(resource: Resource, given: unknown, options: RemoveOptions, call: Call): Address {
-  refuseMisspeltNamespace(resource, given);
+  refuseMisspeltNamespace(resource.kind, given);
   if (isObject(dig(given, 'metadata')))
     return resource.address(prepareDesired(resource, given, options, call).metadata, call);
   if (options.appendHash && isHashable(resource.kind))

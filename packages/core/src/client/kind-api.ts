@@ -9,6 +9,7 @@ import type { Kind } from '../schema/kind.ts';
 import type { SetResult } from '../sets/types.ts';
 import { ConfigError } from '../util/errors.ts';
 import { dig, isObject, type JsonObject } from '../util/json.ts';
+import { checkReference } from '../util/reference.ts';
 import type { Methods } from './api-types.ts';
 import { waitShowing } from './casing.ts';
 import { KindContext, type Shown } from './kind-context.ts';
@@ -40,11 +41,12 @@ export function createKindApi(session: Session, kind: Kind): Methods<JsonObject>
         if (typeof change !== 'function')
           throw new ConfigError('update takes a reference, and a function that gives the new object');
         const changeWire = async (wire: JsonObject) => edge.toWire(await change(context.show(wire)));
-        return showResult(await update(resource, resource.address(ref, call), changeWire, options));
+        return showResult(await update(resource, context.addressToWrite(ref, call), changeWire, options));
       }),
 
     remove: (given, options = {}) =>
       context.run('remove', options, REMOVE_OPTIONS, async (resource) => {
+        checkReference(kind, given);
         const metadata = dig(given, 'metadata');
         const isWhole = isObject(metadata) && dig(given, 'kind') !== METADATA_KIND.kind;
         const wire = isWhole ? edge.toWire(given) : dig(edge.toWire({ metadata: metadata ?? given }), 'metadata');

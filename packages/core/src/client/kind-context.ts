@@ -1,10 +1,11 @@
-import { Resource, type Call } from '../api/resource.ts';
+import { Resource, type Address, type Call } from '../api/resource.ts';
 import type { Session } from '../api/session.ts';
 import type { CallOptions } from '../api/types.ts';
 import type { Kind } from '../schema/kind.ts';
 import type { Stored } from '../schema/stored.ts';
 import { checkOptions, type OptionTable } from '../util/check-options.ts';
-import type { JsonObject } from '../util/json.ts';
+import { asObject, type JsonObject } from '../util/json.ts';
+import { checkReference } from '../util/reference.ts';
 import { edgeFor, type CasingEdge } from './casing.ts';
 
 /** An object in the caller's casing. */
@@ -22,6 +23,12 @@ export class KindContext {
 
   show(wire: JsonObject): Shown {
     return this.edge.object(wire) as Shown;
+  }
+
+  /** Where a reference sends a write. */
+  addressToWrite(ref: unknown, call: Call): Address {
+    checkReference(this.resource.kind, ref);
+    return this.resource.address(asObject(ref), call);
   }
 
   /** Checks a call's options, and gives what its requests share. */

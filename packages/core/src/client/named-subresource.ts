@@ -28,7 +28,7 @@ export function namedSubresource(context: KindContext, subresource: string): Sub
     context.run(verb, options, verb === 'patch' ? PATCH_OPTIONS : FIELD_MANAGER_OPTIONS, async (resource, call) => {
       const query = writeQuery(resource, options.check);
       const answer = await resource.request(
-        resource.address(asObject(ref), call),
+        context.addressToWrite(ref, call),
         { ...request, subresource, query },
         call,
       );

@@ -4,6 +4,7 @@ import { conclude } from '../sets/member.ts';
 import { removeSelected, selectMembers } from '../sets/remove-all.ts';
 import type { RemoveMatchingOptions, SetResult } from '../sets/types.ts';
 import { checkOptions, FLAG } from '../util/check-options.ts';
+import { checkReference } from '../util/reference.ts';
 import type { Cluster, EnsureAllOptions, SetOptions } from './cluster-types.ts';
 import type { KindContext } from './kind-context.ts';
 import { ObjectSet } from './object-set.ts';
@@ -50,6 +51,7 @@ export async function removeMatching(
   options: RemoveMatchingOptions,
 ): Promise<SetResult> {
   checkOptions('removeMatching', options, { ...SELECTION_OPTIONS, ...DELETE_OPTIONS, all: FLAG });
+  checkReference(resource.kind, { namespace: options.namespace });
   const members = await selectMembers(resource, options);
   await removeSelected(members, options);
   return conclude(

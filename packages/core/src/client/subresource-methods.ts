@@ -57,7 +57,7 @@ export function subresourceMethods(context: KindContext): Subresources {
         context.run('status.ensure', options, STATUS_OPTIONS, async (resource, call) => {
           const wire = dig(context.edge.toWire({ status: fields }), 'status');
           return context.edge.result(
-            await ensureStatus(resource, resource.address(ref, call), wire, options),
+            await ensureStatus(resource, context.addressToWrite(ref, call), wire, options),
           ) as Result<Shown>;
         }),
     },
@@ -77,7 +77,7 @@ export function subresourceMethods(context: KindContext): Subresources {
             repeatable: true,
           };
           return toScale(
-            (await write(resource, resource.address(ref, call), { ...request, how: 'merge' }, call)).object,
+            (await write(resource, context.addressToWrite(ref, call), { ...request, how: 'merge' }, call)).object,
           );
         }),
     },
@@ -89,12 +89,12 @@ export function subresourceMethods(context: KindContext): Subresources {
 
     evict: (ref, options = {}) =>
       context.run('evict', options, EVICT_OPTIONS, (resource, call) =>
-        sendEviction(NAMED, resource, resource.address(ref, call), options, call),
+        sendEviction(NAMED, resource, context.addressToWrite(ref, call), options, call),
       ),
 
     createToken: (ref, options = {}) =>
       context.run('createToken', options, TOKEN_OPTIONS, (resource, call) =>
-        createToken(resource, resource.address(ref, call), options, call),
+        createToken(resource, context.addressToWrite(ref, call), options, call),
       ),
   };
 }

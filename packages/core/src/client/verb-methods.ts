@@ -38,7 +38,7 @@ export function verbMethods(context: KindContext, subresource?: string): Verbs {
         // A JSON patch can add to a list, and so must not be sent twice.
         const request = { body, subresource, check: options.check, repeatable: !isList(patch) };
         const types = type ? [type] : defaultPatchTypes(resource);
-        const { object } = await patchAs(types, resource, resource.address(ref, call), request, call);
+        const { object } = await patchAs(types, resource, context.addressToWrite(ref, call), request, call);
         if (!subresource) warnOfDroppedStatus(resource.target(object.metadata), dig(body, 'status'), object, call);
         return context.show(object);
       }),

@@ -6,7 +6,7 @@ import { ConfigError, type Cluster } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { errorMessage } from '../../util/text.ts';
 import { checkPaths, runCopy } from './copy.ts';
-import { findContainer } from './targets.ts';
+import { checkWriteTarget, findContainer } from './targets.ts';
 import type { CopyResult, CopyToOptions, ExecOptions, PodTarget } from './types.ts';
 
 // The paths are only ever arguments. Nothing reaches the destination before the archive's last entry has arrived.
@@ -82,6 +82,7 @@ export async function copyTo(
   options: CopyToOptions = {},
 ): Promise<CopyResult> {
   checkOptions('copyTo', options, { signal: true, preserve: FLAG });
+  checkWriteTarget(target);
   checkPaths('copyTo', [localPath, remotePath]);
   const { preserve = true, signal } = options;
   const { root, isFolder, paths, special } = await listSource(localPath).catch((cause: unknown) => {

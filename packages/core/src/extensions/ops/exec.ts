@@ -6,7 +6,7 @@ import { isList, parseJson } from '../../util/json.ts';
 import { describeTarget } from '../../util/text.ts';
 import { abortable, anySignal } from '../../util/time.ts';
 import { Outputs, send, sendAll } from './channels.ts';
-import { findContainer, podPath, toTarget, type Container } from './targets.ts';
+import { checkWriteTarget, findContainer, podPath, toTarget, type Container } from './targets.ts';
 import type { ExecOptions, ExecResult, Output, PodTarget, Terminal } from './types.ts';
 
 const CHANNELS = { stdin: 0, stdout: 1, stderr: 2, status: 3, resize: 4, close: 255 };
@@ -143,6 +143,7 @@ export async function exec(
   options: ExecOptions & { encoding?: 'utf8' | 'buffer' } = {},
 ): Promise<ExecResult<string | Uint8Array>> {
   checkOptions('exec', options, OPTIONS);
+  checkWriteTarget(target);
   if (!isList(command) || !command.length || !command.every((argument) => typeof argument === 'string'))
     throw new ConfigError("exec takes the command as a list of strings; for a shell, give ['sh', '-c', text]");
   const result = await run(cluster, await findContainer(cluster, target, options.signal), command, options);

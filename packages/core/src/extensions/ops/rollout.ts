@@ -7,7 +7,7 @@ import { asObject, dig, omit } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import { describeTarget } from '../../util/text.ts';
 import { patchAside } from './patch.ts';
-import { checkTarget, readTarget, toTarget } from './targets.ts';
+import { checkTarget, checkWriteTarget, readTarget, toTarget } from './targets.ts';
 import type { PodTarget, RolloutOptions, UndoOptions } from './types.ts';
 
 const OPTIONS = {
@@ -17,6 +17,7 @@ const OPTIONS = {
 const CHANGE_CAUSE = 'kubernetes.io/change-cause';
 
 async function readWorkload(call: string, cluster: Cluster, target: PodTarget, signal: AbortSignal | undefined) {
+  checkWriteTarget(target);
   const kind = checkTarget(target);
   if (!['Deployment', 'StatefulSet', 'DaemonSet'].includes(kind.kind))
     throw new ConfigError(`${call} is for the kinds Deployment, StatefulSet and DaemonSet, and not for a ${kind.kind}`);

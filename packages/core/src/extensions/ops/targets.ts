@@ -10,6 +10,7 @@ import {
 import { checkOptions } from '../../util/check-options.ts';
 import { readAnnotation } from '../../util/annotations.ts';
 import type { WireObject } from '../../util/object.ts';
+import { checkReference } from '../../util/reference.ts';
 import { describeTarget } from '../../util/text.ts';
 import type { PodTarget } from './types.ts';
 
@@ -37,6 +38,9 @@ export function checkTarget(target: PodTarget): Kind<KubernetesObject> {
     `A ${target.kind} has no pods; the target may be a ${[...SHORT_NAMES.keys()].map((one) => one.kind).join(', ')}`,
   );
 }
+
+/** For an operation that can change something. */
+export const checkWriteTarget = (target: PodTarget): void => checkReference(checkTarget(target), target);
 
 export const toTarget = ({ kind, metadata: { name, namespace } }: WireObject): Target => ({ kind, namespace, name });
 

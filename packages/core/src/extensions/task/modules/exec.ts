@@ -8,7 +8,7 @@ export const POD_OPTIONS = ['pod', 'namespace', 'container'];
 
 export const readPod = (options: Options): PodTarget => ({
   name: options.required('pod'),
-  namespace: options.text('namespace'),
+  namespace: options.text('namespace') || undefined,
   container: options.text('container') || undefined,
 });
 

@@ -8,7 +8,7 @@ const NAMES = ['kind', 'api_version', 'name', 'namespace', 'patch', ...WAIT_OPTI
 
 export const run = defineModule('k8s_json_patch', NAMES, async (context) => {
   const { cluster, options, check, warn } = context;
-  const ref = { name: options.required('name'), namespace: options.text('namespace') };
+  const ref = { name: options.required('name'), namespace: options.text('namespace') || undefined };
   const patch = options.mappings('patch') as JsonPatchOperation[] | undefined;
   if (!patch) throw new ConfigError('patch is required');
   const wait = readWaitOptions(options, warn);
