@@ -47,3 +47,23 @@ test('delete refuses an empty or impossible aim', async () => {
   }
   expect(t.kubectl(['delete', 'configmap', name, '-n', 'default'])).toContain('deleted');
 });
+
+test('so does all else that can delete, and its preview; a plain apply warns', async () => {
+  const name = unique('aimless');
+  const run = (args, metadata) =>
+    perkind([...args, '--kubeconfig', t.access.kubeconfig], { input: configMap(name, {}, metadata) });
+  for (const [args, code, metadata] of [
+    [['apply', '-f-', '--app', name, '-n', ''], 1],
+    [['apply', '-f-', '--app', name, '-n', t.namespace, '--context', ''], 1],
+    [['diff', '-f-', '--app', name, '--cluster', ''], 2],
+    [['apply', '-f-', '--recreate', '-n='], 1],
+    [['apply', '-f-', '--context='], 1, { annotations: { 'perkind.dev/recreate': 'true' } }],
+    [['app', 'rollback', name, '-n', ''], 1],
+  ])
+    expect(await run(args, metadata)).toMatchObject({ code, stderr: expect.stringMatching(/--\w+ is empty, so/) });
+  expect(t.stored('configmaps', '-A', `--field-selector=metadata.name=${name}`)?.items ?? []).toEqual([]);
+
+  const plain = await run(['apply', '-f-', '-n', '', '--context', ''], { namespace: t.namespace });
+  expect(plain).toMatchObject({ code: 0, stderr: expect.stringContaining('--context is empty') });
+  expect(t.stored('configmap', name)).toBeDefined();
+});

@@ -42,6 +42,22 @@ export const withConnectionFlags = (command: Command): Command =>
     .option('--as-uid <uid>', 'a uid to impersonate')
     .option('--request-timeout <duration>', 'the deadline of each request', duration);
 
+type AimFlags = ConnectionFlags & { cluster?: string };
+
+/** These say where a command acts. An empty one, as from an unset variable, falls back to the kubeconfig's choice. */
+const emptyAimFlags = (flags: AimFlags) =>
+  (['namespace', 'context', 'cluster', 'server', 'kubeconfig'] as const).filter((name) => flags[name] === '');
+
+/** For a command that can delete. */
+export function refuseEmptyAim(flags: AimFlags): void {
+  const [empty] = emptyAimFlags(flags);
+  if (empty)
+    throw new ConfigError(`--${empty} is empty, so nothing was deleted or written: give it a value, or leave it out`);
+}
+
+export const warnOfEmptyAim = (flags: AimFlags): void =>
+  printWarnings(emptyAimFlags(flags).map((name) => `--${name} is empty, and is taken as not given`));
+
 /** `entry` is a cluster entry of the kubeconfig. It is apart, as `--cluster` means something else to `generate`. */
 export function connectWith(flags: ConnectionFlags, entry?: string): Promise<Cluster> {
   const { kubeconfig, context, user, namespace, server, token, fieldManager, as, asGroup, asUid } = flags;

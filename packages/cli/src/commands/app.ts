@@ -2,7 +2,7 @@ import type { Cluster } from '@perkind/core';
 import type { AppStatus, ObjectStatus, Revision, RollbackOptions } from '@perkind/core/app';
 import { describeTarget } from '@perkind/core/manifest';
 import type { Command } from 'commander';
-import { connectWith } from '../connection.ts';
+import { connectWith, refuseEmptyAim } from '../connection.ts';
 import { collect, outputOption, toggle, wholeNumber } from '../flags.ts';
 import { openApp } from '../open-app.ts';
 import { printJson, reportActions } from '../report.ts';
@@ -88,6 +88,7 @@ function history(name: string, flags: ClusterFlags): Promise<void> {
 }
 
 async function rollback(name: string, revision: number | undefined, given: RollbackFlags): Promise<void> {
+  refuseEmptyAim(given);
   const flags = { ...given, app: name };
   const { adopt, recreate, allowDataLoss, historyLimit, wait, timeout, logs } = flags;
   const chosen = {

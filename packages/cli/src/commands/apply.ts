@@ -1,6 +1,7 @@
-import { ConfigError, type EnsureOptions } from '@perkind/core';
+import { ConfigError, type EnsureOptions, type KubernetesObject } from '@perkind/core';
 import type { DeployOptions } from '@perkind/core/app';
 import { Option, type Command } from 'commander';
+import { refuseEmptyAim, warnOfEmptyAim } from '../connection.ts';
 import { collect, wholeNumber } from '../flags.ts';
 import { openApp } from '../open-app.ts';
 import { reportActions, reportDiffs } from '../report.ts';
@@ -63,8 +64,11 @@ function checkAppFlags({ app, strategy = 'apply', rollbackOnFailure, historyLimi
     throw new ConfigError(`${rollbackOnFailure ? '--rollback-on-failure' : '--history-limit'} needs --app NAME`);
 }
 
+const asksToRecreate = ({ metadata }: KubernetesObject) => metadata?.annotations?.['perkind.dev/recreate'] === 'true';
+
 function ensureAll(flags: EnsureFlags) {
   checkAppFlags(flags);
+  if (flags.app !== undefined || flags.recreate) refuseEmptyAim(flags);
   const { conflicts, adopt, recreate, allowDataLoss, appendHash, validate = 'false', wait, timeout } = flags;
   const check = isDryRun(flags);
   const common = {
@@ -74,6 +78,8 @@ function ensureAll(flags: EnsureFlags) {
     logs: flags.logs,
   } satisfies DeployOptions;
   return runSet(flags, check ? 'Checking' : 'Applying', async ({ cluster, objects, options }) => {
+    if (objects.some(asksToRecreate)) refuseEmptyAim(flags);
+    warnOfEmptyAim(flags);
     const { app, strategy, rollbackOnFailure, historyLimit } = flags;
     if (app === undefined) return cluster.ensureAll(objects, { ...options, ...common, strategy });
     const deploying = { ...options, ...common, rollbackOnFailure, historyLimit };

@@ -1,5 +1,6 @@
 import { ConfigError } from '@perkind/core';
 import { Option, type Command } from 'commander';
+import { refuseEmptyAim } from '../connection.ts';
 import { toggle, wholeNumber, type FileFlags } from '../flags.ts';
 import { openApp } from '../open-app.ts';
 import { reportActions } from '../report.ts';
@@ -16,12 +17,9 @@ interface DeleteFlags extends RunFlags, Partial<FileFlags> {
   allowDataLoss?: boolean;
 }
 
-/** An empty flag would fall back to the kubeconfig's choice, and in an impossible namespace all would seem absent. */
 function checkAim(flags: DeleteFlags): void {
-  const empty = (['namespace', 'context', 'cluster', 'server', 'kubeconfig'] as const).find(
-    (name) => flags[name] === '',
-  );
-  if (empty) throw new ConfigError(`--${empty} is empty, so nothing was deleted: give it a value, or leave it out`);
+  refuseEmptyAim(flags);
+  // In an impossible namespace, all would seem absent.
   if (flags.namespace && !/^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/.test(flags.namespace)) {
     throw new ConfigError(
       `--namespace ${JSON.stringify(flags.namespace)} cannot exist: a namespace has up to 63 lower-case letters, digits and inner "-"`,
