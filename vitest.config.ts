@@ -15,6 +15,7 @@ const SLOW = [
   'app/corpus',
   'tasks/like-kubernetes-core',
   'tasks/collection',
+  'tasks/become',
   'controller/operator',
   'formats/release',
   'cli/never-stricter',

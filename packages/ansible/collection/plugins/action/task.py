@@ -9,10 +9,19 @@ from ansible.module_utils.parsing.convert_bool import boolean
 from ansible.plugins.action import ActionBase
 
 from ..module_utils.answer import read_answer
-from ..plugin_utils import launcher, templates
+from ..plugin_utils import launcher, templates, terminals
 
 # Ansible does not know that we belong to these, and a play that kept one must not lose its restricted account.
 OTHER_GROUPS = ("group/ansible.builtin.k8s", "group/kubernetes.core.k8s")
+
+
+def as_data(answer):
+    """What the cluster holds must never be taken for a template."""
+    if templates.MARKS_TEMPLATES:
+        return answer
+    from ansible.utils.unsafe_proxy import wrap_var
+
+    return wrap_var(answer)
 
 
 class ActionModule(ActionBase):
@@ -93,25 +102,27 @@ class ActionModule(ActionBase):
             request["files"][name] = [launcher.brought(path, content, is_fallback=is_plain)]
 
     def _send(self, request, task_vars):
-        become = self._connection.become
+        connection = self._connection
         command = launcher.command(self._task.delegate_to or task_vars.get("inventory_hostname"))
         if "://" in str(request["parameters"].get("src")):
             command = "export NODE_USE_ENV_PROXY=1; " + command
-        stdin = launcher.stdin_for(request, brings_runtime=not self._is_local or bool(become))
+        brings_runtime = not self._is_local or bool(connection.become)
 
-        has_stdin = self._connection.has_pipelining and not (become and become.name == "su")
-        if self._task.async_val or not has_stdin:
-            arguments = {"command": command, "stdin": stdin}
-            is_async = bool(self._task.async_val)
-            name = "perkind.core." + request["module"]
-            return self._execute_module(module_name=name, module_args=arguments, task_vars=task_vars, wrap_async=is_async)
+        has_stdin = connection.has_pipelining and not terminals.is_needed(connection, self._is_pipelining_enabled("new"))
+        if has_stdin and not self._task.async_val:
+            line = f"{self._compute_environment_string()} /bin/sh -c {shlex.quote(command)}"
+            done = self._low_level_execute_command(line, in_data=launcher.stdin_for(request, brings_runtime).encode())
+            if not terminals.was_missed(done):
+                return as_data(read_answer(done["rc"], done["stdout"], done["stderr"]))
+        return self._send_as_module(command, request, brings_runtime, task_vars)
 
-        line = f"{self._compute_environment_string()} /bin/sh -c {shlex.quote(command)}"
-        done = self._low_level_execute_command(line, in_data=stdin.encode())
-        answer = read_answer(done["rc"], done["stdout"], done["stderr"])
-        if templates.MARKS_TEMPLATES:
-            return answer
-        # What the cluster holds must never be taken for a template.
-        from ansible.utils.unsafe_proxy import wrap_var
-
-        return wrap_var(answer)
+    def _send_as_module(self, command, request, brings_runtime, task_vars):
+        """Ansible may write a module's arguments to a file, but not its environment. So the key goes there."""
+        key = os.urandom(32)
+        self._task.environment = [*(self._task.environment or []), {"PERKIND_REQUEST_KEY": key.hex()}]
+        return self._execute_module(
+            module_name="perkind.core." + request["module"],
+            module_args={"command": command, "stdin": launcher.stdin_for(request, brings_runtime, key)},
+            task_vars=task_vars,
+            wrap_async=bool(self._task.async_val),
+        )

@@ -9,7 +9,8 @@ process.stdin.on('end', () => {
   }
   var [fs, path, os, url] = ['fs', 'path', 'os', 'url'].map((name) => process.getBuiltinModule(name));
   var [runtime, request] = chunks.join('').split('\n');
-  var { folder, files } = JSON.parse(runtime);
+  var { folder, files, isSealed } = JSON.parse(runtime);
+  if (isSealed) request = unseal(Buffer.from(request, 'base64'));
   if (files) {
     folder = fs.mkdtempSync(path.join(os.tmpdir(), 'perkind-'));
     process.on('exit', () => fs.rmSync(folder, { recursive: true, force: true }));
@@ -21,3 +22,11 @@ process.stdin.on('end', () => {
   }
   import(url.pathToFileURL(path.join(folder, 'runtime/module.mjs'))).then(({ serve }) => serve(request));
 });
+
+function unseal(sealed) {
+  var key = Buffer.from(process.env.PERKIND_REQUEST_KEY, 'hex');
+  delete process.env.PERKIND_REQUEST_KEY;
+  var decipher = process.getBuiltinModule('crypto').createDecipheriv('aes-256-gcm', key, sealed.subarray(0, 12));
+  decipher.setAuthTag(sealed.subarray(-16));
+  return Buffer.concat([decipher.update(sealed.subarray(12, -16)), decipher.final()]).toString();
+}

@@ -1,4 +1,4 @@
-"""Starts the runtime. A request goes to its standard input, so it is never in a file or among a process's arguments."""
+"""Starts the runtime. A request goes to its standard input, so it is never among a process's arguments."""
 
 import base64
 import datetime
@@ -54,9 +54,19 @@ def runtime_files(request):
     return {path.relative_to(HERE).as_posix(): path.read_text(encoding="utf-8") for path in paths}
 
 
-def stdin_for(request, brings_runtime=False):
+def seal(text, key):
+    """The nonce, the encrypted text and the tag, in base64."""
+    # Ansible depends on this library. It is slow to load, and few tasks need it.
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+    nonce = os.urandom(12)
+    return base64.b64encode(nonce + AESGCM(key).encrypt(nonce, text.encode(), None)).decode()
+
+
+def stdin_for(request, brings_runtime=False, key=None):
     runtime = {"files": runtime_files(request)} if brings_runtime else {"folder": os.fspath(HERE)}
-    return json.dumps(runtime) + "\n" + json.dumps(plain(request))
+    text = json.dumps(plain(request))
+    return json.dumps({**runtime, "isSealed": bool(key)}) + "\n" + (seal(text, key) if key else text)
 
 
 def ask(request):
