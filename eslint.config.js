@@ -51,7 +51,9 @@ export default defineConfig(
   tseslint.configs.recommended,
   {
     files: ['**/*.{mjs,cjs}'],
-    languageOptions: { globals: { AbortController: 'readonly', console: 'readonly', process: 'readonly' } },
+    languageOptions: {
+      globals: { AbortController: 'readonly', Buffer: 'readonly', console: 'readonly', process: 'readonly' },
+    },
   },
   {
     rules: {
