@@ -3,7 +3,7 @@ import { control, createMonitor, lead } from '@perkind/core/controller';
 import { Namespace } from '@perkind/namespace';
 import { expect, onTestFinished, test } from 'vitest';
 import { rejectionOf, unique, useSharedCluster } from '../support/cluster.ts';
-import { answerWith, statusOf } from '../support/proxy.ts';
+import { answerWith, passOn, statusOf } from '../support/proxy.ts';
 import { useProxy } from '../support/use-proxy.ts';
 import { aMoment } from './controllers.ts';
 
@@ -101,6 +101,30 @@ test('work that returns or throws ends it, and frees the Lease', async () => {
   await lead(t.cluster, { name }, () => {});
   await expect(lead(t.cluster, { name }, () => Promise.reject(new Error('no good')))).rejects.toThrow('no good');
   expect(t.stored('lease', name).spec).toMatchObject({ holderIdentity: '', leaseTransitions: 1 });
+});
+
+test.each([
+  ['throws', () => Promise.reject(new Error('no good'))],
+  ['returns', () => {}],
+  ['throws during a stop', (stop) => (stop(), Promise.reject(new Error('no good')))],
+])('when the work %s, the passes that it left running are aborted before the Lease is freed', async (_, end) => {
+  const [name, cluster, isInPass] = [unique('lease'), await proxy.connect(), Promise.withResolvers()];
+  let [sibling, passSignal, wasAborted] = [];
+  const reconcile = (_, { signal }) => (isInPass.resolve((passSignal = signal)), untilAborted(signal).then(() => {}));
+  const { running, stop } = contend(
+    cluster,
+    [],
+    { name, leaseDuration: 600_000, retryPeriod: 60_000 },
+    async (signal) => {
+      sibling = control(cluster, Namespace, { signal, reconcile, drainTimeout: 600_000, log() {} });
+      await isInPass.promise;
+      proxy.on(/^PUT .*leases/, (exchange) => ((wasAborted = passSignal.aborted), passOn(exchange)));
+      await end(stop);
+    },
+  );
+  await running.catch(() => {});
+  expect([wasAborted, t.stored('lease', name).spec.holderIdentity]).toEqual([true, '']);
+  await sibling;
 });
 
 test('a missing permission, and bad options, are thrown', async () => {

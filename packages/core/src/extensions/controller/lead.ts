@@ -102,7 +102,9 @@ async function serve(election: Election, won: number, stop: AbortSignal, work: (
   const { contender, log, retryPeriod } = election;
   const [lost, done, term] = [new AbortController(), new AbortController(), new AbortController()];
   const end = (why: string) => term.abort(new LeadershipEnded(why, lost.signal));
+  let isHeld = true;
   const renewing = keepRenewing(election, won, done.signal, (why) => {
+    isHeld = false;
     log({ level: 'warn', message: `The Lease is lost, as ${why}` });
     lost.abort();
     done.abort();
@@ -115,17 +117,19 @@ async function serve(election: Election, won: number, stop: AbortSignal, work: (
     if (!stop.aborted) await work(term.signal);
   } catch (error) {
     const isAbort = error === term.signal.reason || (error instanceof Error && error.name === 'AbortError');
-    if (!lost.signal.aborted && !(term.signal.aborted && isAbort)) throw error;
+    if (isHeld && !(term.signal.aborted && isAbort)) throw error;
     if (!isAbort) log({ level: 'error', message: 'The work failed after the Lease was lost', error });
   } finally {
     stop.removeEventListener('abort', onStop);
+    // What the work has left running must not go on beside the next leader, and gets no time to drain.
+    lost.abort();
+    end('The work of the leader has ended');
     done.abort();
     await renewing;
     // One that is not released expires.
-    if (!lost.signal.aborted)
-      await contender.release(AbortSignal.timeout(Math.ceil(retryPeriod) + 1000)).catch(() => undefined);
+    if (isHeld) await contender.release(AbortSignal.timeout(Math.ceil(retryPeriod) + 1000)).catch(() => undefined);
   }
-  return !lost.signal.aborted;
+  return isHeld;
 }
 
 /**
