@@ -11,7 +11,7 @@ export interface Entry {
 
 /** A state that we know of, and the watch does not yet. With no entry, the object is absent. */
 interface Ahead {
-  version: number;
+  version: bigint;
   entry?: Entry | undefined;
   deletedUid?: string | undefined;
 }
@@ -32,6 +32,9 @@ export function fromKey(key: string): { name: string; namespace?: string } {
   return namespace ? { namespace, name } : { name };
 }
 
+/** A resourceVersion may be past 2^53, where a number would round it. Zero for one that is no number. */
+const toVersion = (resourceVersion = ''): bigint => (/^\d+$/.test(resourceVersion) ? BigInt(resourceVersion) : 0n);
+
 /**
  * The objects that a watch has reported, and over them those of our own writes that it has yet to report. It relies on
  * the resourceVersions of one kind being numbers that grow. Where they are none, it follows the watch alone.
@@ -40,7 +43,7 @@ export class Store implements KnownObjects {
   readonly #toText: (object: WireObject) => string | undefined;
   readonly #watched = new Map<string, Entry>();
   readonly #ahead = new Map<string, Ahead>();
-  #progress = 0;
+  #progress = 0n;
   readonly listeners = new Set<Listener>();
 
   constructor(toText: (object: WireObject) => string | undefined) {
@@ -60,19 +63,22 @@ export class Store implements KnownObjects {
 
   /** Takes in a state that a request has shown. False if its resourceVersion is no number. */
   learn(key: string, resourceVersion: string | undefined, object: WireObject | undefined): boolean {
-    const version = Number(resourceVersion);
-    const known = Math.max(this.#progress, Number(this.#watched.get(key)?.resourceVersion ?? 0));
-    const ahead = this.#ahead.get(key);
-    const isDeleted = object !== undefined && object.metadata.uid === ahead?.deletedUid;
-    if (version > Math.max(known, ahead?.version ?? 0) && !isDeleted)
+    const version = toVersion(resourceVersion);
+    const isDeleted = object !== undefined && object.metadata.uid === this.#ahead.get(key)?.deletedUid;
+    if (this.#isNews(key, version) && !isDeleted)
       this.#putAhead(key, { version, entry: object && this.#toEntry(object) });
-    return version > 0;
+    return version > 0n;
   }
 
   /** The answer to a delete has no resourceVersion, so the object is hidden until the watch has lost it too. */
   learnDeleted(key: string, uid: string | undefined): void {
     const entry = this.read(key);
-    if (entry && entry.uid === uid) this.#putAhead(key, { version: Number(entry.resourceVersion), deletedUid: uid });
+    if (entry && entry.uid === uid) this.#putAhead(key, { version: toVersion(entry.resourceVersion), deletedUid: uid });
+  }
+
+  #isNews(key: string, version: bigint): boolean {
+    const known = [this.#progress, toVersion(this.#watched.get(key)?.resourceVersion), this.#ahead.get(key)?.version];
+    return known.every((other = 0n) => version > other);
   }
 
   #putAhead(key: string, ahead: Ahead): void {
@@ -96,7 +102,7 @@ export class Store implements KnownObjects {
     const ahead = this.#ahead.get(key);
     const isCaughtUp = ahead?.deletedUid
       ? !after && before?.uid === ahead.deletedUid
-      : Number(after?.metadata.resourceVersion) >= Number(ahead?.version);
+      : ahead && toVersion(after?.metadata.resourceVersion) >= ahead.version;
     if (isCaughtUp) this.#ahead.delete(key);
     this.#changed(key);
     for (const listener of this.listeners) listener.onEvent?.(before, after);
@@ -133,7 +139,7 @@ export class Store implements KnownObjects {
   }
 
   advance(resourceVersion: string): void {
-    const progress = Number(resourceVersion);
+    const progress = toVersion(resourceVersion);
     // As after a restore of the cluster.
     const wentBack = progress < this.#progress;
     this.#progress = progress;
