@@ -120,6 +120,28 @@ test("it shows the connection's own writes before the watch does", async () => {
   await expect.poll(() => namesIn(maps.values())).toEqual(['last']);
 });
 
+test('what we delete stays gone, also if the watch had yet to tell that it was created', async () => {
+  const [cluster, lag] = [await proxy.connect(), lagWatches(proxy)];
+  w.put(ofTeam('replaced', 'a'), ofTeam('held', 'a'));
+  const seen = [];
+  const indexes = { seen: ({ metadata }) => void seen.push(metadata.name) };
+  await using maps = await cache(cluster, ConfigMap, { ...OURS, indexes });
+  lag.pause();
+  t.kubectl(['delete', 'configmap', 'replaced', 'held']);
+  w.put(ofTeam('replaced', 'a'), ofTeam('new', 'a'), ofTeam('held', 'a', { finalizers: ['example.com/hold'] }));
+  t.kubectl(['delete', 'configmap', 'held', '--wait=false']);
+  const api = cluster.api(ConfigMap);
+  for (const name of ['replaced', 'new']) await api.remove({ name });
+  await api.patch({ name: 'held' }, { metadata: { finalizers: null } });
+  expect(maps.values()).toEqual([]);
+
+  seen.length = 0;
+  w.put(ofTeam('replaced', 'b'));
+  lag.resume();
+  await expect.poll(() => maps.get({ name: 'replaced' })?.metadata.labels.team).toBe('b');
+  expect(seen).toEqual(['replaced']);
+});
+
 test('a relist finds the deletions that it missed, of what only we had seen too', async () => {
   const [cluster, lag] = [await proxy.connect(), lagWatches(proxy, /watch=true.*/)];
   w.put(ofTeam('gone', 'a'), ofTeam('stays', 'a'));

@@ -8,7 +8,7 @@ import { Service } from '@perkind/service';
 import { describe, expect, test } from 'vitest';
 import { useSharedCluster } from '../support/cluster.ts';
 import { configMap, deployment } from '../support/objects.ts';
-import { resetAfter } from '../support/proxy.ts';
+import { answerWith, resetAfter, statusOf } from '../support/proxy.ts';
 import { useProxy } from '../support/use-proxy.ts';
 import { aMoment, lagWatches, start, useWidgets } from './controllers.ts';
 
@@ -100,6 +100,25 @@ describe('reads see our own writes', () => {
       { cluster, owns: [ConfigMap, Deployment] },
     );
     expect(seen).toEqual([['new'], 2, 'now']);
+  });
+
+  test.each([
+    ['read first', () => {}],
+    ['could not read', () => proxy.on(/^GET .*configmaps\/token/, answerWith(403, statusOf(403, 'forbidden')))],
+  ])('the delete of a namesake that the cache has not seen, and that we %s', async (_, prepare) => {
+    const [cluster, lag] = [await proxy.connect(), lagWatches(proxy)];
+    put(configMap('token'));
+    const seen = await inPass(
+      async (context) => {
+        lag.pause();
+        t.kubectl(['replace', '--force', '-f', '-'], configMap('token'));
+        prepare();
+        const { action } = await cluster.api(ConfigMap).remove({ name: 'token' });
+        return [action, await context.get(ConfigMap, { name: 'token' })];
+      },
+      { cluster, owns: [ConfigMap] },
+    );
+    expect(seen).toEqual(['deleted', undefined]);
   });
 });
 

@@ -1,7 +1,7 @@
 import { SharedLookups } from '../util/shared-lookups.ts';
 import type { Reply, Request } from '../connection/transport.ts';
 import { ConfigError, ForbiddenError, InvalidError, NotFoundError, ValidationError } from '../util/errors.ts';
-import { isObject } from '../util/json.ts';
+import { dig, isObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { apiPath, formatApiVersion, type Kind } from '../schema/kind.ts';
 import { toProblem } from '../schema/unknown-fields.ts';
@@ -10,7 +10,7 @@ import { describeTarget, type Target } from '../util/text.ts';
 import { errorFor, namesUnknownField, namesWrongType, parseStatus } from './status-errors.ts';
 import { scrub, collectSecretValues } from './secrets.ts';
 import { isSecret } from '../schema/secret-keys.ts';
-import type { Session } from './session.ts';
+import type { OwnWrite, Session } from './session.ts';
 
 /** A checked place: an object, or with no name a collection. */
 export interface Address {
@@ -151,13 +151,16 @@ export class Resource {
   }
 
   /** A 404 or 409 may be the answer to the repeat of a write that had landed. */
-  #announceWrite({ name, namespace }: Address, { method, query, subresource }: ResourceRequest, reply?: Reply): void {
+  #announceWrite({ name, namespace }: Address, request: ResourceRequest, reply?: Reply): void {
+    const { method, query, subresource, body } = request;
     const status = reply?.status ?? 500;
     const isRefused = status >= 300 && status < 500 && status !== 404 && status !== 409;
     if (method === 'GET' || query?.dryRun || isRefused) return;
     const answer = status < 300 ? (reply?.body as WireObject) : undefined;
+    const preconditions = method === 'DELETE' ? (dig(body, 'preconditions') as OwnWrite['preconditions']) : undefined;
+    const place = { kind: this.kind, namespace, name: name ?? answer?.metadata?.name };
     for (const listener of this.session.writeListeners)
-      listener({ kind: this.kind, namespace, name: name ?? answer?.metadata?.name, method, subresource, answer });
+      listener({ ...place, method, subresource, answer, preconditions });
   }
 
   /** Admission sees the stored Secret as well as the new one, and may quote either. */

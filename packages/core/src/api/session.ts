@@ -15,6 +15,8 @@ export interface OwnWrite {
   method: string;
   subresource: string | undefined;
   answer: WireObject | undefined;
+  /** Of a delete, whose answer may not show what it has removed. */
+  preconditions: { uid?: string; resourceVersion?: string } | undefined;
 }
 
 /** What all calls on one connection share. */

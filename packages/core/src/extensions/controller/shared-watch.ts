@@ -118,16 +118,19 @@ export class SharedWatch {
     }
   }
 
-  #onWrite({ kind, namespace, name, method, subresource, answer }: OwnWrite): void {
+  #onWrite({ kind, namespace, name, method, subresource, answer, preconditions }: OwnWrite): void {
     const { scope } = this.source;
     if (name === undefined || (scope.address.namespace ?? namespace) !== namespace) return;
     const key = toKey({ namespace, name });
     if (!answer || (subresource && subresource !== 'status') || kind.version !== this.source.kind.version)
       return this.doubt(key);
     const { metadata } = answer;
-    if (method === 'DELETE' && !metadata.deletionTimestamp)
-      return this.store.learnDeleted(key, metadata.uid ?? asText(dig(answer, 'details', 'uid')));
-    if (isGone(answer)) return this.store.learnDeleted(key, metadata.uid);
+    if ((method === 'DELETE' && !metadata.deletionTimestamp) || isGone(answer)) {
+      const uid = metadata.uid ?? asText(dig(answer, 'details', 'uid')) ?? preconditions?.uid;
+      const existedAt = preconditions?.resourceVersion ?? metadata.resourceVersion;
+      if (!this.store.learnDeleted(key, uid, existedAt)) this.doubt(key);
+      return;
+    }
     const isSelected = matches(scope, answer);
     if (isSelected === undefined) return this.doubt(key);
     const object = scope.metadataOnly

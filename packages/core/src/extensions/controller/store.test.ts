@@ -28,3 +28,9 @@ test.each([2n ** 53n, 2n ** 63n, 10n ** 30n])('resourceVersions from %s are told
   report(at(base + 6n));
   expect(store.read(KEY)?.resourceVersion).toBe(String(base + 6n));
 });
+
+test('the late answer to a delete does not hide a successor', () => {
+  const { store } = watched(at(9n, 'successor'));
+  store.learnDeleted(KEY, 'first', '5');
+  expect(store.read(KEY)?.uid).toBe('successor');
+});

@@ -70,10 +70,16 @@ export class Store implements KnownObjects {
     return version > 0n;
   }
 
-  /** The answer to a delete has no resourceVersion, so the object is hidden until the watch has lost it too. */
-  learnDeleted(key: string, uid: string | undefined): void {
+  /**
+   * A delete has no resourceVersion of its own, so the object is hidden until the watch has lost it too. `existedAt` is
+   * one at which it was stored: whatever had its name before that is gone as well. False if the order cannot be told.
+   */
+  learnDeleted(key: string, uid: string | undefined, existedAt: string | undefined): boolean {
     const entry = this.read(key);
-    if (entry && entry.uid === uid) this.#putAhead(key, { version: toVersion(entry.resourceVersion), deletedUid: uid });
+    const isKnown = entry !== undefined && entry.uid === uid;
+    const version = toVersion(isKnown ? entry.resourceVersion : existedAt);
+    if (isKnown || this.#isNews(key, version)) this.#putAhead(key, { version, deletedUid: uid });
+    return isKnown || version > 0n;
   }
 
   #isNews(key: string, version: bigint): boolean {
