@@ -5,7 +5,7 @@ import { Deployment as SnakeDeployment } from '@perkind/deployment/snake';
 import { Namespace } from '@perkind/namespace';
 import { Secret } from '@perkind/secret';
 import { Service } from '@perkind/service';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { useSharedCluster } from '../support/cluster.ts';
 import { configMap, deployment } from '../support/objects.ts';
 import { answerWith, resetAfter, statusOf } from '../support/proxy.ts';
@@ -120,6 +120,40 @@ describe('reads see our own writes', () => {
     );
     expect(seen).toEqual(['deleted', undefined]);
   });
+});
+
+test('list selects as the server does, and parses only what it gives', async () => {
+  const labelled = (name, labels) => configMap(name, { marker: 'counted' }, { labels });
+  put(
+    labelled('a', { app: 'a', n: '1' }),
+    labelled('b', { app: 'b', n: '2' }),
+    labelled('c', { app: '' }),
+    labelled('d'),
+  );
+  const names = (objects) => objects.filter(({ data }) => data.marker).map(({ metadata }) => metadata.name);
+  const selectors = ['app=a', 'app in (b,a,a),n!=1', 'app=', 'n', '!app', 'app notin (a)', 'n>1', 'app=none', ''];
+  const [cluster, found, expected] = [await proxy.connect(), [], []];
+  lagWatches(proxy).pause();
+  async function listEach(context) {
+    for (const labelSelector of selectors) {
+      const served = names(await Array.fromAsync(t.api(ConfigMap).list({ labelSelector })));
+      using parse = vi.spyOn(JSON, 'parse');
+      const listed = names(await context.list(ConfigMap, { labelSelector }));
+      found.push([listed, parse.mock.calls.filter(([text]) => text.includes('counted')).length]);
+      expected.push([served, served.length]);
+    }
+  }
+  const error = await inPass(
+    async (context) => {
+      await listEach(context);
+      await cluster.api(ConfigMap).patch({ name: 'b' }, { metadata: { labels: { app: 'a' } } });
+      await cluster.api(ConfigMap).remove({ name: 'a' });
+      await listEach(context);
+      return context.list(ConfigMap, { labelSelector: 'app=none,(' });
+    },
+    { cluster, owns: [ConfigMap] },
+  );
+  expect([found.length, found, error.code]).toEqual([2 * selectors.length, expected, 400]);
 });
 
 describe('a pass that changes nothing', () => {

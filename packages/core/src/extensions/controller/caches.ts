@@ -3,8 +3,9 @@ import type { Cluster, Kind, Ref, Selection } from '../../index.ts';
 import type { WireObject } from '../../util/object.ts';
 import type { WatchSelection } from './cache-types.ts';
 import { KeyIndex } from './key-index.ts';
+import { LabelIndex } from './label-index.ts';
 import { controllingOwner } from './owners.ts';
-import { matches } from './selectors.ts';
+import { parseLabelSelector } from './selectors.ts';
 import type { Settings } from './settings.ts';
 import { fromKey, toKey } from './store.ts';
 import { View } from './view.ts';
@@ -14,6 +15,8 @@ export class Caches {
   readonly #cluster: Cluster;
   readonly #settings: Settings;
   readonly #apis = new Map<Kind, WireApi>();
+  /** Each is built at the first list from its view. */
+  readonly #byLabel = new Map<View, LabelIndex>();
   readonly all: View[] = [];
   readonly primary: View;
   readonly owned: { view: View; byOwner: KeyIndex }[];
@@ -88,11 +91,11 @@ export class Caches {
     const scope = this.api(kind).scope(selection);
     const { namespace } = scope.address;
     const view = (await this.#covering(kind, namespace, signal)).find(({ isSelective }) => !isSelective);
-    if (!view || scope.fieldSelector) return undefined;
-    const keys = view.keys().filter((key) => !namespace || key.startsWith(`${namespace}/`));
-    const objects = keys.sort().map((key) => view.read(key) as WireObject);
-    const verdicts = objects.map((object) => matches(scope, object));
-    return verdicts.includes(undefined) ? undefined : objects.filter((_, index) => verdicts[index]);
+    const requirements = parseLabelSelector(scope.labelSelector);
+    if (!view || scope.fieldSelector || !requirements.every((one) => one !== undefined)) return undefined;
+    const index = this.#byLabel.get(view) ?? new LabelIndex(view);
+    this.#byLabel.set(view, index);
+    return index.select(namespace, requirements).map((key) => view.read(key) as WireObject);
   }
 
   async readPrimary(key: string, signal: AbortSignal): Promise<WireObject | undefined> {

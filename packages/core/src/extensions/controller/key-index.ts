@@ -15,6 +15,10 @@ export class KeyIndex {
     return [...(this.#keys.get(value) ?? [])];
   }
 
+  count(value: string): number {
+    return this.#keys.get(value)?.size ?? 0;
+  }
+
   #set(key: string, values: readonly string[]): void {
     for (const value of this.#values.get(key) ?? []) {
       const keys = this.#keys.get(value);

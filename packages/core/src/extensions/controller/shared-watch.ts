@@ -6,8 +6,8 @@ import { asList, asText, dig, stringifyJson } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import { anySignal, backoff, sleep } from '../../util/time.ts';
 import type { Log } from './running-types.ts';
-import { matches } from './selectors.ts';
-import { fromKey, Store, toKey } from './store.ts';
+import { matches, type Labels } from './selectors.ts';
+import { fromKey, Store, toKey, type Content } from './store.ts';
 
 export type Transform = (object: never) => unknown;
 
@@ -74,7 +74,7 @@ export class SharedWatch {
     this.#id = id;
     this.#peers = peers.add(this);
     this.source = source;
-    this.store = new Store((object) => this.#toText(object));
+    this.store = new Store((object) => this.#toContent(object));
     this.synced.catch(() => undefined);
     this.#ended = this.#run(anySignal(this.#stop.signal, connectionClosed(cluster)));
   }
@@ -104,17 +104,18 @@ export class SharedWatch {
     if ([...this.#users].some(({ settles }) => settles)) this.#doubts.set(key, {});
   }
 
-  #toText(object: WireObject): string | undefined {
+  #toContent(object: WireObject): Content {
     const { transform, kind } = this.source;
-    if (!transform) return stringifyJson(object);
+    const labels = object.metadata.labels as Labels | undefined;
+    if (!transform) return { text: stringifyJson(object), labels: labels && { ...labels } };
     try {
       // A copy, as the watch and the writer go on to use this one.
       const given = kind.casing === 'snake' ? this.#api.edge.object(object) : object;
-      return stringifyJson(transform(structuredClone(given) as never));
+      return { text: stringifyJson(transform(structuredClone(given) as never)) };
     } catch (error) {
       const { name, namespace } = object.metadata;
       this.#log({ level: 'error', message: 'transform failed', object: { kind: kind.kind, namespace, name }, error });
-      return undefined;
+      return { text: undefined };
     }
   }
 

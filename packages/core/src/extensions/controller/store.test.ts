@@ -9,7 +9,7 @@ const at = (version: bigint, uid = 'first') => ({
 });
 
 function watched(first: ReturnType<typeof at>) {
-  const store = new Store(() => '{}');
+  const store = new Store(() => ({ text: '{}' }));
   function report(object: ReturnType<typeof at>): void {
     store.set(object);
     store.advance(object.metadata.resourceVersion);

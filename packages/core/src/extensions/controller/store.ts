@@ -1,5 +1,6 @@
 import type { KnownObjects } from '../../client/wire-api.ts';
 import type { WireObject } from '../../util/object.ts';
+import type { Labels } from './selectors.ts';
 
 /** An object as JSON text, which is small, and which no reader can corrupt. */
 export interface Entry {
@@ -7,7 +8,11 @@ export interface Entry {
   resourceVersion: string | undefined;
   /** Undefined if a transform left it out. */
   text: string | undefined;
+  /** Apart from the text, so that a selector need not parse that. Not kept under a transform. */
+  labels?: Labels | undefined;
 }
+
+export type Content = Pick<Entry, 'text' | 'labels'>;
 
 /** A state that we know of, and the watch does not yet. With no entry, the object is absent. */
 interface Ahead {
@@ -40,14 +45,14 @@ const toVersion = (resourceVersion = ''): bigint => (/^\d+$/.test(resourceVersio
  * the resourceVersions of one kind being numbers that grow. Where they are none, it follows the watch alone.
  */
 export class Store implements KnownObjects {
-  readonly #toText: (object: WireObject) => string | undefined;
+  readonly #toContent: (object: WireObject) => Content;
   readonly #watched = new Map<string, Entry>();
   readonly #ahead = new Map<string, Ahead>();
   #progress = 0n;
   readonly listeners = new Set<Listener>();
 
-  constructor(toText: (object: WireObject) => string | undefined) {
-    this.#toText = toText;
+  constructor(toContent: (object: WireObject) => Content) {
+    this.#toContent = toContent;
   }
 
   /** The newest state that is known. */
@@ -94,7 +99,8 @@ export class Store implements KnownObjects {
 
   #toEntry(object: WireObject): Entry {
     const { uid, resourceVersion } = object.metadata;
-    return { uid, resourceVersion, text: this.#toText(object) };
+    const { text, labels } = this.#toContent(object);
+    return { uid, resourceVersion, text, labels };
   }
 
   #changed(key: string): void {

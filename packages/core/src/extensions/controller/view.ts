@@ -6,7 +6,7 @@ import type { WireObject } from '../../util/object.ts';
 import type { WatchSelection } from './cache-types.ts';
 import { isSelective } from './selectors.ts';
 import { SharedWatch, type Transform, type User } from './shared-watch.ts';
-import { toKey, type Listener } from './store.ts';
+import { toKey, type Entry, type Listener } from './store.ts';
 
 export interface ViewOptions extends WatchSelection {
   metadataOnly?: boolean | undefined;
@@ -71,8 +71,12 @@ export class View {
     return this.watches.flatMap(({ store }) => [...store.readableKeys()]);
   }
 
+  entryAt(key: string): Entry | undefined {
+    return this.watchOf(key.slice(0, key.indexOf('/')) || undefined)?.store.read(key);
+  }
+
   read(key: string): WireObject | undefined {
-    const text = this.watchOf(key.slice(0, key.indexOf('/')) || undefined)?.store.read(key)?.text;
+    const text = this.entryAt(key)?.text;
     return text === undefined ? undefined : (parseJson(text) as WireObject);
   }
 
