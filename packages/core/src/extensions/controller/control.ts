@@ -8,6 +8,7 @@ import { EventRecorder } from './events.ts';
 import { LeadershipEnded } from './lead.ts';
 import { attach } from './monitor.ts';
 import type { Parts } from './pass.ts';
+import { claimObjects } from './rivals.ts';
 import { readSettings, type AnyOptions } from './settings.ts';
 import { Triggers } from './triggers.ts';
 import { Workers } from './workers.ts';
@@ -65,6 +66,7 @@ export async function control<Shape, Others extends readonly unknown[] = []>(
   const finalizerApi = new WireApi(cluster, kind, `${settings.fieldManager}-finalizer`);
   const stop = anySignal(options.signal, connectionClosed(cluster));
   if (stop.aborted) return;
+  using _claim = claimObjects(cluster, kind, settings, stop);
 
   let hasStarted = false;
   using monitored = attach(options.monitor, {

@@ -13,7 +13,7 @@ export interface ViewOptions extends WatchSelection {
   transform?: Transform | undefined;
 }
 
-function resolveScopes(api: WireApi, options: ViewOptions): Scope[] {
+export function resolveScopes(api: WireApi, options: ViewOptions): Scope[] {
   const { namespace, namespaces, allNamespaces, labelSelector, fieldSelector } = options;
   const selection = { labelSelector, fieldSelector, metadataOnly: options.metadataOnly || undefined };
   if (!namespaces) return [api.scope({ ...selection, namespace, allNamespaces })];
