@@ -8,7 +8,7 @@ export interface ApplyOptions extends EnsureOptions<never> {
   onlyIfExists?: boolean;
   logs?: boolean | undefined;
   /** Sees each stored state before it is written over, and throws to leave it alone. */
-  checkLive?: (live: WireObject) => void;
+  checkLive?: (live: WireObject) => Promise<void> | void;
 }
 
 /** One try at creating or updating an object. */

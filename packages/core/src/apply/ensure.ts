@@ -76,7 +76,7 @@ export async function createOrUpdate(
   async function read(round: number): Promise<WireObject | undefined> {
     warnings = [...earlierWarnings];
     const live = round === 0 && known ? known.live : await readLive(resource, address, call);
-    if (live) options.checkLive?.(live);
+    if (live) await options.checkLive?.(live);
     checkStaleness(
       target,
       from,

@@ -103,9 +103,9 @@ export class WireApi {
   /** With `known`, nothing is read first. `wasApplied` says that `desired` is what we last applied to that object. */
   async ensure(desired: WireObject, options: ApplyOptions, known?: Known, wasApplied?: boolean): Promise<WireResult> {
     const live = known?.live;
-    if (live) options.checkLive?.(live);
     const proof = { wasApplied: wasApplied ? { isCustom: this.kind.custom === true } : undefined };
     const isApplied = live && ownsDeclared(desired, live, [this.fieldManager, ...(options.adopt ?? [])], proof);
+    if (isApplied) await options.checkLive?.(live);
     const result = isApplied
       ? buildResult(this.kind, live, live, [])
       : await createOrUpdate(this.#resource, desired, options, [], known);

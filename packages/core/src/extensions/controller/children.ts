@@ -4,9 +4,12 @@ import { formatGroupKind } from '../../spec.ts';
 import { KEEP, readAnnotation } from '../../util/annotations.ts';
 import { asObject, dig, isObject, sortKeys, stringifyJson } from '../../util/json.ts';
 import { withMetadata, type WireObject } from '../../util/object.ts';
+import { describeTarget } from '../../util/text.ts';
+import { refuseGoingOwner, refuseOthersKeys } from './adoption.ts';
 import type { Caches } from './caches.ts';
 import type { ChildOptions } from './control-types.ts';
 import { controllingOwner, refuseForeign, toTarget, withOwner } from './owners.ts';
+import type { Log } from './running-types.ts';
 import { toKey } from './store.ts';
 
 /** Says what was last applied, so that a value which the server has rewritten is known not to have drifted. */
@@ -30,14 +33,15 @@ const childKey = (kind: Kind, place: Partial<Ref>) => `${formatGroupKind(kind)} 
 export class Children {
   readonly #caches: Caches;
   readonly #owner: WireObject;
+  readonly #log: Log;
   readonly #signal: AbortSignal;
   /** What this pass has ensured or read, with whether it was told that there is no such object. */
   readonly #named = new Map<string, { isAbsent: boolean }>();
   /** The calls of `ensure` that have not succeeded. */
   #unfinished = 0;
 
-  constructor(caches: Caches, owner: WireObject, signal: AbortSignal) {
-    [this.#caches, this.#owner, this.#signal] = [caches, owner, signal];
+  constructor(caches: Caches, owner: WireObject, log: Log, signal: AbortSignal) {
+    [this.#caches, this.#owner, this.#log, this.#signal] = [caches, owner, log, signal];
   }
 
   /** The namespace defaults to the owner's. */
@@ -66,7 +70,7 @@ export class Children {
     const wasAbsent = this.#named.get(key)?.isAbsent;
     this.#named.set(key, { isAbsent: false });
 
-    const checkLive = (live: WireObject) => {
+    const checkLive = async (live: WireObject) => {
       refuseForeign(live, this.#owner);
       // What the pass made up for a new object, such as a password, must not replace that of one which is there.
       if (wasAbsent)
@@ -75,6 +79,7 @@ export class Children {
           { code: 409, reason: 'Conflict' },
           'it has appeared since this pass read it',
         );
+      if (!controllingOwner(live)) await this.#beforeAdopting(live, desired, api.fieldManager, given.adopt);
     };
     const known = await this.#caches.findCached(kind, desired.metadata, this.#signal);
     const digest = readAnnotation(desired, APPLIED);
@@ -82,6 +87,14 @@ export class Children {
     const result = await api.ensure(desired, { ...options, checkLive }, known, wasApplied);
     this.#unfinished--;
     return { result, known: known?.live };
+  }
+
+  /** Logs ahead of the write, so that no adoption goes untold if the pass ends there. */
+  async #beforeAdopting(live: WireObject, desired: WireObject, fieldManager: string, adopt?: readonly string[]) {
+    refuseOthersKeys(live, desired, fieldManager, adopt);
+    await refuseGoingOwner(live, this.#owner, this.#caches.primary.api, this.#signal);
+    const message = `it adopts ${describeTarget(toTarget(live))}, which exists already, and will be deleted with it`;
+    this.#log({ level: 'warn', message, object: toTarget(this.#owner) });
   }
 
   #inOwnersNamespace(child: unknown): unknown {

@@ -49,7 +49,7 @@ export class Pass {
   constructor(parts: Parts, object: WireObject, isBacklog: boolean, signal: AbortSignal) {
     [this.#parts, this.#object, this.#isBacklog, this.#signal] = [parts, object, isBacklog, signal];
     this.#api = parts.caches.api(parts.caches.primary.api.kind);
-    this.#children = new Children(parts.caches, object, signal);
+    this.#children = new Children(parts.caches, object, parts.settings.log, signal);
   }
 
   async run(): Promise<ReconcileResult | undefined | void> {
