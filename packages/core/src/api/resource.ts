@@ -7,6 +7,7 @@ import { apiPath, formatApiVersion, type Kind } from '../schema/kind.ts';
 import { toProblem } from '../schema/unknown-fields.ts';
 import { validateWire } from '../schema/validate.ts';
 import { describeTarget, type Target } from '../util/text.ts';
+import { anySignal } from '../util/time.ts';
 import { errorFor, namesUnknownField, namesWrongType, parseStatus } from './status-errors.ts';
 import { scrub, collectSecretValues } from './secrets.ts';
 import { isSecret } from '../schema/secret-keys.ts';
@@ -60,7 +61,7 @@ export class Resource {
     if (this.kind.schema.root) return this.kind;
     const load = async (shared: AbortSignal) =>
       (await this.session.discovery.describe(this.kind, shared).catch(absentIfNotFound)) ?? this.kind;
-    return this.#described.get('', load, signal ?? this.#stopsDiscovery);
+    return this.#described.get('', load, this.#forDiscovery(signal));
   }
 
   /** The same kind, written under another field manager. */
@@ -101,6 +102,11 @@ export class Resource {
     throw new ValidationError(this.target(), [{ path: `metadata.${field}`, message }]);
   }
 
+  /** A write that is let finish has no signal, or only a fence. Discovery is stopped for it all the same. */
+  #forDiscovery(signal: AbortSignal | undefined): AbortSignal | undefined {
+    return signal && this.#stopsDiscovery ? anySignal(signal, this.#stopsDiscovery) : (signal ?? this.#stopsDiscovery);
+  }
+
   /** Resolves to a successful reply, and throws the right error for any other. */
   async send(address: Address, request: ResourceRequest, call: Call): Promise<Reply> {
     const { subresource, toCollection, body } = request;
@@ -139,7 +145,7 @@ export class Resource {
         this.kind,
         target,
         subresource,
-        call.signal ?? this.#stopsDiscovery,
+        this.#forDiscovery(call.signal),
       );
     // The server's account of a value of the wrong type is a dump of Go, and names one at a time.
     if (namesWrongType(status) && isObject(body)) {

@@ -1,5 +1,6 @@
 import type { Written } from '../api/write.ts';
 import { InvalidError, PerkindError } from '../util/errors.ts';
+import { fencesOnly } from '../util/fence.ts';
 import { sameJson } from '../util/json.ts';
 import { withMetadata, type ManagedFieldsEntry, type WireObject } from '../util/object.ts';
 import { toProblem } from '../schema/unknown-fields.ts';
@@ -39,7 +40,8 @@ async function recordAsApplied(
   gone: ManagedFieldsEntry[],
 ) {
   const { resource, options } = attempt;
-  const finishing = { ...attempt, statusIsBusy: true, call: { warn() {}, known: attempt.call.known } };
+  const call = { warn() {}, known: attempt.call.known, signal: fencesOnly(attempt.call.signal) };
+  const finishing = { ...attempt, statusIsBusy: true, call };
   let { object } = written;
   for (const unifiesVersions of options.check ? [] : [false, true]) {
     const { ours, clientApply, theirs } = sortEntries(object, ourManagers(attempt));

@@ -2,6 +2,7 @@ import { saysImmutable } from '../api/status-errors.ts';
 import { NAMED, sendDelete } from '../gate/send.ts';
 import { backoff, sleep } from '../util/time.ts';
 import { ApiError, ConflictError, ConnectionError, InvalidError } from '../util/errors.ts';
+import { fencesOnly } from '../util/fence.ts';
 import { omit } from '../util/json.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
 import { waitDeadline, gone, waitUntil } from '../readiness/wait.ts';
@@ -71,7 +72,7 @@ async function onceReleased<Value>(work: () => Promise<Value>): Promise<Value> {
   }
 }
 
-/** Deletes and creates. It takes no signal: once the delete is sent, stopping would lose the object. */
+/** Deletes and creates. It stops only at a fence: once the delete is sent, stopping would lose the object. */
 async function deleteAndCreate(attempt: Attempt, live: WireObject, old: WireObject): Promise<WireObject> {
   const { resource, address, options, call } = attempt;
   const { uid, resourceVersion } = live.metadata;
@@ -127,5 +128,9 @@ export async function recreate(given: Attempt, live: WireObject, refusal: unknow
     return predictCreated(attempt, live, body);
   }
   call.signal?.throwIfAborted();
-  return deleteAndCreate({ ...attempt, call: { warn: call.warn, known: call.known } }, live, old);
+  return deleteAndCreate(
+    { ...attempt, call: { warn: call.warn, known: call.known, signal: fencesOnly(call.signal) } },
+    live,
+    old,
+  );
 }

@@ -12,6 +12,7 @@ import { removeMembers, removeSelected, selectMembers } from '../sets/remove-all
 import { boundedLookUp, resolveMembers, type KindLookUp, type LookUp, type ResolvedSet } from '../sets/resolve.ts';
 import { isResolved, Scheduler, type Resolved } from '../sets/schedule.ts';
 import type { SetResult } from '../sets/types.ts';
+import { fencesOnly } from '../util/fence.ts';
 import { asObject, isObject, type JsonObject } from '../util/json.ts';
 import type { Target } from '../util/text.ts';
 import type { Cluster, EnsureAllOptions, SetOptions } from './cluster-types.ts';
@@ -117,7 +118,7 @@ export class ObjectSet {
     const scheduler = new Scheduler(members, running);
     const prepared = await prepareSet({ ...this.#set, members }, running, scheduler);
     // A write under way is let finish, so only the scheduler has the signal.
-    await ensureMembers({ ...prepared, scheduler, options: { ...running, signal: undefined } });
+    await ensureMembers({ ...prepared, scheduler, options: { ...running, signal: fencesOnly(running.signal) } });
     return this.#casing.conclude(this.#set.members, options);
   }
 

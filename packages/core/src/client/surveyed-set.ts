@@ -8,6 +8,7 @@ import { readLive } from '../sets/read-live.ts';
 import { byObject, isResolved, Scheduler, type Resolved } from '../sets/schedule.ts';
 import type { SetResult } from '../sets/types.ts';
 import { writeMembers } from '../sets/write-members.ts';
+import { fencesOnly } from '../util/fence.ts';
 import type { WireObject } from '../util/object.ts';
 import type { Target } from '../util/text.ts';
 import type { EnsureAllOptions } from './cluster-types.ts';
@@ -127,7 +128,7 @@ export class SurveyedSet {
     return {
       ...this.#set,
       scheduler: new Scheduler(this.#set.members, running),
-      options: { ...running, signal: undefined },
+      options: { ...running, signal: fencesOnly(options.signal) },
     };
   }
 }

@@ -1,7 +1,8 @@
-import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import type { Readable } from 'node:stream';
 import { http, https } from '../util/builtins.ts';
+import { checkFences, isFenced } from '../util/fence.ts';
 import { anySignal } from '../util/time.ts';
 import type { AgentRequestOptions } from './agents.ts';
 import { bareHostname } from './proxy.ts';
@@ -37,6 +38,15 @@ const decompressed = (response: IncomingMessage): Readable =>
   response.headers['content-encoding'] === 'gzip'
     ? response.pipe(process.getBuiltinModule('node:zlib').createGunzip())
     : response;
+
+/** Calls back once what is written goes out at once, with no handshake to wait for. */
+function onceConnected(request: ClientRequest, callback: () => void): void {
+  request.once('socket', (socket) => {
+    if (!request.reusedSocket && 'encrypted' in socket) socket.once('secureConnect', callback);
+    else if (socket.connecting) socket.once('connect', callback);
+    else callback();
+  });
+}
 
 /** One HTTP request. The deadline covers the whole answer, or only the headers of a stream. */
 export function exchange(
@@ -81,7 +91,12 @@ export function exchange(
     const bytes = body === undefined ? undefined : Buffer.from(body);
     // Node frames no body of a DELETE unless it is told the length.
     if (bytes) request.setHeader('Content-Length', bytes.length);
-    request.on('error', reject).end(bytes);
+    request.on('error', reject);
+    if (!isFenced(signal)) return void request.end(bytes);
+    onceConnected(request, () => {
+      checkFences(signal);
+      if (!signal?.aborted) request.end(bytes);
+    });
   }).finally(() => clearTimeout(deadline));
 }
 

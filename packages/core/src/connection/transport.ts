@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { ConfigError, ConnectionError } from '../util/errors.ts';
+import { checkFences } from '../util/fence.ts';
 import { escapeCharacters, isObject, parseJson, stringifyJson, type JsonObject } from '../util/json.ts';
 import { anySignal, backoff, LONGEST_TIMER, sleep } from '../util/time.ts';
 import { VERSION } from '../util/version.ts';
@@ -266,7 +267,11 @@ export class Transport {
     };
     if (request.body !== undefined) headers['Content-Type'] = request.contentType ?? 'application/json';
     if (!isLocal && !disableCompression && !streaming) headers['Accept-Encoding'] = 'gzip';
-    const path = this.#fullPath(withQuery(request.path, request.query));
+    const timeLeft = checkFences(signal);
+    signal?.throwIfAborted();
+    // A delete may wait in the server, for its turn or a webhook. It is to be dropped there before the fence is another's.
+    const timeout = method === 'DELETE' && timeLeft < this.timeout ? `${Math.ceil(timeLeft)}ms` : undefined;
+    const path = this.#fullPath(withQuery(request.path, { timeout, ...request.query }));
     const options = { body, signal, timeout: this.timeout, streaming, maxBytes };
     return exchangeFollowing(this.agents, this.url, { method, path, headers, credential: shown }, options);
   }

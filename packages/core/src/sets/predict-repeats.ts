@@ -70,6 +70,6 @@ export async function predictAfter(
   if (sameJson(remaining, without())) return alone;
   // The server fills in the defaults of what was removed.
   const request = { how: 'merge', body: mergePatch(stored, remaining), check: true } as const;
-  const { object } = await write(resource, target, request, { warn() {} });
+  const { object } = await write(resource, target, request, { signal: options.signal, warn() {} });
   return buildResult(resource.kind, stored, object, alone.warnings);
 }

@@ -3,6 +3,7 @@ import { ObjectBudget } from '../api/object-budget.ts';
 import type { Resource } from '../api/resource.ts';
 import { resolveSelection } from '../api/selection.ts';
 import { ConfigError, KindNotServedError } from '../util/errors.ts';
+import { fencesOnly } from '../util/fence.ts';
 import type { WireObject } from '../util/object.ts';
 import { waitDeadline } from '../readiness/deadline.ts';
 import { buildResult, type WireResult } from '../apply/diff.ts';
@@ -54,17 +55,22 @@ export async function removeMembers({ members, definers }: ResolvedSet, options:
   });
   const removeOne = (member: Resolved) => {
     const { resource, target, warnings } = member;
-    return removeAt(resource, target, { ...options, signal: undefined }, warnings, undefined, from(member)).catch(
-      (error: unknown) => {
-        // The set's own CRD is gone, and its objects went with it.
-        const isGone =
-          error instanceof KindNotServedError &&
-          definers.has(resource) &&
-          !error.servedVersions.some((served) => served.startsWith(`${resource.kind.group}/`));
-        if (isGone) return buildResult(resource.kind, undefined, undefined, warnings);
-        throw error;
-      },
-    );
+    return removeAt(
+      resource,
+      target,
+      { ...options, signal: fencesOnly(options.signal) },
+      warnings,
+      undefined,
+      from(member),
+    ).catch((error: unknown) => {
+      // The set's own CRD is gone, and its objects went with it.
+      const isGone =
+        error instanceof KindNotServedError &&
+        definers.has(resource) &&
+        !error.servedVersions.some((served) => served.startsWith(`${resource.kind.group}/`));
+      if (isGone) return buildResult(resource.kind, undefined, undefined, warnings);
+      throw error;
+    });
   };
   return removeInStages(members, scheduler, options, removeOne, ({ resource }) => definers.get(resource) as Resolved);
 }
@@ -95,5 +101,5 @@ export async function selectMembers(resource: Resource, options: RemoveMatchingO
 /** Removes the very objects that were selected, and none that has taken one's name since. */
 export const removeSelected = (members: Member[], options: Removing): Promise<void> =>
   removeInStages(members, new Scheduler(members, options), options, ({ resource, input, target, warnings }) =>
-    removeAt(resource, target, { ...options, signal: undefined }, warnings, input as WireObject),
+    removeAt(resource, target, { ...options, signal: fencesOnly(options.signal) }, warnings, input as WireObject),
   );

@@ -1,3 +1,4 @@
+import { checkFences } from './fence.ts';
 import { abortable } from './time.ts';
 
 interface Lookup<Value> {
@@ -21,6 +22,8 @@ export class SharedLookups<Value> {
     suffices?: (value: Value) => boolean,
   ): Promise<Value> {
     const earlier = this.#lookups.get(key);
+    // A look-up has a signal of its own, without the fences of this one.
+    checkFences(signal);
     if (!earlier) signal?.throwIfAborted();
     const value = await this.#join(key, earlier ?? this.#start(key, load), signal);
     if (!earlier || !suffices || suffices(value)) return value;

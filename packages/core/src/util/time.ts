@@ -1,5 +1,6 @@
 import { addAbortListener } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
+import { inheritFences } from './fence.ts';
 
 /** Timers overflow past this, and would fire at once. */
 export const LONGEST_TIMER = 2 ** 31 - 1;
@@ -11,8 +12,11 @@ export const backoff = (attempt: number): number => Math.min(100 * 2 ** attempt,
 export const sleep = (milliseconds: number, signal?: AbortSignal): Promise<void> =>
   delay(milliseconds, undefined, { signal }).catch(() => signal?.throwIfAborted());
 
-export const anySignal = (...signals: (AbortSignal | undefined)[]): AbortSignal =>
-  AbortSignal.any(signals.filter((signal) => signal !== undefined));
+/** Use this, and never `AbortSignal.any`, which would lose the fences. */
+export function anySignal(...signals: (AbortSignal | undefined)[]): AbortSignal {
+  const given = signals.filter((signal) => signal !== undefined);
+  return inheritFences(AbortSignal.any(given), given);
+}
 
 /** Stops waiting for work that others may share, and rejects with the signal's reason. The work itself goes on. */
 export function abortable<Value>(work: Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {

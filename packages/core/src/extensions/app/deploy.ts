@@ -1,5 +1,6 @@
 import { ConfigError, NotFoundError } from '../../util/errors.ts';
 import { errorMessage } from '../../util/text.ts';
+import { anySignal } from '../../util/time.ts';
 import { isOwnNamespace, type AppContext } from './applyset.ts';
 import { currentWith, findRollbackTarget, lastGood } from './history.ts';
 import { Lock } from './lock.ts';
@@ -59,8 +60,9 @@ async function restoreLastGood({ app, record }: Survey, failed: RollOut, given: 
     return 'Nothing was rolled back, as there is no earlier good revision';
   // Nobody has seen what this would delete, so it never loses data.
   const options = { ...given, restores: good.revision, allowDataLoss: false, appendHash: false, casing: undefined };
+  options.signal = anySignal(given.signal, lost);
   try {
-    const objects = await readRevision(app, good, given.signal);
+    const objects = await readRevision(app, good, options.signal);
     const restored = await rollOut(await surveyOrRefuse(app, objects, options), options, lost);
     failed.results = failed.results.concat(restored.results.filter(({ action }) => action !== 'unchanged'));
     conclude(restored, { signal: given.signal });

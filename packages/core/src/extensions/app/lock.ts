@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import { builtIn, givenTimeout, WaitError } from '../../client/for-extensions.ts';
 import { ConflictError, NotFoundError } from '../../util/errors.ts';
+import { raiseFence } from '../../util/fence.ts';
 import type { WireMetadata } from '../../util/object.ts';
 import { sleep } from '../../util/time.ts';
 import { parentName, type AppContext } from './applyset.ts';
@@ -10,6 +11,9 @@ import type { DeployOptions } from './types.ts';
 const LEASE = builtIn('coordination.k8s.io', 'Lease', []);
 const DEFAULT_TIMEOUT = 300_000;
 const POLL_INTERVAL = 250;
+/** For how much of a Lease's duration its holder sends requests. The rest is for those that are under way. */
+const USABLE_SHARE = 0.8;
+const TOO_LATE = 'it could not be renewed in time';
 
 interface Lease {
   metadata: WireMetadata;
@@ -24,6 +28,12 @@ const leasePath = (app: AppContext) => `${leases(app)}/${parentName(app.name)}`;
 export const readLease = (app: AppContext, signal: AbortSignal | undefined): Promise<Lease | undefined> =>
   app.cluster.request<Lease>(leasePath(app), { signal }).catch(absentIfNotFound);
 
+/** Gives the milliseconds since now. One clock stands still while the machine sleeps, and the other may be set back. */
+function stopwatch(): () => number {
+  const [steady, wall] = [performance.now(), Date.now()];
+  return () => Math.max(performance.now() - steady, Date.now() - wall);
+}
+
 /** The right to change an application: a Lease that is there only while somebody holds it. */
 export class Lock implements AsyncDisposable {
   readonly #app: AppContext;
@@ -31,10 +41,12 @@ export class Lock implements AsyncDisposable {
   readonly #lost = new AbortController();
   readonly #released = new AbortController();
   #lease: Lease | undefined;
+  /** Since the last renewal that succeeded was sent. */
+  #age = stopwatch();
   #expiry: NodeJS.Timeout | undefined;
   #renewing: Promise<void> | undefined;
-  /** Aborts before anybody else may take the Lease. */
-  readonly lost: AbortSignal = this.#lost.signal;
+  /** Aborts before anybody else may take the Lease. No request that has this signal is sent later, even after a pause. */
+  readonly lost: AbortSignal = raiseFence({ signal: this.#lost.signal, check: () => this.#checkAge() });
   /** Whether somebody else held it, so that what was read before is old. */
   wasContended = false;
 
@@ -87,7 +99,7 @@ export class Lock implements AsyncDisposable {
     };
     const metadata = over?.metadata ?? { name: parentName(app.name) };
     const body = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', metadata, spec };
-    const sent = performance.now();
+    const age = stopwatch();
     try {
       const request = { method: over ? 'PUT' : 'POST', body, signal } as const;
       this.#lease = await app.cluster.request<Lease>(over ? leasePath(app) : leases(app), request);
@@ -96,10 +108,15 @@ export class Lock implements AsyncDisposable {
       throw error;
     }
     clearTimeout(this.#expiry);
-    // The rest of the duration is for the writes that are under way.
-    const left = sent + app.leaseDuration * 0.8 - performance.now();
-    this.#expiry = setTimeout(() => this.#lose('it could not be renewed in time'), left);
+    this.#age = age;
+    this.#expiry = setTimeout(() => this.#lose(TOO_LATE), app.leaseDuration * USABLE_SHARE - age());
     return true;
+  }
+
+  #checkAge(): number {
+    const [age, { leaseDuration }] = [this.#age(), this.#app];
+    if (age >= leaseDuration * USABLE_SHARE) this.#lose(TOO_LATE);
+    return leaseDuration - age;
   }
 
   async #keepRenewing(): Promise<void> {

@@ -90,6 +90,7 @@ export class RecordStore {
   }
 
   async write(record: AppRecord, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
     const app = this.#app;
     const data = { record: pack({ format: FORMAT, ...record }).toString('base64') };
     if (this.#expected.size === 1 && this.#expected.has(data.record)) return;

@@ -59,7 +59,6 @@ export class Recording {
 
   /** Records the outcome and the `leftovers` that remain, and trims the history. */
   async finish(isDeployed: boolean, leftovers: InventoryEntry[]): Promise<void> {
-    this.#lost.throwIfAborted();
     // A repair that fails does not make a good revision bad.
     const status = isDeployed || this.revision.status === 'deployed' ? 'deployed' : 'failed';
     const historyLimit = this.#historyLimit;
