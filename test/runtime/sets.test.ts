@@ -149,3 +149,10 @@ test('a timeout names every object that is not ready or not gone, however many',
   const held = await rejectionOf(t.cluster.removeAll(objects, { wait: { timeout: 200 } }));
   expect(held.message.match(/held-\d+: timed out/g)).toHaveLength(objects.length);
 });
+
+test("a set's timeout bounds the wait of a recreate", async () => {
+  const held = (shape) => ({ ...configMap('held', { shape }, { finalizers: ['example.com/hold'] }), immutable: true });
+  await t.cluster.ensureAll([held('first')]);
+  const recreating = t.cluster.ensureAll([held('second')], { recreate: true, timeout: 200 });
+  await expect(recreating).rejects.toThrow(/timed out after 0.2 s.*example.com\/hold/);
+});

@@ -5,6 +5,7 @@ import { ApiError, ConflictError, ConnectionError, InvalidError } from '../util/
 import { fencesOnly } from '../util/fence.ts';
 import { omit } from '../util/json.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
+import { deadlineIn, givenTimeout } from '../readiness/deadline.ts';
 import { waitDeadline, gone, waitUntil } from '../readiness/wait.ts';
 import { create, dryRun, type Attempt } from './attempt.ts';
 import { isRefusedByValidation } from './blockers.ts';
@@ -92,7 +93,8 @@ async function deleteAndCreate(attempt: Attempt, live: WireObject, old: WireObje
     if (now?.metadata.uid === uid && !now?.metadata.deletionTimestamp) throw error;
   });
   try {
-    await waitUntil(resource, address, gone(uid), waitDeadline(options.wait), call);
+    const deadline = deadlineIn(givenTimeout(options), waitDeadline(options.wait).pollInterval);
+    await waitUntil(resource, address, gone(uid), deadline, call);
     const { object } = await onceReleased(() =>
       write(attempt, undefined).catch(async (error: unknown) => {
         // A controller or a second caller may have made one meanwhile.
