@@ -100,7 +100,7 @@ export interface ControlOptions<Shape, Others extends readonly unknown[] = []> e
   /** Is stored on an object before its first pass. */
   finalizer?: Finalizer<Shape>;
   /**
-   * In logs, Events and metrics.
+   * In logs, Events and metrics, and in the default field manager. Two controllers of the same objects each need their own.
    * @default the kind, in lower case
    */
   name?: string;

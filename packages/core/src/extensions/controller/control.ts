@@ -54,7 +54,8 @@ async function drain({ cluster, settings, events }: Parts, workers: Workers, sto
 
 /**
  * Reconciles every object of a kind, and again whenever it or one of its children changes. Runs until the signal, then
- * lets the passes under way finish, and resolves. It rejects only at its start, for bad options or a refused list.
+ * lets the passes under way finish, and resolves. It rejects only at its start: for bad options, a refused list, or
+ * another controller on the connection that has the same kind, field manager and objects.
  * @example await control(cluster, WebApp, { owns: [ConfigMap], signal, async reconcile(webApp, context) {} });
  */
 export async function control<Shape, Others extends readonly unknown[] = []>(
