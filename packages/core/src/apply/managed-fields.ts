@@ -1,6 +1,7 @@
 import { dig } from '../util/json.ts';
 import { LAST_APPLIED, type ManagedFieldsEntry, type WireObject } from '../util/object.ts';
 import { readFieldSet, union, type FieldSet } from './field-set.ts';
+import { helmWriters } from './helm-writers.ts';
 
 /** Who owns which fields, at some place in an object. */
 export interface Owners {
@@ -39,13 +40,14 @@ export interface Entries {
 }
 
 export function sortEntries(live: WireObject, ourManagers: string[], subresource?: string): Entries {
+  const managers = ourManagers.slice(1).includes('helm') ? [...ourManagers, ...helmWriters(live)] : ourManagers;
   const {
     ours = [],
     clientApply = [],
     theirs = [],
   } = Object.groupBy(live.metadata.managedFields ?? [], (entry) => {
     if ((entry.subresource || undefined) !== subresource) return 'theirs';
-    if (ourManagers.includes(entry.manager ?? '')) return 'ours';
+    if (managers.includes(entry.manager ?? '')) return 'ours';
     return hasLastApplied(live) && isClientApply(entry) ? 'clientApply' : 'theirs';
   });
   return { ours, clientApply, theirs };

@@ -24,6 +24,7 @@ export interface EnsureOptions<Shape = KubernetesObject> extends FieldManagerOpt
   conflicts?: 'force' | 'fail';
   /**
    * Managers whose fields become ours: those that we do not declare go now, and the rest once we stop declaring them.
+   * `helm` also stands for the program that wrote a Helm release, such as `helm-controller`.
    * @default []
    * @example { adopt: ['helm'] }
    */
