@@ -1,4 +1,5 @@
 import { InvalidError, UnknownFieldError, type Status } from '../util/errors.ts';
+import { dig, isList, sameJson } from '../util/json.ts';
 import { formatPath } from '../util/text.ts';
 import type { Leftover } from './merge.ts';
 
@@ -33,6 +34,29 @@ function isBlamed({ path }: Leftover, { status }: InvalidError): boolean {
   });
 }
 
+/** The values at a path that has no indexes. */
+function valuesAt(value: unknown, path: string[]): unknown[] {
+  if (isList(value)) return value.flatMap((item) => valuesAt(item, path));
+  const [key, ...rest] = path;
+  return key === undefined ? [value] : valuesAt(dig(value, key), rest);
+}
+
+/**
+ * Whether the server objects to a field in which this item is like one that we add, such as the name of a port. That is
+ * how an item of ours looks once somebody has edited its key: it is then theirs, and ours is missing.
+ */
+function collides({ path, list }: Leftover, { status }: InvalidError): boolean {
+  if (!list) return false;
+  const within = `${withoutIndexes(formatPath(path))}.`;
+  return fieldCauses(status).some(({ field = '' }) => {
+    const blamed = withoutIndexes(field);
+    if (!blamed.startsWith(within)) return false;
+    const inner = blamed.slice(within.length).split('.');
+    const ours = valuesAt(list.added, inner);
+    return valuesAt(list.item, inner).some((theirs) => ours.some((value) => sameJson(value, theirs)));
+  });
+}
+
 /** The leftovers that may be why the server refused a merged object: first those that `kubectl apply` would remove. */
 function suspects(leftovers: Leftover[], refusal: InvalidError, history: History): Leftover[][] {
   const content = leftovers.filter(({ path }) => path[0] !== 'metadata' && path[0] !== 'status');
@@ -41,9 +65,10 @@ function suspects(leftovers: Leftover[], refusal: InvalidError, history: History
   const blamed = content.filter(
     (leftover) => leftover.why === 'field' && (!leftover.isTheirs || history.wasApplied) && isBlamed(leftover, refusal),
   );
-  const all = [...likeKubectl, ...blamed];
+  const colliding = content.filter((leftover) => !likeKubectl.includes(leftover) && collides(leftover, refusal));
+  const all = [...likeKubectl, ...blamed, ...colliding];
   const singles = all.length > 1 ? all.slice(0, MOST_TRIALS).map((leftover) => [leftover]) : [];
-  return [likeKubectl, blamed.length ? all : [], ...singles].filter((group) => group.length);
+  return [likeKubectl, all.length > likeKubectl.length ? all : [], ...singles].filter((group) => group.length);
 }
 
 interface History {

@@ -13,6 +13,8 @@ export interface Leftover {
    */
   why: 'dropped' | 'alternative' | 'lookalike' | 'item' | 'field';
   isTheirs: boolean;
+  /** For an item of a list: itself, and the items that we add to that list. */
+  list?: { item: unknown; added: unknown[] } | undefined;
 }
 
 export interface MergeOptions extends Owners {
@@ -25,6 +27,11 @@ export interface MergeOptions extends Owners {
 interface Place extends MergeOptions {
   node: SchemaNode | undefined;
   path: FieldPath;
+}
+
+interface EnclosingList {
+  keys: string[] | undefined;
+  added: unknown[];
 }
 
 const SHARED_MAPS: unknown[] = ['labels', 'annotations'];
@@ -107,6 +114,8 @@ export function threeWayMerge(
     // Where a key comes twice, as `env` allows, items pair up in order. One that we declare leaves no second behind.
     const unpaired = Map.groupBy(wants, ({ member }) => member);
     const firstKeys = new Set(wanted.map(firstKey));
+    const stored = new Set(has.map(({ member }) => member));
+    const added = wants.filter(({ member }) => !stored.has(member)).map(({ item }) => item);
     const partners = new Map<number, { item: unknown; index: number }>();
     const keptAfter = new Map<number, unknown[]>();
     let position = -1;
@@ -115,7 +124,7 @@ export function threeWayMerge(
       if (partner) partners.set((position = partner.index), { item, index });
       if (unpaired.has(member)) continue;
       const why = firstKeys.has(firstKey(item)) ? 'lookalike' : 'item';
-      const kept = undeclared(below(place, itemNode, index, member), item, why, node.listKeys);
+      const kept = undeclared(below(place, itemNode, index, member), item, why, { keys: node.listKeys, added });
       if (kept !== undefined) keptAfter.set(position, [...(keptAfter.get(position) ?? []), kept]);
     }
     const merged = wants.flatMap(({ item, index, member }) => {
@@ -126,10 +135,16 @@ export function threeWayMerge(
     return [...(keptAfter.get(-1) ?? []), ...merged];
   }
 
-  /** What stays of something that we do not declare. `keys` are given for an item of a list. */
-  function undeclared(place: Place, current: unknown, why: Leftover['why'], keys?: string[]): unknown {
-    const rest = place.ours && current !== undefined ? othersShare(place, current, keys) : current;
-    const leftover = { path: place.path, why: place.ours ? 'dropped' : why, isTheirs: place.theirs !== undefined };
+  /** What stays of something that we do not declare. */
+  function undeclared(place: Place, current: unknown, why: Leftover['why'], within?: EnclosingList): unknown {
+    const rest = place.ours && current !== undefined ? othersShare(place, current, within?.keys) : current;
+    const list = within && { item: current, added: within.added };
+    const leftover = {
+      path: place.path,
+      why: place.ours ? 'dropped' : why,
+      isTheirs: place.theirs !== undefined,
+      list,
+    };
     return rest !== undefined && place.removes?.(leftover) ? undefined : rest;
   }
 
