@@ -1,4 +1,4 @@
-import { asList, dig, hasNull, isList, isObject, sameJson } from '../util/json.ts';
+import { asList, dig, hasNull, isList, isObject, mapValues, omit, sameJson, sortKeys } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { membersIn, valueForMember, type FieldSet } from './field-set.ts';
 import { hasLastApplied, isOwnApply, sortEntries } from './managed-fields.ts';
@@ -25,14 +25,28 @@ function valuesAtNulls(desired: unknown, live: unknown, found: unknown[]): unkno
   return found;
 }
 
+/** Where the server tracks no fields, as an old one cannot for a list with a key twice, any content may be ours. */
+function untrackedState(desired: WireObject, live: WireObject): unknown {
+  const metadata = mapValues(desired.metadata, (declared, key) => {
+    const stored = live.metadata[key];
+    return isObject(declared) ? mapValues(declared, (_, name) => dig(stored, name)) : stored;
+  });
+  return sortKeys([
+    live.metadata.uid,
+    metadata,
+    omit(live, 'status' in desired ? ['metadata'] : ['metadata', 'status']),
+  ]);
+}
+
 /**
  * All of `live` that an apply of `desired` depends on. While it is as it was just after such an apply, another would do
  * nothing, however the server rewrote our values. Undefined where the record of our fields does not show that.
  */
 export function appliedState(desired: WireObject, live: WireObject, managers: string[]): unknown {
+  if (hasLastApplied(live) || live.metadata.deletionTimestamp) return undefined;
+  if (!live.metadata.managedFields?.length) return untrackedState(desired, live);
   const [entry, second] = sortEntries(live, managers).ours;
-  if (!entry || second || !isOwnApply(entry, managers) || hasLastApplied(live) || live.metadata.deletionTimestamp)
-    return undefined;
+  if (!entry || second || !isOwnApply(entry, managers)) return undefined;
   const owned = (entry.fieldsV1 ?? {}) as FieldSet;
   const nulls = hasNull(desired) ? valuesAtNulls(desired, live, []) : [];
   return [live.metadata.uid, entry.apiVersion, owned, ownedValues(owned, desired, live), nulls];

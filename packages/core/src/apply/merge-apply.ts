@@ -1,5 +1,5 @@
 import type { Written } from '../api/write.ts';
-import { InvalidError, PerkindError } from '../util/errors.ts';
+import { ConflictError, InvalidError, PerkindError } from '../util/errors.ts';
 import { fencesOnly } from '../util/fence.ts';
 import { sameJson } from '../util/json.ts';
 import { withMetadata, type ManagedFieldsEntry, type WireObject } from '../util/object.ts';
@@ -32,33 +32,57 @@ async function applyEntry({ resource, call }: Attempt, body: WireObject, ours: M
   return same ?? { ...entry, time: new Date().toISOString().replace(/\.\d+/, ''), fieldsType: 'FieldsV1', fieldsV1 };
 }
 
+/** How often the record of our fields is tried again, when a controller has answered our write at once. */
+const RECORD_TRIES = 4;
+
+/** Makes `entry` all that we own in this state of the object. */
+async function writeEntry(attempt: Attempt, stored: WireObject, entry: ManagedFieldsEntry, gone: ManagedFieldsEntry[]) {
+  let object = stored;
+  for (const unifiesVersions of [false, true]) {
+    const { ours, clientApply, theirs } = sortEntries(object, ourManagers(attempt));
+    if (ours.every(({ operation, time }) => operation === 'Apply' && time === entry.time)) {
+      if (ours.length || !Object.keys(entry.fieldsV1 ?? {}).length) break;
+    }
+    const kept = [...clientApply, ...theirs].filter((other) => !gone.some((old) => sameJson(old, other)));
+    const managedFields = [...(unifiesVersions ? atVersion(kept, attempt.resource.apiVersion) : kept), entry];
+    ({ object } = await writeMerged(attempt, object, withMetadata(object, { managedFields })));
+  }
+  return object;
+}
+
+/** The stored state, unless somebody has changed what we wrote. Whoever does takes it from our entries. */
+async function readIfStillOurs(attempt: Attempt, written: WireObject): Promise<WireObject | undefined> {
+  const { resource, call } = attempt;
+  const now = await resource.find({ namespace: written.metadata.namespace, name: written.metadata.name }, call);
+  const ours = (object: WireObject) => [object.metadata.uid, sortEntries(object, ourManagers(attempt)).ours];
+  return now && sameJson(ours(now), ours(written)) ? now : undefined;
+}
+
 /** The server books a patch as an update, defaults included. This makes `entry` all that we own. */
 async function recordAsApplied(
   attempt: Attempt,
   written: Written,
   entry: ManagedFieldsEntry,
   gone: ManagedFieldsEntry[],
-) {
-  const { resource, options } = attempt;
+): Promise<Written> {
+  if (attempt.options.check) return written;
   const call = { warn() {}, known: attempt.call.known, signal: fencesOnly(attempt.call.signal) };
   const finishing = { ...attempt, statusIsBusy: true, call };
-  let { object } = written;
-  for (const unifiesVersions of options.check ? [] : [false, true]) {
-    const { ours, clientApply, theirs } = sortEntries(object, ourManagers(attempt));
-    if (ours.every(({ operation, time }) => operation === 'Apply' && time === entry.time)) {
-      if (ours.length || !Object.keys(entry.fieldsV1 ?? {}).length) break;
-    }
-    const kept = [...clientApply, ...theirs].filter((other) => !gone.some((old) => sameJson(old, other)));
-    const managedFields = [...(unifiesVersions ? atVersion(kept, resource.apiVersion) : kept), entry];
+  let stored: WireObject | undefined = written.object;
+  for (let tries = 1; stored && tries <= RECORD_TRIES; tries++) {
     try {
-      ({ object } = await writeMerged(finishing, object, withMetadata(object, { managedFields })));
+      const object = await writeEntry(finishing, stored, entry, gone);
+      // What others have written meanwhile is no part of our change.
+      const { managedFields } = object.metadata;
+      return { ...written, object: tries === 1 ? object : withMetadata(written.object, { managedFields }) };
     } catch (error) {
-      // The content is written, and the next apply finds the record unfinished.
-      if (error instanceof PerkindError) break;
-      throw error;
+      if (!(error instanceof PerkindError)) throw error;
+      if (!(error instanceof ConflictError)) break;
+      stored = await readIfStillOurs(finishing, written.object).catch(() => undefined);
     }
   }
-  return { ...written, object };
+  // The content is written, and the next apply finds the record unfinished.
+  return written;
 }
 
 const WRONG_TYPE = /cannot unmarshal|unrecognized type|illegal base64|quantities must/;
