@@ -18,6 +18,7 @@ export type SurveyedOptions = EnsureAllOptions & Pick<ApplyOptions, 'checkLive'>
 
 /** One object of a set, however often it is mentioned. */
 export class SurveyedObject {
+  readonly #mentions: Resolved[];
   readonly #first: Resolved;
   readonly #last: Resolved;
   readonly kind: Kind;
@@ -27,6 +28,7 @@ export class SurveyedObject {
   readonly fieldManager: string;
 
   constructor(mentions: Resolved[]) {
+    this.#mentions = mentions;
     this.#first = mentions[0] as Resolved;
     this.#last = mentions.at(-1) as Resolved;
     const { resource, target, input } = this.#last;
@@ -51,7 +53,12 @@ export class SurveyedObject {
 
   /** Stays the same for as long as applying this object over `stored` again would do nothing. */
   appliedState(stored: WireObject, adopt: readonly string[] = []): unknown {
-    return appliedState(this.desired, stored, [this.fieldManager, ...adopt]);
+    return appliedState(this.desired, stored, [this.fieldManager, ...adopt, ...(this.#first.adopt ?? [])]);
+  }
+
+  /** Makes the fields of these managers ours, in this object alone. */
+  adopt(managers: string[]): void {
+    if (managers.length) for (const mention of this.#mentions) mention.adopt = managers;
   }
 
   /** Reports it as unchanged, with no request. */

@@ -17,6 +17,9 @@ export interface RunningSet extends PreparedSet {
   scheduler: Scheduler;
 }
 
+const optionsFor = ({ options }: RunningSet, { adopt }: Resolved) =>
+  adopt ? { ...options, adopt: [...(options.adopt ?? []), ...adopt] } : options;
+
 /** A CRD is established a moment before every server handles its objects. */
 async function onceServed(work: () => Promise<WireResult>, signal: AbortSignal): Promise<WireResult> {
   for (let attempt = 0; ; attempt++) {
@@ -35,7 +38,7 @@ function predict(
   mentions: Resolved[],
   known: Known | undefined,
 ): Promise<WireResult> {
-  const options = { ...set.options, check: true };
+  const options = { ...optionsFor(set, member), check: true };
   const earlier = mentions
     .slice(0, mentions.indexOf(member))
     .filter(({ resource, error }) => !error && resource.apiVersion === member.resource.apiVersion);
@@ -83,7 +86,8 @@ export async function writeMembers(set: RunningSet, stage: Resolved[]): Promise<
     // To write a detour that ends where it began would still roll out a workload, and so be a change.
     if (net?.action === 'unchanged' && member !== mentions.at(-1)) return { ...net, warnings: member.warnings };
     if (options.check) return predict(set, member, mentions, known.get(member));
-    const run = () => createOrUpdate(member.resource, set.desired(member), options, member.warnings, known.get(member));
+    const run = () =>
+      createOrUpdate(member.resource, set.desired(member), optionsFor(set, member), member.warnings, known.get(member));
     return set.definer(member)?.result ? onceServed(run, scheduler.stopped) : run();
   }
 

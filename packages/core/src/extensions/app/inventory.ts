@@ -3,7 +3,9 @@ import type { Target } from '../../index.ts';
 import { dig, sortKeys, stringifyJson } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import { groupKind, PART_OF, partOf, sha256, type AppContext } from './applyset.ts';
-import type { InventoryEntry } from './record.ts';
+import type { AppRecord, InventoryEntry } from './record.ts';
+
+const DEFAULT_MANAGER = 'perkind';
 
 export const shortHash = (text: string): string => sha256(text).slice(0, 22);
 
@@ -17,12 +19,27 @@ export const toTarget = ({ apiVersion, kind, namespace, name }: Target): Target 
   name,
 });
 
+const labelWriters = (live: WireObject | undefined) =>
+  (live?.metadata.managedFields ?? []).flatMap(({ manager, fieldsV1 }) =>
+    manager !== undefined && dig(fieldsV1, 'f:metadata', 'f:labels', `f:${PART_OF}`) ? [manager] : [],
+  );
+
+/**
+ * The other field managers under which the application has deployed this object. One that does not own our label is
+ * some other program by now, and one that the record does not know has only copied that label.
+ */
+export function formerManagers(object: SurveyedObject, { revisions }: AppRecord, entry: InventoryEntry | undefined) {
+  const isKnown = (manager: string) =>
+    [DEFAULT_MANAGER, entry?.writer].includes(manager) ||
+    revisions.some(({ fieldManager }) => fieldManager === manager);
+  return labelWriters(object.live).filter((manager) => manager !== object.fieldManager && isKnown(manager));
+}
+
 /** Whether a stored object is the very one that an entry stands for. A label alone may be a copy. */
 export function isRecordedAs({ id }: AppContext, { uid, writer }: InventoryEntry, live: WireObject): boolean {
-  const wroteLabel = (live.metadata.managedFields ?? []).some(
-    ({ manager, fieldsV1 }) => manager === writer && dig(fieldsV1, 'f:metadata', 'f:labels', `f:${PART_OF}`),
+  return (
+    partOf(live) === id && (live.metadata.uid === uid || (writer !== undefined && labelWriters(live).includes(writer)))
   );
-  return partOf(live) === id && (live.metadata.uid === uid || (writer !== undefined && wroteLabel));
 }
 
 /** An object that a deploy declares, beside what the inventory says of it. */

@@ -2,7 +2,7 @@ import { givenTimeout } from '../../client/for-extensions.ts';
 import { ObjectSet } from '../../client/object-set.ts';
 import type { SurveyedSet } from '../../client/surveyed-set.ts';
 import { memberSelector, PART_OF, type AppContext } from './applyset.ts';
-import { Declared, objectKey, shortHash } from './inventory.ts';
+import { Declared, formerManagers, objectKey, shortHash } from './inventory.ts';
 import { findFault } from './ownership.ts';
 import { NO_RECORD, RecordStore, type AppRecord, type InventoryEntry } from './record.ts';
 import type { DeployOptions } from './types.ts';
@@ -37,6 +37,7 @@ export async function survey(app: AppContext, objects: object[], options: Deploy
   await set.readLive(memberSelector(app), ({ target }) => entries.get(objectKey(target))?.uid !== undefined, options);
   const declared = set.objects.map((object) => {
     const key = objectKey(object.target);
+    object.adopt(formerManagers(object, record, entries.get(key)));
     const one = new Declared(app, object, entries.get(key), options.adopt);
     if (one.isApplied) object.skipWrite();
     entries.delete(key);
