@@ -103,6 +103,8 @@ export async function startNode(): Promise<ControlPlane> {
   const plane = await startControlPlane({ apiServerFlags: ['--egress-selector-config-file='] });
   const env = {
     PATH: [dirname(plane.kubectl), `${runtime}/usr/bin`, `${runtime}/usr/sbin`, process.env.PATH].join(':'),
+    // A log's times are in the node's zone.
+    TZ: 'America/St_Johns',
   };
   function start(program: string, ...args: string[]): void {
     const log = openSync(join(folder, `${program}.log`), 'w');

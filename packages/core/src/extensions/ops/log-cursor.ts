@@ -1,9 +1,12 @@
 /** Two streams share a log, so its times can be a little out of order. */
 const OVERLAP = 1000;
 
-/** The server writes nine decimals, so that times compare as text. Older ones leave out the zeros at the end. */
-const padded = (time: string) =>
-  time.replace(/(?:\.(\d+))?Z$/, (_, fraction: string = '') => `.${fraction.padEnd(9, '0')}Z`);
+/** A node writes its own zone, and may leave out the zeros at the end. In UTC and with nine decimals, times compare as text. */
+function toComparable(time: string): string {
+  const [decimals = '', fraction = ''] = /\.(\d+)/.exec(time) ?? [];
+  const seconds = new Date(time.replace(decimals, '')).toISOString().slice(0, 19);
+  return `${seconds}.${fraction.padEnd(9, '0')}Z`;
+}
 
 /** How far a container's log has been read. A log is asked for from a whole second, so the lines since then come again. */
 export class LogCursor {
@@ -25,7 +28,7 @@ export class LogCursor {
 
   /** Whether a line with this time has not been given out before. */
   isNew(given: string, isResumed: boolean): boolean {
-    const time = padded(given);
+    const time = toComparable(given);
     const repeats = this.#repeats.get(time) ?? 0;
     if (repeats) this.#repeats.set(time, repeats - 1);
     // What is older than the first line was left out by `tailLines`.

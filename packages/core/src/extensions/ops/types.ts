@@ -91,7 +91,7 @@ export interface LogsOptions extends CallOptions {
 export interface LogLine {
   pod: string;
   container: string;
-  /** When it was written, in RFC 3339. */
+  /** When it was written, in RFC 3339 and the node's time zone. */
   time: string;
   line: string;
 }
