@@ -37,6 +37,15 @@ onNode('exec', () => {
     });
   });
 
+  test('a sidecar can be the default container, as with kubectl', async () => {
+    const initContainers = [{ ...named('sidecar'), restartPolicy: 'Always' }];
+    const annotations = { 'kubectl.kubernetes.io/default-container': 'sidecar' };
+    await put(t, pod('meshed', running(named('main'), { initContainers }), { annotations }));
+    const command = ['sh', '-c', 'echo $NAME'];
+    const { stdout } = await exec(t.cluster, { name: 'meshed' }, command);
+    expect([stdout, t.kubectl(['exec', 'meshed', '--', ...command])]).toEqual(['sidecar\n', 'sidecar\n']);
+  });
+
   test('input has an end, and bytes stay bytes', async () => {
     const bytes = randomBytes(3_000_000);
     expect(

@@ -40,6 +40,13 @@ onNode('streams', () => {
       expect([tunnel.address, await get(tunnel)]).toEqual(['127.0.0.1', `${podsOf(t, 'web')[0].metadata.name}\n`]);
     });
 
+    test("reaches a sidecar's named port", async () => {
+      const initContainers = [{ ...server, name: 'sidecar', restartPolicy: 'Always' }];
+      await put(t, pod('meshed', running(container(), { initContainers })));
+      await using tunnel = await portForward(t.cluster, { name: 'meshed' }, 'http');
+      expect(await get(tunnel)).toBe('meshed\n');
+    });
+
     test('carries many connections at once, and an answer after the end of the request', async () => {
       await using tunnel = await portForward(t.cluster, web, 8080);
       const sizes = await Promise.all(Array.from({ length: 20 }, async () => (await get(tunnel, 'large')).length));

@@ -17,10 +17,18 @@ export interface ContainerStatus {
   lastState?: ContainerState;
 }
 
+interface ContainerSpec {
+  name: string;
+  restartPolicy?: string;
+  ports?: { name?: string; containerPort: number }[];
+}
+
 export interface Pod extends WireObject {
   metadata: WireObject['metadata'] & { name: string; namespace: string; uid: string };
   spec: {
-    containers: { name: string; ports?: { name?: string; containerPort: number }[] }[];
+    containers: ContainerSpec[];
+    initContainers?: ContainerSpec[];
+    ephemeralContainers?: ContainerSpec[];
     volumes?: { emptyDir?: object }[];
   };
   status?: {

@@ -45,7 +45,8 @@ function findPort(object: WireObject, pod: Pod, given: number | string): number 
       );
     wanted = found.targetPort ?? found.port;
   }
-  const ports = pod.spec.containers.flatMap((container) => container.ports ?? []);
+  const sidecars = (pod.spec.initContainers ?? []).filter(({ restartPolicy }) => restartPolicy === 'Always');
+  const ports = [...pod.spec.containers, ...sidecars].flatMap((container) => container.ports ?? []);
   const port = typeof wanted === 'number' ? wanted : ports.find(({ name }) => name === wanted)?.containerPort;
   if (!port)
     throw lacking(

@@ -91,13 +91,19 @@ export interface Container {
   container: string;
 }
 
+/** The first is an ordinary container. */
+export const containerNames = ({ spec }: Pod): string[] =>
+  [spec.containers, spec.initContainers, spec.ephemeralContainers]
+    .flatMap((some) => some ?? [])
+    .map(({ name }) => name);
+
 export async function findContainer(
   cluster: Cluster,
   target: PodTarget,
   signal: AbortSignal | undefined,
 ): Promise<Container> {
   const pod = await choosePod(cluster, await readTarget(cluster, target, signal), signal);
-  const names = pod.spec.containers.map(({ name }) => name);
+  const names = containerNames(pod);
   const usual = names.find((name) => name === readAnnotation(pod, 'kubectl.kubernetes.io/default-container'));
   return { pod, container: target.container ?? usual ?? names[0] ?? '' };
 }
