@@ -1,6 +1,6 @@
 import { builtIn, givenTimeout, POD, WaitError, type Pod } from '../../client/for-extensions.ts';
 import { WRITE_OPTIONS } from '../../client/options.ts';
-import { ApiError, ConflictError, NotFoundError } from '../../index.ts';
+import { ApiError, ConfigError, ConflictError, NotFoundError } from '../../index.ts';
 import type { Cluster, KubernetesObject, Result, WriteOptions } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import type { WireObject } from '../../util/object.ts';
@@ -102,12 +102,20 @@ async function evictAll(
   }
 }
 
+/** An empty variable must not widen a drain to every pod. */
+function checkSelector(selector: DrainOptions['labelSelector']): void {
+  if (selector === undefined) return;
+  const isEmpty = typeof selector === 'string' ? !selector.trim() : !Object.keys(selector ?? {}).length;
+  if (isEmpty) throw new ConfigError('drain: labelSelector is empty; leave it out to evict all of the pods');
+}
+
 /**
  * Cordons a node, evicts its pods as their disruption budgets allow, and waits until they are gone.
  * @example await drain(cluster, 'worker-1', { ignoreDaemonSets: true, timeout: 600_000 });
  */
 export async function drain(cluster: Cluster, node: string, options: DrainOptions = {}): Promise<DrainResult> {
   checkOptions('drain', options, OPTIONS);
+  checkSelector(options.labelSelector);
   const { check, signal } = options;
   const timeout = givenTimeout(options) ?? 300_000;
   // An empty name would select every pod that is on no node.

@@ -135,7 +135,7 @@ export interface DrainOptions extends WriteOptions {
    * @default true
    */
   wait?: boolean;
-  /** Only the pods that have these labels. */
+  /** Only the pods that have these labels. An empty selector is refused. */
   labelSelector?: string | Record<string, string>;
   /** @default each pod's own */
   gracePeriodSeconds?: number;

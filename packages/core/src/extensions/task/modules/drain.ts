@@ -11,9 +11,11 @@ const DELETE_OPTIONS = [
 
 async function drainNode({ cluster, options, check, warn }: Context, name: string) {
   const given = options.section('delete_options', DELETE_OPTIONS);
+  const selectors = options.texts('pod_selectors');
   const how: DrainOptions = {
     check,
-    labelSelector: options.texts('pod_selectors')?.join(),
+    // An empty list is how a playbook says "none". An empty entry is refused.
+    labelSelector: selectors?.length ? selectors.join() : undefined,
     deleteEmptyDirData: given?.flag('delete_emptydir_data'),
     disableEviction: given?.flag('disable_eviction'),
     force: given?.flag('force'),

@@ -1,0 +1,31 @@
+import { ConfigError } from '@perkind/core';
+import { drain } from '@perkind/core/ops';
+import { expect, test } from 'vitest';
+import { rejectionOf, unique, useOwnCluster } from '../support/cluster.ts';
+import { podSpec } from '../support/objects.ts';
+
+// Its own server, as a node would give every other test's DaemonSet a pod.
+const t = useOwnCluster({ controllers: false });
+
+function nodeWithPod(metadata = {}) {
+  const node = unique('node');
+  t.kubectl(['create', '-f', '-'], { apiVersion: 'v1', kind: 'Node', metadata: { name: node } });
+  const pod = {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name: node, ...metadata },
+    spec: podSpec({ nodeName: node }),
+  };
+  t.kubectl(['create', '-f', '-'], pod);
+  return node;
+}
+
+test('an empty selector is refused, and does not stand for every pod', async () => {
+  const node = nodeWithPod();
+  for (const labelSelector of ['', ' ', {}, [], null]) {
+    const error = await rejectionOf(drain(t.cluster, node, { labelSelector, force: true, wait: false }));
+    expect([error, error.message]).toEqual([expect.any(ConfigError), expect.stringMatching(/labelSelector is empty/)]);
+  }
+  expect(t.stored('node', node).spec.unschedulable).toBeUndefined();
+  expect(t.stored('pod', node).metadata.deletionTimestamp).toBeUndefined();
+});
