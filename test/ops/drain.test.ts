@@ -2,7 +2,7 @@ import { ConfigError } from '@perkind/core';
 import { drain } from '@perkind/core/ops';
 import { expect, test } from 'vitest';
 import { rejectionOf, unique, useOwnCluster } from '../support/cluster.ts';
-import { podSpec } from '../support/objects.ts';
+import { podSpec, workloadSpec } from '../support/objects.ts';
 
 // Its own server, as a node would give every other test's DaemonSet a pod.
 const t = useOwnCluster({ controllers: false });
@@ -28,4 +28,20 @@ test('an empty selector is refused, and does not stand for every pod', async () 
   }
   expect(t.stored('node', node).spec.unschedulable).toBeUndefined();
   expect(t.stored('pod', node).metadata.deletionTimestamp).toBeUndefined();
+});
+
+test("the pod of another group's DaemonSet is evicted like any controller's", async () => {
+  t.kubectl(['create', '-f', '-'], {
+    apiVersion: 'apps/v1',
+    kind: 'DaemonSet',
+    metadata: { name: 'agent' },
+    spec: workloadSpec('agent'),
+  });
+  for (const name of ['agent', 'no-namesake']) {
+    const owner = { apiVersion: 'apps.kruise.io/v1alpha1', kind: 'DaemonSet', name, uid: 'other', controller: true };
+    const node = nodeWithPod({ ownerReferences: [owner] });
+    const { evicted } = await drain(t.cluster, node, { wait: false });
+    expect(evicted).toEqual([{ name: node, namespace: t.namespace }]);
+    expect(t.stored('pod', node).metadata.deletionTimestamp).toBeDefined();
+  }
 });

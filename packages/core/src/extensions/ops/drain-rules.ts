@@ -8,6 +8,13 @@ import { describeTarget } from '../../util/text.ts';
 import { toTarget } from './targets.ts';
 import type { DrainOptions } from './types.ts';
 
+interface OwnerReference {
+  apiVersion: string;
+  kind: string;
+  name: string;
+  controller?: boolean;
+}
+
 export async function listNodePods(
   cluster: Cluster,
   node: string,
@@ -25,12 +32,14 @@ async function judge(
 ): Promise<string> {
   if (readAnnotation(pod, 'kubernetes.io/config.mirror') !== undefined) return 'ignore';
   if (hasPodFinished(pod)) return 'evict';
-  const owners = asList(pod.metadata.ownerReferences) as { kind: string; name: string; controller?: boolean }[];
+  const owners = asList(pod.metadata.ownerReferences) as OwnerReference[];
   const owner = owners.find(({ controller }) => controller);
-  if (owner?.kind === 'DaemonSet' && (await hasDaemonSet(owner.name)))
+  // Other groups have a kind of that name too.
+  const isDaemon = owner?.kind === 'DaemonSet' && owner.apiVersion.startsWith('apps/');
+  if (isDaemon && (await hasDaemonSet(owner.name)))
     return options.ignoreDaemonSets ? 'ignore' : "is a DaemonSet's; give ignoreDaemonSets to leave it";
   const refusals = [
-    (!owner || owner.kind === 'DaemonSet') && !options.force && 'has no controller to make it again; give force',
+    (!owner || isDaemon) && !options.force && 'has no controller to make it again; give force',
     pod.spec.volumes?.some(({ emptyDir }) => emptyDir) &&
       !options.deleteEmptyDirData &&
       'has data in an emptyDir; give deleteEmptyDirData',
