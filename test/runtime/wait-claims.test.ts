@@ -1,3 +1,4 @@
+import { explain } from '@perkind/core/ops';
 import { PersistentVolumeClaim } from '@perkind/persistent-volume-claim';
 import { beforeAll, expect, test } from 'vitest';
 import { useOwnCluster } from '../support/cluster.ts';
@@ -33,6 +34,7 @@ test('a claim that waits for its first consumer is ready, by its own class or th
   });
   expect(results.flatMap(({ warnings }) => warnings)).toEqual([]);
   expect(t.stored('pvc').items.map(({ status }) => status.phase)).toEqual(['Pending', 'Pending']);
+  expect((await explain(t.cluster, { kind: 'PersistentVolumeClaim', name: 'named' })).ready).toBe(true);
 });
 
 test.each([

@@ -1,3 +1,4 @@
+import { explain } from '@perkind/core/ops';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { rejectionOf, unique, useSharedCluster } from '../support/cluster.ts';
 import { configMap, crdOf, deployment, FREE_FORM, objectOf } from '../support/objects.ts';
@@ -15,6 +16,7 @@ const withStatus = (kind, status, version = {}) =>
 const column = (jsonPath) => ({ additionalPrinterColumns: [{ name: 'Shown', type: 'string', jsonPath }] });
 const custom = (kind, name, spec = {}) => ({ apiVersion: `${group}/v1`, kind, metadata: { name }, spec });
 const report = (kind, name, status) => t.setStatus(`${kind.toLowerCase()}s.${group}`, name, status);
+const explainOne = (kind) => explain(t.cluster, { apiVersion: `${group}/v1`, kind, name: 'one' });
 const waitFor = (objects, wait) => t.cluster.ensureAll(objects, { wait });
 
 beforeAll(() =>
@@ -57,6 +59,10 @@ describe.concurrent('an object with no status', () => {
   test('is taken for ready, with a warning, if nothing promises one', async () => {
     const { results } = await waitFor([custom('Quiet', 'one')], { timeout: 8000 });
     expect(results[0].warnings).toEqual([expect.stringMatching(/^Quiet .*one: it got no status.*taken for ready/)]);
+    expect(await explainOne('Quiet')).toMatchObject({
+      ready: true,
+      reason: expect.stringContaining('taken for ready'),
+    });
   });
 
   test('is not, if its printer columns, its schema or another of its kind do', async () => {
@@ -67,6 +73,12 @@ describe.concurrent('an object with no status', () => {
     expect(results.map(({ error }) => error?.message)).toEqual(
       objects.map(() => expect.stringContaining('no controller has reported')),
     );
+    for (const { kind } of objects)
+      expect(await explainOne(kind)).toEqual({
+        ready: false,
+        reason: 'no controller has reported its status yet',
+        causes: [],
+      });
   });
 
   test('is judged by a status that comes while the rest of the set is waited for', async () => {

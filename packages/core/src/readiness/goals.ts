@@ -22,7 +22,7 @@ export const gone =
   };
 
 /** Readiness, asking the cluster where the object alone cannot tell. */
-async function readiness(resource: Resource, object: WireObject, call: Call): Promise<Verdict> {
+export async function readiness(resource: Resource, object: WireObject, call: Call): Promise<Verdict> {
   const verdict = judgeReadiness(resource.kind, object);
   if (isUnboundClaim(resource.kind, object)) return (await unboundClaimVerdict(resource, object, call)) ?? verdict;
   return verdict.state === 'ready' && lacksStatus(resource.kind, object)

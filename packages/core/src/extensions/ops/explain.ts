@@ -1,4 +1,4 @@
-import { findKind, judgeReadiness } from '../../client/for-extensions.ts';
+import { findKind } from '../../client/for-extensions.ts';
 import { WireApi } from '../../client/wire-api.ts';
 import type { CallOptions, Cluster, Wait } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
@@ -20,7 +20,9 @@ export async function explain(
   const kind =
     (apiVersion ? undefined : findPodKind(kindName)) ?? (await findKind(cluster, { apiVersion, kind: kindName }));
   const object = (await cluster.api(kind).get({ name, namespace }, { signal: options.signal })) as WireObject;
-  const { state, reason } = judgeReadiness(kind, object);
+  const api = new WireApi(cluster, kind);
+  const { state, reason, caveat } = await api.readiness(object, options.signal);
+  if (caveat?.type === 'assumedReady') return { ready: true, reason: caveat.message, causes: [] };
   if (state === 'ready') return { ready: true, reason: undefined, causes: [] };
-  return { ready: false, reason, causes: await new WireApi(cluster, kind).diagnose(object, options) };
+  return { ready: false, reason, causes: await api.diagnose(object, options) };
 }

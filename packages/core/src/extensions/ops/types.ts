@@ -158,7 +158,7 @@ export interface DrainResult {
 
 export interface Explanation {
   ready: boolean;
-  /** What the object itself lacks. */
+  /** What the object itself lacks. If it is only taken for ready, the warning that a wait would give. */
   reason: string | undefined;
   causes: Cause[];
 }
