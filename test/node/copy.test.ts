@@ -52,51 +52,56 @@ onNode('copy', () => {
     ),
   );
 
-  test.each(['main', 'user'])(
-    'a folder goes there and back as %s, with its modes, its links and any name',
-    async (name) => {
-      const names = [
-        '-rf',
-        'a b',
-        '$(echo expanded)',
-        "it's",
-        'line\nbreak',
-        '.hidden',
-        '..two',
-        '*',
-        '@at',
-        'é😀',
-        'back\\slash',
-        `${'long'.repeat(50)}/${'x'.repeat(200)}`,
-      ];
-      const source = folderWith({
-        ...Object.fromEntries(names.map((one) => [one, one])),
-        'bin/run': randomBytes(700_000),
-        empty: '',
-      });
-      mkdirSync(join(source, 'nothing'), { mode: 0o750 });
-      chmodSync(join(source, 'bin/run'), 0o775);
-      chmodSync(join(source, 'empty'), 0o400);
-      symlinkSync('../a b', join(source, 'bin/link'));
-      linkSync(join(source, 'a b'), join(source, 'hard'));
-      const [target, remote, back] = [
-        { ...box, container: name },
-        "/tmp/new/-a 'b'; $c",
-        join(folderWith(), 'new/-back'),
-      ];
-      // The second time, the destination is there.
-      for (let round = 0; round < 2; round++) {
-        expect([
-          await copyTo(t.cluster, target, source, remote),
-          await copyFrom(t.cluster, target, remote, back),
-        ]).toEqual([{ warnings: [] }, { warnings: [] }]);
-        expect(treeOf(back)).toEqual(treeOf(source));
-      }
-      expect(
-        t.kubectl(['exec', 'box', '-c', name, '--', 'sh', '-c', 'ls -A /tmp/new; stat -c %a /tmp/new/*/bin/run']),
-      ).toBe("-a 'b'; $c\n775\n");
-    },
-  );
+  const connectBy = (protocol) => (protocol === 'v4' ? proxy.connectWithoutV5() : proxy.connect());
+
+  test.each([
+    ['main', 'v5'],
+    ['user', 'v5'],
+    ['main', 'v4'],
+  ])('a folder goes there and back as %s over %s, with its modes, its links and any name', async (name, protocol) => {
+    const cluster = await connectBy(protocol);
+    await exec(cluster, { ...box, container: name }, ['rm', '-rf', '/tmp/new']);
+    const names = [
+      '-rf',
+      'a b',
+      '$(echo expanded)',
+      "it's",
+      'line\nbreak',
+      '.hidden',
+      '..two',
+      '*',
+      '@at',
+      'é😀',
+      'back\\slash',
+      `${'long'.repeat(50)}/${'x'.repeat(200)}`,
+    ];
+    const source = folderWith({
+      ...Object.fromEntries(names.map((one) => [one, one])),
+      'bin/run': randomBytes(700_000),
+      empty: '',
+    });
+    mkdirSync(join(source, 'nothing'), { mode: 0o750 });
+    chmodSync(join(source, 'bin/run'), 0o775);
+    chmodSync(join(source, 'empty'), 0o400);
+    symlinkSync('../a b', join(source, 'bin/link'));
+    linkSync(join(source, 'a b'), join(source, 'hard'));
+    const [target, remote, back] = [
+      { ...box, container: name },
+      "/tmp/new/-a 'b'; $c",
+      join(folderWith(), 'new/-back'),
+    ];
+    // The second time, the destination is there.
+    for (let round = 0; round < 2; round++) {
+      expect([await copyTo(cluster, target, source, remote), await copyFrom(cluster, target, remote, back)]).toEqual([
+        { warnings: [] },
+        { warnings: [] },
+      ]);
+      expect(treeOf(back)).toEqual(treeOf(source));
+    }
+    expect(
+      t.kubectl(['exec', 'box', '-c', name, '--', 'sh', '-c', 'ls -A /tmp/new; stat -c %a /tmp/new/*/bin/run']),
+    ).toBe("-a 'b'; $c\n775\n");
+  });
 
   test('a file becomes the destination, as with kubectl, and never replaces a folder', async () => {
     const folder = folderWith({ one: 'first', 'kept/file': 'kept' });
@@ -151,12 +156,13 @@ onNode('copy', () => {
     );
   });
 
-  test('a large copy that is refused, at once or halfway, says why', { timeout: 60_000 }, async () => {
+  test.each(['v5', 'v4'])('a large copy over %s that is refused, at once or halfway, says why', async (protocol) => {
+    const [cluster, rounds] = protocol === 'v4' ? [await proxy.connectWithoutV5(), 2] : [t.cluster, 8];
     const large = join(folderWith({ large: randomBytes(80_000_000) }), 'large');
     // Left to the runtime, about every second one would hang.
-    for (let round = 0; round < 8; round++) {
-      await expect(copyTo(t.cluster, box, large, '/tmp')).rejects.toThrow(/is a folder/);
-      await expect(copyTo(t.cluster, box, large, '/dev/shm/large')).rejects.toThrow(/No space left/);
+    for (let round = 0; round < rounds; round++) {
+      await expect(copyTo(cluster, box, large, '/tmp')).rejects.toThrow(/is a folder/);
+      await expect(copyTo(cluster, box, large, '/dev/shm/large')).rejects.toThrow(/No space left/);
     }
     expect(await sh('ls -A /dev/shm')).toBe('');
   });
@@ -172,8 +178,11 @@ onNode('copy', () => {
       proxy.cut();
       expect((await failing).message).toMatch(/connection was lost/);
     }
-    await cutOff(copyTo(await proxy.connect(), box, join(folder, 'large'), '/tmp/cut/large'), 'bytesRead');
-    await expect.poll(() => sh('ls -A /tmp/cut; cat /tmp/cut/large')).toBe('large\nold\n');
+    proxy.cut();
+    for (const protocol of ['v5', 'v4']) {
+      await cutOff(copyTo(await connectBy(protocol), box, join(folder, 'large'), '/tmp/cut/large'), 'bytesRead');
+      await expect.poll(() => sh('ls -A /tmp/cut; cat /tmp/cut/large')).toBe('large\nold\n');
+    }
     await cutOff(copyFrom(await proxy.connect(), box, '/tmp/large', join(folder, 'to/large')), 'bytesWritten');
     expect([readdirSync(join(folder, 'to')), readFileSync(join(folder, 'to/large'), 'utf8')]).toEqual([
       ['large'],

@@ -46,6 +46,13 @@ onNode('exec', () => {
     expect([stdout, t.kubectl(['exec', 'meshed', '--', ...command])]).toEqual(['sidecar\n', 'sidecar\n']);
   });
 
+  test('without the v5 protocol, a command with input is not started, and the error says why', async () => {
+    const cluster = await proxy.connectWithoutV5();
+    const error = await rejectionOf(sh('cat > /tmp/input', { stdin: 'text' }, cluster));
+    expect(error.message).toMatch(/v5.channel.k8s.io.*TranslateStreamCloseWebsocketRequests/);
+    expect((await sh('test -e /tmp/input', {}, cluster)).exitCode).toBe(1);
+  });
+
   test('input has an end, and bytes stay bytes', async () => {
     const bytes = randomBytes(3_000_000);
     expect(

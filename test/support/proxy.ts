@@ -5,6 +5,9 @@ import { Agent, request as httpsRequest } from 'node:https';
 import { pipeline } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 
+/** A client with this in its User-Agent meets a server that lacks the v5 stream protocol. */
+export const WITHOUT_V5 = 'without-v5';
+
 /**
  * A loopback proxy in front of a real server, which records requests and can break them.
  * A fault gets `{ request, response, body, forward }`; `forward()` resolves to the server's unread response.
@@ -31,6 +34,9 @@ export async function startProxy(access) {
   server.on('upgrade', (request, client) => {
     requests.push(`UPGRADE ${request.url}`);
     const { host, ...headers } = request.headers;
+    // The server then passes the stream on to the kubelet, as it does where it lacks v5.
+    if (headers['user-agent']?.includes(WITHOUT_V5))
+      headers['sec-websocket-protocol'] = headers['sec-websocket-protocol'].replace('v5.', 'unknown.');
     const outgoing = httpsRequest(access.server + request.url, { headers, agent }).on('error', () => client.destroy());
     const head = ({ statusCode, rawHeaders }) =>
       `HTTP/1.1 ${statusCode} X\r\n${rawHeaders.map((text, index) => text + (index % 2 ? '\r\n' : ': ')).join('')}\r\n`;
@@ -38,7 +44,9 @@ export async function startProxy(access) {
       client.write(Buffer.concat([Buffer.from(head(answer)), first]));
       pipeline(client, upstream, client, () => [client, upstream].forEach((side) => side.destroy()));
     });
-    outgoing.on('response', () => client.destroy());
+    outgoing.on('response', async (answer) =>
+      client.end(`HTTP/1.1 ${answer.statusCode} X\r\nConnection: close\r\n\r\n${await buffer(answer)}`),
+    );
   });
   server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
   await once(server.listen(0, '127.0.0.1'), 'listening');

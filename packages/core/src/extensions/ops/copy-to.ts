@@ -6,13 +6,17 @@ import { ConfigError, type Cluster } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { errorMessage } from '../../util/text.ts';
 import { checkPaths, runCopy } from './copy.ts';
+import type { RunOptions } from './exec.ts';
 import { checkWriteTarget, findContainer } from './targets.ts';
-import type { CopyResult, CopyToOptions, ExecOptions, PodTarget } from './types.ts';
+import type { CopyResult, CopyToOptions, PodTarget } from './types.ts';
 
 // The paths are only ever arguments. Nothing reaches the destination before the archive's last entry has arrived.
 // A runtime can hang, or lose the exit code, when input is left unread. So the script asks for it, and reads it to its end.
+// Where the protocol cannot end the input, its first line gives the archive's size; elsewhere that line is empty.
 const RECEIVE = `to=$1 parent=$2 name=$3 last=$4 type=$5 modes=$6
+read -r size || exit
 command -v tar >/dev/null || { echo tar >&2; exit 127; }
+[ -z "$size" ] || command -v head >/dev/null || { echo head >&2; exit 127; }
 if [ -d "$to" ]; then
   [ "$type" = folder ] || { echo "$to is a folder; name the file itself" >&2; exit 1; }
   parent=$to
@@ -24,7 +28,10 @@ trap 'chmod -R u+rwX "$stage"; rm -rf "$stage"' EXIT
 trap 'exit 1' HUP PIPE TERM
 [ "$modes" != -p ] || umask 0
 echo send
-tar -xo "$modes" -f - -C "$stage" && [ -e "$stage/$last" ] || { echo stop; cat >/dev/null; exit 1; }
+unpack() {
+  tar -xo "$modes" -f - -C "$stage" && [ -e "$stage/$last" ] || { echo stop; cat >/dev/null; return 1; }
+}
+if [ -z "$size" ]; then unpack; else head -c "$size" | { unpack && cat >/dev/null; }; fi || exit
 [ -d "$to" ] || { mv -f "$stage/$name" "$to"; exit; }
 for entry in "$stage/$name"/* "$stage/$name"/.[!.]* "$stage/$name"/..?*; do
   if [ -e "$entry" ] || [ -L "$entry" ]; then cp -PRpf "$entry" "$to/" || exit; fi
@@ -49,16 +56,38 @@ async function* archive(root: string, paths: string[], last: string): AsyncGener
   yield* create({ cwd, noDirRecurse: true, strict: true, maxReadSize: 2 ** 19, jobs: 1 }, entries);
 }
 
+async function measure(chunks: AsyncIterable<Uint8Array>): Promise<number> {
+  let size = 0;
+  for await (const { length } of chunks) size += length;
+  return size;
+}
+
+/** Cuts or pads. An archive that has grown since it was measured loses its last entry, and so is not put in place. */
+async function* toSize(chunks: AsyncIterable<Uint8Array>, size: number): AsyncGenerator<Uint8Array> {
+  let left = size;
+  for await (const chunk of chunks) {
+    yield chunk.subarray(0, left);
+    left -= chunk.length;
+    if (left <= 0) return;
+  }
+  for (const zeros = new Uint8Array(2 ** 19); left > 0; left -= zeros.length) yield zeros.subarray(0, left);
+}
+
 /** The streams for the script: the archive flows from its "send" to its "stop". */
-function whileAskedFor(chunks: AsyncIterable<Uint8Array>): Pick<ExecOptions, 'stdin' | 'stdout'> {
+function whileAskedFor(pack: () => AsyncIterable<Uint8Array>): Pick<RunOptions, 'stdin' | 'stdout'> {
   const asked = Promise.withResolvers<void>();
   let said = '';
-  async function* stdin() {
-    await asked.promise;
-    for await (const chunk of chunks) {
+  async function* untilStopped() {
+    for await (const chunk of pack()) {
       if (said.includes('stop')) return;
       yield chunk;
     }
+  }
+  async function* stdin(hasEnd: boolean) {
+    const size = hasEnd ? undefined : await measure(pack());
+    yield `${size ?? ''}\n`;
+    await asked.promise;
+    yield* size === undefined ? untilStopped() : toSize(untilStopped(), size);
   }
   const stdout = new Writable({
     write(bytes: Buffer, _, done) {
@@ -67,7 +96,7 @@ function whileAskedFor(chunks: AsyncIterable<Uint8Array>): Pick<ExecOptions, 'st
       done();
     },
   });
-  return { stdin: stdin(), stdout };
+  return { stdin, stdout };
 }
 
 /**
@@ -106,6 +135,6 @@ export async function copyTo(
     preserve ? '-p' : '--no-same-permissions',
   ];
   const place = await findContainer(cluster, target, signal);
-  await runCopy(cluster, place, command, { signal, ...whileAskedFor(archive(root, paths, last)) }, 'sh and tar');
+  await runCopy(cluster, place, command, { signal, ...whileAskedFor(() => archive(root, paths, last)) }, 'sh and tar');
   return { warnings: special.map((path) => `${path} is left out, as it is no file, folder or link`) };
 }

@@ -1,9 +1,8 @@
 // What the two directions of a copy share.
 import { ApiError, ConfigError, PerkindError, type Cluster } from '../../index.ts';
 import { describeTarget } from '../../util/text.ts';
-import { run } from './exec.ts';
+import { run, type RunOptions } from './exec.ts';
 import { toTarget, type Container } from './targets.ts';
-import type { ExecOptions } from './types.ts';
 
 const NOT_FOUND = 127;
 
@@ -17,7 +16,7 @@ export async function runCopy(
   cluster: Cluster,
   place: Container,
   command: string[],
-  options: ExecOptions,
+  options: RunOptions,
   needs: string,
 ) {
   const failure = (why: string, cause?: unknown) =>

@@ -22,20 +22,33 @@ const OPTIONS = {
   encoding: ['utf8', 'buffer'],
 } as const;
 
-async function open(cluster: Cluster, { pod, container }: Container, command: readonly string[], options: ExecOptions) {
+const LACKS_CLOSE =
+  `The stream protocol ${WITH_CLOSE} was refused, and only that can end the input of a command. It needs Kubernetes 1.30 ` +
+  'with the feature gate TranslateStreamCloseWebsocketRequests, which OpenShift 4.17 to 4.21 lack. ' +
+  'Put the input in a file with copyTo, and have the command read that';
+
+type Input = NonNullable<ExecOptions['stdin']>;
+
+export interface RunOptions extends Omit<ExecOptions, 'stdin'> {
+  /** A function is for a command that can do without the end of its input, and is told whether there will be one. */
+  stdin?: Input | ((hasEnd: boolean) => Input);
+}
+
+async function open(cluster: Cluster, { pod, container }: Container, command: readonly string[], options: RunOptions) {
   const { stdin, tty, signal } = options;
   const streams = { stdin: stdin !== undefined, stdout: true, stderr: !tty, tty: Boolean(tty) };
   const query = new URLSearchParams([
     ...command.map((argument): [string, string] => ['command', argument]),
     ...Object.entries({ container, ...streams }).map(([name, value]): [string, string] => [name, String(value)]),
   ]);
-  const needsClose = streams.stdin && !tty;
+  // Such a command is better not started than left to wait for the end, or cut off.
+  const needsClose = streams.stdin && !tty && typeof stdin !== 'function';
   const protocols = needsClose ? [WITH_CLOSE] : [WITH_CLOSE, 'v4.channel.k8s.io'];
   const { openWebSocket } = await import('../../client/web-socket.ts');
   const request = { path: `${podPath(pod, 'exec')}?${query.toString()}`, protocols, target: toTarget(pod) };
   return openWebSocket(cluster, request, signal).catch((error: unknown) => {
     if (needsClose && error instanceof ApiError && /protocol|^HTTP 40[03]$/.test(error.status.message ?? ''))
-      error.message += '. To end the input of a command needs Kubernetes 1.30 or later';
+      error.message += `. ${LACKS_CLOSE}`;
     throw error;
   });
 }
@@ -60,9 +73,11 @@ function followSize(socket: WebSocket, terminal: Terminal): void {
   socket.once('close', () => terminal.off?.('resize', resize));
 }
 
-async function sendInput(socket: WebSocket, stdin: NonNullable<ExecOptions['stdin']>): Promise<void> {
+async function sendInput(socket: WebSocket, given: NonNullable<RunOptions['stdin']>): Promise<void> {
+  const hasEnd = socket.protocol === WITH_CLOSE;
+  const stdin = typeof given === 'function' ? given(hasEnd) : given;
   await sendAll(socket, CHANNELS.stdin, typeof stdin === 'string' || stdin instanceof Uint8Array ? [stdin] : stdin);
-  if (socket.protocol === WITH_CLOSE) await send(socket, CHANNELS.close, Buffer.of(CHANNELS.stdin));
+  if (hasEnd) await send(socket, CHANNELS.close, Buffer.of(CHANNELS.stdin));
 }
 
 /** Runs a command in a container that has been chosen. */
@@ -70,7 +85,7 @@ export async function run(
   cluster: Cluster,
   place: Container,
   command: readonly string[],
-  options: ExecOptions,
+  options: RunOptions,
 ): Promise<ExecResult<Buffer>> {
   const { stdin, tty, maxBuffer = 2 ** 26 } = options;
   const name = describeTarget(toTarget(place.pod));

@@ -25,7 +25,7 @@ export interface Terminal {
 }
 
 export interface ExecOptions extends CallOptions {
-  /** The command sees its end. That needs Kubernetes 1.30. */
+  /** The command sees its end. That needs the v5 stream protocol, which Kubernetes has from 1.30. */
   stdin?: string | Uint8Array | AsyncIterable<Uint8Array | string>;
   /** Takes the output as it comes, in place of the result, and may slow the command down. */
   stdout?: Output;
