@@ -1,5 +1,6 @@
 // What the two directions of a copy share.
 import { ApiError, ConfigError, PerkindError, type Cluster } from '../../index.ts';
+import { saysProgramIsMissing } from '../../util/missing-program.ts';
 import { describeTarget } from '../../util/text.ts';
 import { run, type RunOptions } from './exec.ts';
 import { toTarget, type Container } from './targets.ts';
@@ -22,13 +23,15 @@ export async function runCopy(
   const failure = (why: string, cause?: unknown) =>
     new PerkindError(`${describeTarget(toTarget(place.pod))}, container ${place.container}: ${why}`, { cause });
   const missing = `a copy needs ${needs} in the container, which lacks`;
+  const [program = ''] = command;
   const { exitCode, stderr } = await run(cluster, place, command, { ...options, maxBuffer: 2 ** 20 }).catch(
     (error: unknown) => {
-      const isMissing = error instanceof ApiError && /executable file not found/.test(error.message);
-      throw isMissing ? failure(`${missing} ${command[0]}`, error) : error;
+      const isMissing = error instanceof ApiError && saysProgramIsMissing(error.message, program);
+      throw isMissing ? failure(`${missing} ${program}`, error) : error;
     },
   );
   const said = stderr.toString().trim().slice(0, 1000);
+  if (exitCode && saysProgramIsMissing(said, program)) throw failure(`${missing} ${program}`);
   if (exitCode === NOT_FOUND) throw failure(`${missing} ${said || 'tar'}`);
   if (exitCode) throw failure(`the copy failed: ${said || `exit code ${exitCode}`}`);
 }

@@ -3,6 +3,7 @@ import { ApiError, ConfigError, PerkindError, type Cluster } from '../../../inde
 import { copyFrom, copyTo, exec, type PodTarget } from '../../../ops.ts';
 import { fs } from '../../../util/builtins.ts';
 import { isObject, isList, stringifyJson } from '../../../util/json.ts';
+import { saysProgramIsMissing } from '../../../util/missing-program.ts';
 import { defineModule, type Context } from './context.ts';
 import { POD_OPTIONS, readPod } from './exec.ts';
 
@@ -25,9 +26,9 @@ async function writeContent(cluster: Cluster, pod: PodTarget, path: string, stdi
 /** Without a shell the answer is no, and the copy then names what the container lacks. */
 const succeeds = (cluster: Cluster, pod: PodTarget, test: string, path: string) =>
   exec(cluster, pod, ['sh', '-c', `test ${test} "$1"`, 'sh', path]).then(
-    ({ exitCode }) => exitCode === 0,
+    ({ exitCode, stderr }) => (saysProgramIsMissing(stderr, 'sh') ? undefined : exitCode === 0),
     (error: unknown) => {
-      if (error instanceof ApiError && error.message.includes('executable file not found')) return undefined;
+      if (error instanceof ApiError && saysProgramIsMissing(error.message, 'sh')) return undefined;
       throw error;
     },
   );
