@@ -1,4 +1,5 @@
 import { ConfigError } from '../util/errors.ts';
+import { asText, dig } from '../util/json.ts';
 import type { Authenticator, Credential, LoginOptions } from './authenticator.ts';
 import { pem, readConfigFile } from './config-files.ts';
 import { headerText } from './header-text.ts';
@@ -37,7 +38,10 @@ async function tokenFileAuthenticator(tokenFile: string, token: string | undefin
 }
 
 /** A KubeConfig runs its plugin itself, so the wait for it can be ended, but not the process. */
-function delegateAuthenticator(delegate: KubeConfigLike, { timeout }: LoginOptions): Authenticator {
+async function delegateAuthenticator(delegate: KubeConfigLike, { timeout }: LoginOptions): Promise<Authenticator> {
+  const user = (delegate as { getCurrentUser?(): unknown }).getCurrentUser?.();
+  const plugin = asText(dig(user, 'exec', 'command') ?? dig(user, 'authProvider', 'config', 'exec', 'command'));
+  if (plugin) (await import('./kuberc.ts')).permitPlugin(plugin);
   return async (credential) => {
     const late = new AbortController();
     const what = `The KubeConfig gave no credentials within ${timeout / 1000} s: check its credential plugin`;

@@ -6,6 +6,7 @@ import { errorMessage } from '../util/text.ts';
 import type { Authenticator, LoginOptions } from './authenticator.ts';
 import { pem } from './config-files.ts';
 import type { Endpoint, ExecConfig } from './kubeconfig.ts';
+import { permitPlugin } from './kuberc.ts';
 import { startPlugin, stopPlugin } from './plugin-process.ts';
 
 /** Time for a person to log in. */
@@ -29,6 +30,9 @@ function execInfo(exec: ExecConfig, endpoint: Endpoint, interactive: boolean): s
 
 /** client-node's exec authenticator, given what kubectl gives a plugin: KUBERNETES_EXEC_INFO, a terminal and a deadline. */
 export function execAuthenticator(exec: ExecConfig, endpoint: Endpoint, options: LoginOptions): Authenticator {
+  const notInstalled = `is not installed. ${exec.installHint ?? ''}`;
+  const command = exec.command && permitPlugin(exec.command);
+  if (exec.command && !command) throw new ConfigError(`The credential plugin ${exec.command} ${notInstalled}`.trim());
   const { onPluginStderr, requestTimeout } = options;
   // Nobody would see a question that does not go to the terminal.
   const interactive = exec.interactiveMode !== 'Never' && !onPluginStderr && process.stdin.isTTY === true;
@@ -37,12 +41,12 @@ export function execAuthenticator(exec: ExecConfig, endpoint: Endpoint, options:
   if (exec.interactiveMode === 'Always' && !interactive)
     throw new ConfigError(`The credential plugin ${exec.command} needs a terminal`);
   const env = [...(exec.env ?? []), { name: 'KUBERNETES_EXEC_INFO', value: execInfo(exec, endpoint, interactive) }];
-  const user = { name: 'exec', exec: { ...exec, args: exec.args?.map(String) ?? [], env } };
+  const user = { name: 'exec', exec: { ...exec, command, args: exec.args?.map(String) ?? [], env } };
 
   let child: ChildProcess | undefined;
   let isLate = false;
-  function execFn(command: string, args: string[], spawnOptions: SpawnOptions) {
-    const started = startPlugin(command, args, { ...spawnOptions, interactive, onStderr });
+  function execFn(program: string, args: string[], spawnOptions: SpawnOptions) {
+    const started = startPlugin(program, args, { ...spawnOptions, interactive, onStderr });
     isLate = false;
     const deadline = setTimeout(() => {
       isLate = true;
@@ -53,7 +57,7 @@ export function execAuthenticator(exec: ExecConfig, endpoint: Endpoint, options:
   const execAuth = Object.assign(new ExecAuth(), { execFn }) as Pick<ExecAuth, 'applyAuthentication'>;
 
   function describeCause(error: unknown): string {
-    if (dig(error, 'code') === 'ENOENT') return `is not installed. ${exec.installHint ?? ''}`;
+    if (dig(error, 'code') === 'ENOENT') return notInstalled;
     if (isLate) return `did not answer in time (${timeout / 1000} s). If it waits for a login, raise requestTimeout`;
     // A parser's message would quote the output, which may hold a token.
     if (error instanceof SyntaxError || error instanceof TypeError) return 'did not print an ExecCredential';

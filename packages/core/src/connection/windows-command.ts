@@ -8,7 +8,11 @@ interface Command {
 }
 
 /** As kubectl, tries each of PATHEXT, and never the current folder. Node tries only .com and .exe. */
-function findProgram(command: string, env: NodeJS.ProcessEnv, exists: (path: string) => boolean): string | undefined {
+export function findProgram(
+  command: string,
+  env: NodeJS.ProcessEnv,
+  exists: (path: string) => boolean,
+): string | undefined {
   const extensions = (env.PATHEXT || '.COM;.EXE;.BAT;.CMD').split(';').filter(Boolean);
   const names = [...(win32.extname(command) ? [command] : []), ...extensions.map((extension) => command + extension)];
   if (/[\\/]/.test(command)) return names.find(exists);
