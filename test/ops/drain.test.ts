@@ -1,5 +1,6 @@
 import { ConfigError } from '@perkind/core';
 import { drain } from '@perkind/core/ops';
+import { runAnsibleModule } from '@perkind/core/task';
 import { expect, test } from 'vitest';
 import { rejectionOf, unique, useOwnCluster } from '../support/cluster.ts';
 import { podSpec, workloadSpec } from '../support/objects.ts';
@@ -28,6 +29,16 @@ test('an empty selector is refused, and does not stand for every pod', async () 
   }
   expect(t.stored('node', node).spec.unschedulable).toBeUndefined();
   expect(t.stored('pod', node).metadata.deletionTimestamp).toBeUndefined();
+});
+
+test('a task is refused an empty selector too, and an empty list means none', async () => {
+  const name = nodeWithPod();
+  const given = { kubeconfig: t.access.kubeconfig, name, delete_options: { force: true } };
+  const task = (pod_selectors) => runAnsibleModule('k8s_drain', { ...given, pod_selectors }, { collection: {} });
+  for (const empty of ['', ['']])
+    expect(await task(empty)).toMatchObject({ failed: true, msg: expect.stringContaining('is empty') });
+  expect(t.stored('pod', name).metadata.deletionTimestamp).toBeUndefined();
+  expect(await task([])).toMatchObject({ changed: true, result: expect.stringContaining('1 pods evicted') });
 });
 
 test("the pod of another group's DaemonSet is evicted like any controller's", async () => {

@@ -1,5 +1,6 @@
 import { WaitError } from '../../../client/for-extensions.ts';
 import { cordon, drain, uncordon, type DrainOptions } from '../../../ops.ts';
+import { sameJson } from '../../../util/json.ts';
 import { describeFailure } from '../failure.ts';
 import { defineModule, type Context } from './context.ts';
 
@@ -11,11 +12,11 @@ const DELETE_OPTIONS = [
 
 async function drainNode({ cluster, options, check, warn }: Context, name: string) {
   const given = options.section('delete_options', DELETE_OPTIONS);
-  const selectors = options.texts('pod_selectors');
+  // An empty list is how a playbook says "none". Empty text is a slip, which the drain refuses.
+  const hasNoSelectors = sameJson(options.raw('pod_selectors'), []);
   const how: DrainOptions = {
     check,
-    // An empty list is how a playbook says "none". An empty entry is refused.
-    labelSelector: selectors?.length ? selectors.join() : undefined,
+    labelSelector: hasNoSelectors ? undefined : options.texts('pod_selectors')?.join(),
     deleteEmptyDirData: given?.flag('delete_emptydir_data'),
     disableEviction: given?.flag('disable_eviction'),
     force: given?.flag('force'),
