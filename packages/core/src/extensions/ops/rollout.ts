@@ -1,9 +1,9 @@
 import { builtIn, DEPLOYMENT_REVISION, isOwnedBy, podSelector } from '../../client/for-extensions.ts';
 import { WRITE_OPTIONS } from '../../client/options.ts';
 import { ConfigError, type Cluster, type KubernetesObject, type Result } from '../../index.ts';
-import { readAnnotation } from '../../util/annotations.ts';
+import { KEEP, readAnnotation } from '../../util/annotations.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
-import { asObject, dig, omit } from '../../util/json.ts';
+import { asObject, dig, omit, sameJson } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import { describeTarget } from '../../util/text.ts';
 import { patchAside } from './patch.ts';
@@ -15,6 +15,18 @@ const OPTIONS = {
   wait: { options: { timeout: true, pollInterval: true, logs: FLAG }, or: FLAG },
 } as const;
 const CHANGE_CAUSE = 'kubernetes.io/change-cause';
+/** Bookkeeping, which belongs to a Deployment or its ReplicaSet and not to a revision. */
+const BOOKKEEPING = [
+  DEPLOYMENT_REVISION,
+  'deployment.kubernetes.io/revision-history',
+  'deployment.kubernetes.io/desired-replicas',
+  'deployment.kubernetes.io/max-replicas',
+  'deployment.kubernetes.io/replicaset-replicas-before-scale',
+  'deprecated.deployment.rollback.to',
+  'kubectl.kubernetes.io/last-applied-configuration',
+];
+
+type Annotations = Record<string, string>;
 
 async function readWorkload(call: string, cluster: Cluster, target: PodTarget, signal: AbortSignal | undefined) {
   checkWriteTarget(target);
@@ -63,10 +75,18 @@ async function listRevisions(cluster: Cluster, live: WireObject, signal: AbortSi
     return {
       number: Number(isDeployment ? readAnnotation(one, DEPLOYMENT_REVISION) : one.revision),
       template: { ...template, metadata: { ...asObject(template.metadata), labels } },
-      cause: readAnnotation(one, CHANGE_CAUSE),
+      annotations: one.metadata.annotations ?? {},
     };
   });
   return revisions.sort((a, b) => a.number - b.number);
+}
+
+/** As with kubectl, only a Deployment gets all of a revision's. A mark against deletion is never taken off. */
+function restoreAnnotations(kind: string, live: Annotations, revision: Annotations): Annotations {
+  const isRestored = (name: string) => (kind === 'Deployment' ? !BOOKKEEPING.includes(name) : name === CHANGE_CAUSE);
+  const restored = Object.entries(revision).filter(([name]) => isRestored(name));
+  const staying = Object.entries(live).filter(([name]) => !isRestored(name) || name === KEEP);
+  return Object.fromEntries([...restored, ...staying]);
 }
 
 /**
@@ -95,14 +115,12 @@ export async function undo(
       `${describeTarget(toTarget(live))} has no ${lacking}; it has ${revisions.map(({ number }) => number).join(', ') || 'none'}`,
     );
   }
-  const restore = (object: KubernetesObject) => ({
-    ...object,
-    metadata: {
-      ...object.metadata,
-      annotations: { ...object.metadata?.annotations, [CHANGE_CAUSE]: chosen.cause as string },
-    },
-    spec: { ...asObject(object.spec), template: chosen.template },
-  });
+  const restore = (object: KubernetesObject): KubernetesObject => {
+    if (sameJson(dig(object, 'spec', 'template'), chosen.template)) return object;
+    const annotations = restoreAnnotations(kind.kind, object.metadata?.annotations ?? {}, chosen.annotations);
+    const spec = { ...asObject(object.spec), template: chosen.template };
+    return { ...object, metadata: { ...object.metadata, annotations }, spec };
+  };
   const result = withWarnings(await api.update(ref, restore, { check, signal }));
   return wait && !check
     ? { ...result, object: await api.waitFor(ref, { ...(wait !== true && wait), signal }) }

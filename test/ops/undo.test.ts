@@ -1,0 +1,45 @@
+import { undo } from '@perkind/core/ops';
+import { expect, test } from 'vitest';
+import { useSharedCluster } from '../support/cluster.ts';
+import { deployment } from '../support/objects.ts';
+
+const t = useSharedCluster();
+const annotationsOf = (name) => t.stored('deployment', name).metadata.annotations;
+
+/** Rolls out a revision for each set of annotations. */
+async function release(name, ...revisions) {
+  for (const [index, annotations] of revisions.entries()) {
+    const object = { ...deployment(name, {}, { hostname: `v${index}` }), metadata: { name, annotations } };
+    await t.cluster.ensureAll([object], { wait: true });
+  }
+  return { kind: 'Deployment', name };
+}
+
+test("a Deployment gets its revision's annotations, as with kubectl", async () => {
+  const lastApplied = 'kubectl.kubernetes.io/last-applied-configuration';
+  const first = { version: '1', dropped: 'yes', [lastApplied]: '{"kind":"first"}' };
+  const second = {
+    version: '2',
+    added: 'yes',
+    'kubernetes.io/change-cause': 'two',
+    [lastApplied]: '{"kind":"second"}',
+  };
+  const [ours] = await Promise.all(['ours', 'theirs'].map((name) => release(name, first, second)));
+  await undo(t.cluster, ours, { wait: true });
+  t.kubectl(['rollout', 'undo', 'deployment', 'theirs']);
+  t.kubectl(['rollout', 'status', 'deployment', 'theirs']);
+  expect(annotationsOf('ours')).toEqual(annotationsOf('theirs'));
+  expect(annotationsOf('ours')).toMatchObject({ version: '1', dropped: 'yes' });
+});
+
+test('going to the current revision changes nothing', async () => {
+  const target = await release('current', { once: 'there' });
+  t.kubectl(['annotate', 'deployment', 'current', 'once-']);
+  expect(await undo(t.cluster, target, { revision: 1 })).toMatchObject({ changed: false });
+});
+
+test('a mark against deletion outlasts an undo', async () => {
+  const target = await release('kept', {}, { 'perkind.dev/keep': 'true' });
+  await undo(t.cluster, target);
+  expect(annotationsOf('kept')).toMatchObject({ 'perkind.dev/keep': 'true' });
+});
