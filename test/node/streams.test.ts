@@ -111,7 +111,8 @@ onNode('streams', () => {
       const { seen, ended } = follow({ name: 'once' });
       await ended;
       const lines = await Array.fromAsync(logs(t.cluster, { name: 'once' }));
-      expect(lines.map(({ line }) => line)).toEqual(t.kubectl(['logs', 'once', '--all-containers']).split('\n'));
+      const theirs = ['init', 'main'].map((name) => t.kubectl(['logs', 'once', '-c', name])).join('');
+      expect(lines.map(({ line }) => line)).toEqual(theirs.split('\n'));
       expect(Object.values(seen).flat()).toEqual(lines.map(({ line }) => line));
       expect(await Array.fromAsync(t.api(Pod).log({ name: 'once' }, { container: 'init', follow: true }))).toEqual([
         'before',
