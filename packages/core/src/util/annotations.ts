@@ -1,4 +1,6 @@
-import { asText, dig } from './json.ts';
+import type { Problem } from './errors.ts';
+import { asText, dig, stringifyJson } from './json.ts';
+import { formatPath } from './text.ts';
 
 // The options of one object in a set. They are annotations, so that they mean the same in YAML and in TypeScript.
 
@@ -13,6 +15,15 @@ export const APPEND_HASH = 'perkind.dev/append-hash';
 
 export const readAnnotation = (object: unknown, name: string): string | undefined =>
   asText(dig(object, 'metadata', 'annotations', name));
+
+/** Those of our options that are neither "true" nor "false", and so could be taken for the opposite of what was meant. */
+export const unreadableOptions = (object: unknown): Problem[] =>
+  [KEEP, RECREATE, APPEND_HASH].flatMap((name) => {
+    const value = dig(object, 'metadata', 'annotations', name) ?? 'false';
+    if (value === 'true' || value === 'false') return [];
+    const message = `must be "true" or "false", in quotes and in lower case, and not ${stringifyJson(value)}`;
+    return { path: formatPath(['metadata', 'annotations', name]), message };
+  });
 
 export interface Dependency {
   group: string;

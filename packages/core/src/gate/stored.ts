@@ -1,0 +1,46 @@
+import { formatGroupKind, type Kind } from '../schema/kind.ts';
+import { asList } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
+import { describeTarget } from '../util/text.ts';
+
+/** An object as it was read, with its kind. */
+export interface StoredObject {
+  kind: Kind;
+  live: WireObject;
+}
+
+export interface OwnerReference {
+  apiVersion: string;
+  kind: string;
+  name: string;
+  uid: string;
+}
+
+export const CRD = 'CustomResourceDefinition.apiextensions.k8s.io';
+
+export const isKind = ({ kind }: StoredObject, ...groupKinds: string[]): boolean =>
+  groupKinds.includes(formatGroupKind(kind));
+
+export const isNamespace = (object: StoredObject): boolean =>
+  isKind(object, 'Namespace', 'Project.project.openshift.io');
+
+export const describeStored = ({ kind, live: { metadata } }: StoredObject): string =>
+  describeTarget({ kind: kind.kind, namespace: metadata.namespace, name: metadata.name });
+
+export const ownerReferences = ({ metadata }: WireObject): OwnerReference[] =>
+  asList(metadata.ownerReferences) as OwnerReference[];
+
+/** Kubernetes or the cloud clears these, whatever else has been deleted. */
+const BUILT_IN_FINALIZERS = [
+  'foregroundDeletion',
+  'orphan',
+  'kubernetes.io/pvc-protection',
+  'kubernetes.io/pv-protection',
+  'batch.kubernetes.io/job-tracking',
+  'service.kubernetes.io/load-balancer-cleanup',
+  'customresourcecleanup.apiextensions.k8s.io',
+];
+
+/** The finalizers that some controller in the cluster has to clear. */
+export const controllerFinalizers = ({ metadata }: WireObject): string[] =>
+  (metadata.finalizers ?? []).filter((name) => !BUILT_IN_FINALIZERS.includes(name));
