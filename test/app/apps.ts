@@ -1,5 +1,6 @@
 import { app } from '@perkind/core/app';
 import { unique } from '../support/cluster.ts';
+import { workloadSpec } from '../support/objects.ts';
 
 export const PART_OF = 'applyset.kubernetes.io/part-of';
 
@@ -40,3 +41,33 @@ export const namesWith = (t, kinds, text) =>
     .split('\n')
     .filter((name) => name.includes(text))
     .sort();
+
+export const KEEP = { 'perkind.dev/keep': 'true' };
+
+export function ownedBy(object, ...owners) {
+  const ownerReferences = owners.map(({ apiVersion, kind, metadata: { name, uid } }) => ({
+    apiVersion,
+    kind,
+    name,
+    uid,
+  }));
+  return { ...object, metadata: { ...object.metadata, ownerReferences } };
+}
+
+export const statefulSet = (name, replicas, persistentVolumeClaimRetentionPolicy) => ({
+  apiVersion: 'apps/v1',
+  kind: 'StatefulSet',
+  metadata: { name },
+  spec: {
+    ...workloadSpec(name),
+    replicas,
+    podManagementPolicy: 'Parallel',
+    persistentVolumeClaimRetentionPolicy,
+    volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claim('data').spec }],
+  },
+});
+
+export function isThere(t, ...what) {
+  const stored = t.stored(...what);
+  return stored !== undefined && !stored.metadata.deletionTimestamp;
+}

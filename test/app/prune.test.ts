@@ -6,7 +6,7 @@ import { rejectionOf, unique, useSharedCluster } from '../support/cluster.ts';
 import { configMap, crdOf, deployment, podSpec } from '../support/objects.ts';
 import { passOn } from '../support/proxy.ts';
 import { useProxy } from '../support/use-proxy.ts';
-import { actionsOf, annotated, claim, namespace, namesWith, newApp, PART_OF, warningsOf } from './apps.ts';
+import { actionsOf, annotated, claim, isThere, namespace, namesWith, newApp, PART_OF, warningsOf } from './apps.ts';
 
 const t = useSharedCluster();
 const proxy = useProxy(t);
@@ -18,11 +18,6 @@ async function deployed(more, cluster = t.cluster) {
   await shop.deploy([anchor, ...more(shop.own)]);
   return { shop, anchor, own: shop.own };
 }
-
-const isThere = (...what) => {
-  const stored = t.stored(...what);
-  return stored !== undefined && !stored.metadata.deletionTimestamp;
-};
 
 test('what is no longer declared is deleted, after all that is', async () => {
   const { shop, anchor, own } = await deployed((own) => [configMap(own('old'))], await proxy.connect());
@@ -39,7 +34,7 @@ test.each([
 ])('nothing is pruned when %s fails, and it is not forgotten', async (_, failing, options) => {
   const { shop, anchor, own } = await deployed((own) => [configMap(own('old'))]);
   const outcome = await shop.deploy([anchor, failing(own('web'))], options).catch((error) => error);
-  expect([outcome.results[1].error, isThere('configmap', own('old'))]).toEqual([expect.any(Error), true]);
+  expect([outcome.results[1].error, isThere(t, 'configmap', own('old'))]).toEqual([expect.any(Error), true]);
   await shop.deploy([anchor]);
   expect(namesWith(t, 'configmaps,deployments', shop.name)).toEqual([`configmap/${own('anchor')}`]);
 });
@@ -59,7 +54,7 @@ describe("others' objects stay", () => {
     const { labels } = t.stored('configmap', own('old')).metadata;
     t.kubectl(['replace', '--force', '-f', '-'], configMap(own('old'), {}, { labels }));
     expect(warningsOf(await shop.deploy([anchor]))).toMatch(/somebody has replaced it/);
-    expect([isThere('configmap', own('old')), (await shop.status()).retained]).toEqual([true, []]);
+    expect([isThere(t, 'configmap', own('old')), (await shop.status()).retained]).toEqual([true, []]);
   });
 
   test('put in the place of ours just before the delete', async () => {
@@ -117,10 +112,10 @@ describe('data', () => {
     expect(warningsOf(spared)).toMatch(/holds data.*allowDataLoss/);
     expect((await shop.status()).retained).toMatchObject([{ name: object.metadata.name }]);
     expect(actionsOf(await shop.remove())).toEqual(['deleted', 'skipped']);
-    expect(isThere(kind, object.metadata.name)).toBe(true);
+    expect(isThere(t, kind, object.metadata.name)).toBe(true);
 
     expect(actionsOf(await shop.remove({ allowDataLoss: true }))).toEqual(['deleted']);
-    expect([isThere(kind, object.metadata.name), namesWith(t, 'secrets', shop.name)]).toEqual([false, []]);
+    expect([isThere(t, kind, object.metadata.name), namesWith(t, 'secrets', shop.name)]).toEqual([false, []]);
   });
 
   test('a namespace stays while a declared or kept object is in it', async () => {
@@ -129,7 +124,7 @@ describe('data', () => {
     const kept = configMap('kept', {}, { namespace: keeping, annotations: { 'perkind.dev/keep': 'true' } });
     const { shop, anchor } = await deployed(() => [namespace(used), namespace(keeping), inside, kept]);
     expect(warningsOf(await shop.deploy([anchor, inside], { allowDataLoss: true }))).toMatch(/would also delete/);
-    expect([isThere('namespace', used), isThere('namespace', keeping)]).toEqual([true, true]);
+    expect([isThere(t, 'namespace', used), isThere(t, 'namespace', keeping)]).toEqual([true, true]);
   });
 
   test.each([

@@ -6,6 +6,7 @@ import { Namespace } from '@perkind/namespace';
 import { Secret } from '@perkind/secret';
 import { Service } from '@perkind/service';
 import { describe, expect, test, vi } from 'vitest';
+import { annotated, claim, KEEP, ownedBy } from '../app/apps.ts';
 import { useSharedCluster } from '../support/cluster.ts';
 import { configMap, deployment } from '../support/objects.ts';
 import { answerWith, resetAfter, statusOf } from '../support/proxy.ts';
@@ -327,6 +328,31 @@ describe('owners', () => {
       'read',
       'theirs',
       'unowned',
+    ]);
+  });
+
+  test("prune and recreate heed others' marks, dependents and owners", async () => {
+    const names = ['helm', 'parent', 'shared', 'dropped'];
+    const child = (name, key) => ({ ...configMap(name, { key }), immutable: true });
+    await inPass((context) => Promise.all(names.map((name) => context.ensure(ConfigMap, child(name, '1')))));
+    t.kubectl(['annotate', 'configmap', 'helm', 'helm.sh/resource-policy=Keep']);
+    put(ownedBy(annotated(claim('data'), KEEP), t.stored('configmap', 'parent')), configMap('other'));
+    put(ownedBy(configMap('shared', {}), t.stored('configmap', 'other')));
+
+    const recreating = (name) => (context) =>
+      context.ensure(ConfigMap, child(name, '2'), { recreate: true }).catch(({ message }) => message);
+    expect(await inPass(recreating('helm'))).toMatch(/marked to be kept/);
+    expect(await inPass(recreating('parent'))).toMatch(/would also delete PersistentVolumeClaim/);
+    const pruned = await inPass((context) => context.prune(), { owns: [ConfigMap] });
+    expect(pruned.map(({ previous }) => previous.metadata.name)).toEqual(['dropped']);
+  });
+
+  test('an unreadable value of our annotations is refused', async () => {
+    const child = annotated(configMap('child'), { 'perkind.dev/keep': 'yes' });
+    const error = await inPass((context) => context.ensure(ConfigMap, child).catch((error) => error));
+    expect([error.message, t.stored('configmap', 'child')]).toEqual([
+      expect.stringMatching(/must be "true"/),
+      undefined,
     ]);
   });
 });

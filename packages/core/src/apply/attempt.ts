@@ -1,5 +1,6 @@
 import type { Address, Call, Resource } from '../api/resource.ts';
 import { write, type Write, type Written } from '../api/write.ts';
+import type { Protection } from '../gate/types.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
 import type { EnsureOptions } from './types.ts';
 
@@ -9,6 +10,10 @@ export interface ApplyOptions extends EnsureOptions<never> {
   logs?: boolean | undefined;
   /** Sees each stored state before it is written over, and throws to leave it alone. */
   checkLive?: (live: WireObject) => Promise<void> | void;
+  /** Of an application or a controller: what no write may destroy. */
+  protection?: Protection | undefined;
+  /** Whether an object that `recreate` covers is to be recreated, though its change could be made in place. */
+  startsOver?: ((live: WireObject) => boolean) | undefined;
 }
 
 /** One try at creating or updating an object. */

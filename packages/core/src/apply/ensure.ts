@@ -1,6 +1,7 @@
 import { warnOfDroppedStatus } from '../api/dropped-status.ts';
 import { absentIfNotFound, type Address, type Call, type Resource } from '../api/resource.ts';
 import { write } from '../api/write.ts';
+import { findClaimsAtRisk, withClaimsRetained } from '../gate/scale-down.ts';
 import { readAnnotation, RECREATE } from '../util/annotations.ts';
 import { ForbiddenError } from '../util/errors.ts';
 import type { WireObject } from '../util/object.ts';
@@ -42,6 +43,10 @@ async function writeOrRecreate(
   attempt: Attempt,
   live: WireObject | undefined,
 ): Promise<{ object: WireObject; action?: Action }> {
+  if (live && attempt.options.recreate && attempt.options.startsOver?.(live)) {
+    const object = await (await import('./recreate.ts')).startOver(attempt, live);
+    if (object) return { object, action: 'recreated' };
+  }
   try {
     const { object, created } = await strategyFor(attempt.options).write(attempt, live);
     return { object, ...(created && { action: 'created' }) };
@@ -52,6 +57,22 @@ async function writeOrRecreate(
       return { object: await requestProject(attempt, error), action: 'created' };
     throw error;
   }
+}
+
+/** What to write over a StatefulSet, so that scaling it down deletes no claim that is protected. */
+async function sparingClaims(
+  resource: Resource,
+  live: WireObject,
+  desired: WireObject,
+  { protection }: ApplyOptions,
+  call: Call,
+) {
+  const atRisk = protection && (await findClaimsAtRisk(resource.session, live, desired, protection, call.signal));
+  if (!atRisk) return desired;
+  call.warn(
+    `${describeTarget(resource.target(live.metadata))} is scaled down with whenScaled: Retain, as Delete would delete ${atRisk}`,
+  );
+  return withClaimsRetained(desired);
 }
 
 /** Creates or updates a prepared object, without waiting. */
@@ -95,7 +116,9 @@ export async function createOrUpdate(
     if (live?.metadata.deletionTimestamp)
       call.warn(`${describeTarget(target)} is being deleted, and will be gone once its finalizers are done`);
 
-    const desired = live ? declared : withoutUidLabels(declared, from.uid);
+    const desired = live
+      ? await sparingClaims(resource, live, declared, options, call)
+      : withoutUidLabels(declared, from.uid);
     const onUncertain = () => void (baseline ??= { live });
     const attempt = {
       resource,

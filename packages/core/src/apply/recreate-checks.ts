@@ -1,53 +1,24 @@
 import { listPages } from '../api/list.ts';
-import { ApiError, ConflictError, ForbiddenError, ImmutableFieldError, InvalidError } from '../util/errors.ts';
-import { asList, asObject, dig, isObject, omit, parseJson, stringifyJson } from '../util/json.ts';
+import { ApiError, ConflictError, ForbiddenError, InvalidError } from '../util/errors.ts';
+import { parseJson, stringifyJson } from '../util/json.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
 import { formatGroupKind } from '../schema/kind.ts';
 import { describeTarget } from '../util/text.ts';
 import { create, dryRun, type Attempt } from './attempt.ts';
 import { overlay } from './client-strategies.ts';
-import { holdsData } from '../gate/holds-data.ts';
 import { refuseLosingOwnRights } from './own-rights.ts';
 import { fitsAfterDelete, isOverQuota } from './quota.ts';
-
-export function refuseDataLoss({ resource, address, options }: Attempt, live: WireObject, refusal: InvalidError): void {
-  if (options.allowDataLoss || !holdsData(resource.kind, live)) return;
-  const remedy =
-    '\nRecreating it destroys the data it holds. To do so all the same, add `allowDataLoss: true` (--allow-data-loss).';
-  throw new ImmutableFieldError(
-    resource.target(address),
-    { ...refusal.status, code: refusal.code },
-    refusal.problems,
-    remedy,
-  );
-}
+import { addressesOf, withoutHeldPorts } from './service-allocations.ts';
 
 const isService = ({ resource }: Attempt) => formatGroupKind(resource.kind) === 'Service';
 
-/** A Service less the node ports that the one it replaces holds, which a dry run would find taken. */
-function withoutHeldPorts(body: WireObject, live: WireObject): WireObject {
-  const held = [
-    dig(live, 'spec', 'healthCheckNodePort'),
-    ...asList(dig(live, 'spec', 'ports')).map((port) => dig(port, 'nodePort')),
-  ];
-  const release = (holder: unknown, field: string) =>
-    isObject(holder) && held.includes(holder[field]) ? omit(holder, [field]) : holder;
-  const ports = asList(dig(body, 'spec', 'ports')).map((port) => release(port, 'nodePort'));
-  return { ...body, spec: { ...asObject(release(body.spec, 'healthCheckNodePort')), ports } };
-}
-
-const clusterIPsIn = (service: WireObject) =>
-  [dig(service, 'spec', 'clusterIP'), ...asList(dig(service, 'spec', 'clusterIPs'))].filter(
-    (ip) => ip && ip !== 'None',
-  );
-
 /** A dry run does not look at which addresses are taken. */
 async function refuseTakenAddress({ resource, address, call }: Attempt, live: WireObject, body: WireObject) {
-  const wanted = clusterIPsIn(body).filter((ip) => !clusterIPsIn(live).includes(ip));
+  const wanted = addressesOf(body).filter((ip) => !addressesOf(live).includes(ip));
   for (const scope of wanted.length ? [{}, { namespace: address.namespace }] : []) {
     try {
       for await (const { items } of listPages(resource, { address: scope }, {}, call)) {
-        const holder = items.find((service) => clusterIPsIn(service).some((ip) => wanted.includes(ip)));
+        const holder = items.find((service) => addressesOf(service).some((ip) => wanted.includes(ip)));
         if (!holder) continue;
         const message = `is already allocated to ${describeTarget(resource.target(holder.metadata))}; choose another, or leave it out`;
         throw new InvalidError(resource.target(address), { code: 422, reason: 'Invalid' }, [

@@ -1,5 +1,7 @@
 import { saysImmutable } from '../api/status-errors.ts';
-import { NAMED, sendDelete } from '../gate/send.ts';
+import { sendDelete, type Permit } from '../gate/send.ts';
+import type { Refused } from '../gate/types.ts';
+import { describeTarget } from '../util/text.ts';
 import { backoff, sleep } from '../util/time.ts';
 import { ApiError, ConflictError, ConnectionError, InvalidError } from '../util/errors.ts';
 import { fencesOnly } from '../util/fence.ts';
@@ -14,8 +16,9 @@ import { SERVER_METADATA, withoutStatus } from './content.ts';
 import { withoutUidLabels } from './desired.ts';
 import { writeMerged } from './guarded-write.ts';
 import { fieldsOwnedBy, isKubernetesOwn } from './managed-fields.ts';
+import { cannotRecreate, judgeRecreate } from './permit-recreate.ts';
 import { isOverQuota } from './quota.ts';
-import { predictCreated, refuseDataLoss, refuseDoomedCreate } from './recreate-checks.ts';
+import { predictCreated, refuseDoomedCreate } from './recreate-checks.ts';
 import { RecreateError } from './recreate-error.ts';
 import { strategyFor } from './strategies.ts';
 
@@ -58,8 +61,15 @@ async function giveBackFields(attempt: Attempt, created: WireObject, live: WireO
   );
 }
 
+const createAs = async (attempt: Attempt, old: WireObject, live: WireObject) =>
+  giveBackFields(attempt, (await create(attempt, old)).object, live);
+
+/** Creates a deleted object again, with the content and the field owners that it had. */
+export const putBack = async (attempt: Attempt, deleted: WireObject): Promise<WireObject> =>
+  createAs(attempt, await asNew(attempt, deleted), deleted);
+
 /** What the old object held is given back a moment after it has gone. */
-async function onceReleased<Value>(work: () => Promise<Value>): Promise<Value> {
+export async function onceReleased<Value>(work: () => Promise<Value>): Promise<Value> {
   for (let attempt = 0; ; attempt++) {
     try {
       return await work();
@@ -74,17 +84,23 @@ async function onceReleased<Value>(work: () => Promise<Value>): Promise<Value> {
 }
 
 /** Deletes and creates. It stops only at a fence: once the delete is sent, stopping would lose the object. */
-async function deleteAndCreate(attempt: Attempt, live: WireObject, old: WireObject): Promise<WireObject> {
+async function deleteAndCreate(
+  permit: Permit,
+  attempt: Attempt,
+  live: WireObject,
+  old: WireObject,
+): Promise<WireObject> {
   const { resource, address, options, call } = attempt;
   const { uid, resourceVersion } = live.metadata;
   const { write } = strategyFor(options);
   const lost = (cause: unknown, restored = false) => new RecreateError(resource.target(address), live, cause, restored);
 
   await sendDelete(
-    NAMED,
+    permit,
     resource,
     address,
-    { preconditions: { uid, ...(options.ifUnchanged && { resourceVersion }) } },
+    // A mark that came after the verdict must not be missed.
+    { preconditions: { uid, ...((options.ifUnchanged || options.protection) && { resourceVersion }) } },
     call,
   ).catch(async (error: unknown) => {
     if (error instanceof ApiError ? error.code < 500 : !(error instanceof ConnectionError && error.mayHaveWritten))
@@ -104,35 +120,48 @@ async function deleteAndCreate(attempt: Attempt, live: WireObject, old: WireObje
     );
     return options.strategy === 'patch' ? await giveBackFields(attempt, object, live) : object;
   } catch (error) {
-    const restored = await create(attempt, old).then(
-      ({ object }) => giveBackFields(attempt, object, live),
-      () => undefined,
-    );
+    const restored = await createAs(attempt, old, live).catch(() => undefined);
     throw lost(error, restored !== undefined);
   }
+}
+
+/** Gives the new object, or the gate's refusal. */
+async function replaceObject(
+  given: Attempt,
+  live: WireObject,
+  old: WireObject,
+): Promise<{ object: WireObject } | Refused> {
+  const { resource, address, options, call } = given;
+  const attempt = { ...given, desired: withoutUidLabels(given.desired, live.metadata.uid), statusIsBusy: false };
+  const body = await strategyFor(options).toCreate(attempt);
+  await refuseDoomedCreate(attempt, live, body);
+  const verdict = await judgeRecreate(attempt, live);
+  if (!verdict.allowed) return verdict;
+  if (options.check) {
+    await sendDelete(verdict, resource, address, { check: true }, call);
+    return { object: await predictCreated(attempt, live, body) };
+  }
+  call.signal?.throwIfAborted();
+  const unstoppable = { ...attempt, call: { warn: call.warn, known: call.known, signal: fencesOnly(call.signal) } };
+  return { object: await deleteAndCreate(verdict, unstoppable, live, old) };
 }
 
 /** Deletes the live object and creates the desired one, if that is the remedy for `refusal`. Else it throws. */
 export async function recreate(given: Attempt, live: WireObject, refusal: unknown): Promise<WireObject> {
   if (!(refusal instanceof InvalidError)) throw refusal;
-  const { resource, address, options, call } = given;
   const old = await asNew(given, live);
   // A patch keeps what it does not name, and so does the object that takes its place.
-  const desired = options.strategy === 'patch' ? (await predictPatch(given, old)).merged : given.desired;
+  const desired = given.options.strategy === 'patch' ? (await predictPatch(given, old)).merged : given.desired;
   if (!(await needsRecreate({ ...given, desired }, live, refusal))) throw refusal;
+  const outcome = await replaceObject({ ...given, desired }, live, old);
+  if ('object' in outcome) return outcome.object;
+  throw cannotRecreate(given, refusal, outcome);
+}
 
-  const attempt = { ...given, desired: withoutUidLabels(desired, live.metadata.uid), statusIsBusy: false };
-  const body = await strategyFor(options).toCreate(attempt);
-  await refuseDoomedCreate(attempt, live, body);
-  refuseDataLoss(attempt, live, refusal);
-  if (options.check) {
-    await sendDelete(NAMED, resource, address, { check: true, preconditions: { uid: live.metadata.uid } }, call);
-    return predictCreated(attempt, live, body);
-  }
-  call.signal?.throwIfAborted();
-  return deleteAndCreate(
-    { ...attempt, call: { warn: call.warn, known: call.known, signal: fencesOnly(call.signal) } },
-    live,
-    old,
-  );
+/** Deletes and creates an object that could be changed in place. Undefined, with a warning, if it may not go. */
+export async function startOver(attempt: Attempt, live: WireObject): Promise<WireObject | undefined> {
+  const outcome = await replaceObject(attempt, live, await asNew(attempt, live));
+  if ('object' in outcome) return outcome.object;
+  attempt.call.warn(`${describeTarget(attempt.resource.target(attempt.address))} is not recreated: ${outcome.reason}`);
+  return undefined;
 }

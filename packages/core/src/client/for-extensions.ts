@@ -8,7 +8,8 @@ import type { Cluster } from './cluster-types.ts';
 
 export { builtIn, POD } from '../api/built-in.ts';
 export { buildResult, diffSides } from '../apply/diff.ts';
-export { holdsData } from '../gate/holds-data.ts';
+export { SETTINGS_KINDS } from '../gate/search.ts';
+export { controllerFinalizers } from '../gate/stored.ts';
 export { redactIfSecret } from '../apply/redact.ts';
 export { isExemptBy } from '../connection/proxy.ts';
 export type { ConnectOptions } from '../connection/options.ts';

@@ -1,11 +1,15 @@
 import { withoutSchema } from '../api/discovery.ts';
 import { Resource } from '../api/resource.ts';
 import { getSession, type Session } from '../api/session.ts';
-import type { GuardedRemoveOptions } from '../apply/remove.ts';
+import type { RemoveOptions } from '../apply/types.ts';
+import { judge } from '../gate/judge.ts';
+import type { StoredObject } from '../gate/stored.ts';
+import type { Allowed, Protection, Rules, Staying, Verdict } from '../gate/types.ts';
 import { splitApiVersion, type Kind, type KindInfo } from '../schema/kind.ts';
 import { toMember, type Member } from '../sets/member.ts';
+import type { Leftovers } from '../sets/predict-offline.ts';
+import { pruneMembers, type PrunedMember } from '../sets/prune-members.ts';
 import { readLive } from '../sets/read-live.ts';
-import { removeSelected } from '../sets/remove-all.ts';
 import { isResolved, Scheduler } from '../sets/schedule.ts';
 import type { SetEntry } from '../sets/types.ts';
 import { ConnectionError } from '../util/errors.ts';
@@ -15,11 +19,7 @@ import type { Target } from '../util/text.ts';
 import type { Cluster, SetOptions } from './cluster-types.ts';
 import { SetCasing } from './set-casing.ts';
 
-/** An object that was read at whatever version is served now. */
-export interface StoredObject {
-  kind: Kind;
-  live: WireObject;
-}
+export type { Allowed, Leftovers, Protection, Rules, Staying, StoredObject, Verdict };
 
 /** Undefined if the cluster surely has the kind no more. */
 async function findAtAnyVersion({ discovery }: Session, { apiVersion = '', kind }: Target, signal?: AbortSignal) {
@@ -68,19 +68,52 @@ export async function readStored(
   });
 }
 
-/** Removes the very objects that were read, in the reverse order of their dependencies. It throws for none of them. */
-export async function removeStored(
+/** The kinds that the cluster serves at an apiVersion. */
+export const kindsAt = (cluster: Cluster, apiVersion: string, signal?: AbortSignal): Promise<KindInfo[]> =>
+  getSession(cluster).discovery.kindsAt(apiVersion, signal);
+
+/** The gate's verdict on each of some objects that are no longer declared. */
+export const judgePrune = (cluster: Cluster, candidates: StoredObject[], rules: Rules): Promise<Verdict[]> =>
+  judge(getSession(cluster), 'prune', candidates, rules);
+
+export interface Pruned {
+  result: SetEntry;
+  /** It was deleted, and was last seen waiting on a finalizer. */
+  isFinalizing: boolean;
+}
+
+/** Deletes the very objects that the gate has allowed by these rules, in a safe order. It throws for none of them. */
+export async function pruneStored(
   cluster: Cluster,
-  stored: StoredObject[],
-  options: GuardedRemoveOptions & SetOptions,
-): Promise<SetEntry[]> {
+  allowed: { stored: StoredObject; permit: Allowed }[],
+  rules: Rules,
+  options: RemoveOptions & SetOptions & { timeout?: number | undefined },
+): Promise<Pruned[]> {
   const casing = new SetCasing();
-  const members: Member[] = [];
-  for (const [kind, objects] of Map.groupBy(stored, ({ kind }) => kind)) {
-    const resource = new Resource(getSession(cluster), kind, options.signal);
+  const resources = new Map<Kind, Resource>();
+  const members: PrunedMember[] = [];
+  for (const { stored, permit } of allowed) {
+    const resource = resources.get(stored.kind) ?? new Resource(getSession(cluster), stored.kind, options.signal);
+    resources.set(stored.kind, resource);
     if (options.casing === 'snake') casing.useSnakeCase(resource, await resource.described());
-    for (const { live } of objects) members.push({ ...toMember(live), resource });
+    members.push({ ...toMember(stored.live), resource, stored, permit });
   }
-  await removeSelected(members, casing.withProgress(options));
-  return casing.conclude(members, { continueOnError: true }).results;
+  const judgeAgain = (candidates: StoredObject[]) => judgePrune(cluster, candidates, rules);
+  await pruneMembers(members, { ...casing.withProgress(options), judgeAgain });
+  const { results } = casing.conclude(members, { continueOnError: true });
+  return results.map((result, index) => ({ result, isFinalizing: members[index]?.isFinalizing ?? false }));
+}
+
+/** Creates a deleted object again as it was. With `waits`, it gives a port or a quota time to be freed. */
+export async function putBack(
+  cluster: Cluster,
+  { kind, live }: StoredObject,
+  { fieldManager, signal, waits }: { fieldManager: string | undefined; signal: AbortSignal; waits: boolean },
+): Promise<WireObject> {
+  const recreating = await import('../apply/recreate.ts');
+  const resource = new Resource(getSession(cluster), kind, signal).writingAs(fieldManager);
+  const { name, namespace } = live.metadata;
+  const attempt = { resource, address: { name, namespace }, desired: live, options: {}, call: { signal, warn() {} } };
+  const create = () => recreating.putBack(attempt, live);
+  return waits ? recreating.onceReleased(create) : create();
 }

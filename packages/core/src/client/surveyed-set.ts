@@ -1,8 +1,9 @@
 import { appliedState } from '../apply/applied-state.ts';
-import type { ApplyOptions } from '../apply/attempt.ts';
 import { withoutServerFields } from '../apply/desired.ts';
+import { hasClaimsRetained } from '../gate/scale-down.ts';
 import type { Kind } from '../schema/kind.ts';
 import { ensureMembers } from '../sets/ensure-all.ts';
+import type { SetApplyOptions } from '../sets/predict-offline.ts';
 import type { PreparedSet } from '../sets/prepare-set.ts';
 import { readLive } from '../sets/read-live.ts';
 import { byObject, isResolved, Scheduler, type Resolved } from '../sets/schedule.ts';
@@ -14,7 +15,11 @@ import type { Target } from '../util/text.ts';
 import type { EnsureAllOptions } from './cluster-types.ts';
 import type { SetCasing } from './set-casing.ts';
 
-export type SurveyedOptions = EnsureAllOptions & Pick<ApplyOptions, 'checkLive'>;
+export type SurveyedOptions = EnsureAllOptions &
+  Pick<
+    SetApplyOptions,
+    'checkLive' | 'protection' | 'startsOver' | 'leftovers' | 'ignoresFailedDependencies' | 'afterWrite'
+  >;
 
 /** One object of a set, however often it is mentioned. */
 export class SurveyedObject {
@@ -26,6 +31,8 @@ export class SurveyedObject {
   /** As it will be sent: in wire names, with its namespace and its final name. */
   readonly desired: WireObject;
   readonly fieldManager: string;
+  /** What is stored, if the set has yet to bring the version at which it is declared. */
+  atOtherVersion: WireObject | undefined;
 
   constructor(mentions: Resolved[]) {
     this.#mentions = mentions;
@@ -51,8 +58,23 @@ export class SurveyedObject {
     return this.#last.written;
   }
 
+  get hasFailed(): boolean {
+    return this.#first.error !== undefined;
+  }
+
+  /** What was there before the set's write. Its write may have found one that the first read did not. */
+  get previous(): WireObject | undefined {
+    return this.live ?? this.atOtherVersion ?? (this.#first.result?.previous as WireObject | undefined);
+  }
+
+  /** Its newest known state. */
+  get latest(): WireObject | undefined {
+    return (this.#last.result?.object as WireObject | undefined) ?? this.previous;
+  }
+
   /** Stays the same for as long as applying this object over `stored` again would do nothing. */
   appliedState(stored: WireObject, adopt: readonly string[] = []): unknown {
+    if (hasClaimsRetained(this.desired, stored)) return undefined;
     return appliedState(this.desired, stored, [this.fieldManager, ...adopt, ...(this.#first.adopt ?? [])]);
   }
 

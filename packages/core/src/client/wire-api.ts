@@ -13,9 +13,9 @@ import { ensureStatus } from '../apply/ensure-status.ts';
 import { createOrUpdate, type Known } from '../apply/ensure.ts';
 import { ownsDeclared } from '../apply/owns-declared.ts';
 import { retryOnConflict } from '../apply/races.ts';
-import { removeAt } from '../apply/remove.ts';
 import { write } from '../api/write.ts';
 import { readiness } from '../readiness/goals.ts';
+import { hasClaimsRetained } from '../gate/scale-down.ts';
 import type { Cause } from '../readiness/types.ts';
 import type { Verdict } from '../readiness/verdict.ts';
 import { assertDescriptor, type Kind } from '../schema/kind.ts';
@@ -106,7 +106,10 @@ export class WireApi {
   async ensure(desired: WireObject, options: ApplyOptions, known?: Known, wasApplied?: boolean): Promise<WireResult> {
     const live = known?.live;
     const proof = { wasApplied: wasApplied ? { isCustom: this.kind.custom === true } : undefined };
-    const isApplied = live && ownsDeclared(desired, live, [this.fieldManager, ...(options.adopt ?? [])], proof);
+    const isApplied =
+      live &&
+      !hasClaimsRetained(desired, live) &&
+      ownsDeclared(desired, live, [this.fieldManager, ...(options.adopt ?? [])], proof);
     if (isApplied) await options.checkLive?.(live);
     const result = isApplied
       ? buildResult(this.kind, live, live, [])
@@ -157,11 +160,5 @@ export class WireApi {
       return { previous, object };
     };
     return retryOnConflict(this.kind, { read, write: patch }, signal);
-  }
-
-  /** Deletes that very object, unless `mayRemove` turns down its stored state. */
-  remove(known: WireObject, mayRemove: (live: WireObject) => boolean, signal: AbortSignal): Promise<WireResult> {
-    const { name, namespace } = known.metadata;
-    return removeAt(this.#resource, { name, namespace }, { permit: { holdsFor: mayRemove }, signal }, [], known);
   }
 }

@@ -4,13 +4,29 @@ import type { ApplyOptions } from '../apply/attempt.ts';
 import { validateDesired } from '../apply/desired.ts';
 import { buildResult, type WireResult } from '../apply/diff.ts';
 import { threeWayMerge } from '../apply/merge.ts';
-import { describeTarget } from '../util/text.ts';
+import type { StoredObject } from '../gate/stored.ts';
+import { describeTarget, type Target } from '../util/text.ts';
 import type { Member } from './member.ts';
 import type { Resolved } from './schedule.ts';
+
+/** The objects that a run would prune at its end. */
+export interface Leftovers {
+  list(): Promise<StoredObject[]>;
+  /** Whether some write has asked for it to go. */
+  isTaken(leftover: StoredObject): boolean;
+  /** Deletes it once, however many writes ask. Resolves to whether it has gone. */
+  remove(leftover: StoredObject, forObject: Target): Promise<boolean>;
+}
 
 export interface SetApplyOptions extends ApplyOptions {
   timeout?: number;
   assumeNamespaces?: boolean;
+  /** What may be deleted early, if it is in the way of a write. */
+  leftovers?: Leftovers | undefined;
+  /** Write an object though what it depends on has failed, as a rollback must. */
+  ignoresFailedDependencies?: boolean | undefined;
+  /** Runs between an object's write and the wait for it, and gives warnings. */
+  afterWrite?: ((result: WireResult) => Promise<string[]>) | undefined;
 }
 
 /** The member whose absence made a dry run fail, if the real run would have written it by then. */
@@ -42,14 +58,18 @@ export async function predictOffline(
     ? { kind: 'Namespace', name: target.namespace }
     : awaitedBy(error, definer, members)?.target;
   if (!awaited) throw error;
-  const call = { warn: (message: string) => warnings.push(message) };
-  await validateDesired(resource, desired, true, call);
-  const live = error instanceof InvalidError ? await resource.find(target, call) : undefined;
-  call.warn(`${describeTarget(target)} was checked offline only, as it depends on ${describeTarget(awaited)}`);
-  return buildResult(
-    resource.kind,
-    live,
-    live ? threeWayMerge(resource.kind.schema, live, desired, {}).merged : desired,
-    warnings,
-  );
+  const live = error instanceof InvalidError ? await resource.find(target, { warn() {} }) : undefined;
+  warnings.push(`${describeTarget(target)} was checked offline only, as it depends on ${describeTarget(awaited)}`);
+  return predictFromSchema(member, desired, live);
+}
+
+/** What a write would leave, as far as the schema can tell. */
+export async function predictFromSchema(
+  { resource, warnings }: Resolved,
+  desired: WireObject,
+  live: WireObject | undefined,
+): Promise<WireResult> {
+  await validateDesired(resource, desired, true, { warn: (message) => warnings.push(message) });
+  const predicted = live ? threeWayMerge(resource.kind.schema, live, desired, {}).merged : desired;
+  return buildResult(resource.kind, live, predicted, warnings);
 }

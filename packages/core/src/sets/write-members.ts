@@ -4,6 +4,7 @@ import { sameJson } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { buildResult, type WireResult } from '../apply/diff.ts';
 import { createOrUpdate, type Known } from '../apply/ensure.ts';
+import { writeMakingRoom } from './make-room.ts';
 import { predictOffline, type SetApplyOptions } from './predict-offline.ts';
 import { predictAfter } from './predict-repeats.ts';
 import { prefetch } from './prefetch.ts';
@@ -85,10 +86,24 @@ export async function writeMembers(set: RunningSet, stage: Resolved[]): Promise<
     const net = predictions.get(mentions);
     // To write a detour that ends where it began would still roll out a workload, and so be a change.
     if (net?.action === 'unchanged' && member !== mentions.at(-1)) return { ...net, warnings: member.warnings };
-    if (options.check) return predict(set, member, mentions, known.get(member));
+    const desired = set.desired(member);
     const run = () =>
-      createOrUpdate(member.resource, set.desired(member), optionsFor(set, member), member.warnings, known.get(member));
-    return set.definer(member)?.result ? onceServed(run, scheduler.stopped) : run();
+      createOrUpdate(member.resource, desired, optionsFor(set, member), member.warnings, known.get(member));
+    function write(): Promise<WireResult> {
+      if (options.check) return predict(set, member, mentions, known.get(member));
+      return set.definer(member)?.result ? onceServed(run, scheduler.stopped) : run();
+    }
+    const { leftovers } = options;
+    return leftovers
+      ? writeMakingRoom({
+          member,
+          desired,
+          options: optionsFor(set, member),
+          leftovers,
+          write,
+          stopped: scheduler.stopped,
+        })
+      : write();
   }
 
   await scheduler.write(
@@ -96,6 +111,7 @@ export async function writeMembers(set: RunningSet, stage: Resolved[]): Promise<
     async (member, mentions) => {
       member.result = await writeOne(member, mentions);
       member.written = member.result.object as WireObject | undefined;
+      if (options.afterWrite) member.result.warnings.push(...(await options.afterWrite(member.result)));
     },
     (mentions) => reportNetEffect(mentions, predictions.get(mentions)),
   );

@@ -9,6 +9,8 @@ const DEFAULT_MANAGER = 'perkind';
 
 export const shortHash = (text: string): string => sha256(text).slice(0, 22);
 
+export const digestOf = (desired: WireObject): string => shortHash(stringifyJson(sortKeys(desired)));
+
 /** The same at every version of a kind. */
 export const objectKey = (target: Target): string => `${groupKind(target)} ${target.namespace ?? ''} ${target.name}`;
 
@@ -55,15 +57,21 @@ export class Declared {
     this.#app = app;
     this.#before = before;
     this.object = object;
-    this.digest = shortHash(stringifyJson(sortKeys(object.desired)));
+    this.digest = digestOf(object.desired);
     this.isApplied = before?.fingerprint !== undefined && before.fingerprint === this.#fingerprint(object.live, adopt);
   }
 
   /** Whether it was somebody else's, or nobody's, and no deploy has yet succeeded with it. */
   get isAdopted(): boolean {
-    const { live } = this.object;
-    const isNew = partOf(live) !== this.#app.id && live?.metadata.uid !== this.#before?.uid;
-    return live !== undefined && (isNew || this.#before?.adopted === true);
+    const { previous } = this.object;
+    const isNew = partOf(previous) !== this.#app.id && previous?.metadata.uid !== this.#before?.uid;
+    return previous !== undefined && (isNew || this.#before?.adopted === true);
+  }
+
+  /** The revision with which it came into the application, if it was there before that. */
+  #joined(revision: number): number | undefined {
+    const earlier = this.object.previous && this.#before?.joined;
+    return this.isAdopted && !this.#before?.adopted ? revision : earlier;
   }
 
   /** What is known of it by now. Before its write, that is who is about to write it. */
@@ -72,13 +80,21 @@ export class Declared {
     const { uid, fingerprint } = this.#before ?? {};
     const adopted = (this.isAdopted && !hasSucceeded) || undefined;
     const { apiVersion, kind } = desired;
-    const common = { apiVersion, kind, namespace: target.namespace, name: target.name ?? '', revision, adopted };
+    const common = {
+      apiVersion,
+      kind,
+      namespace: target.namespace,
+      name: target.name ?? '',
+      revision,
+      adopted,
+      joined: this.#joined(revision),
+    };
     if (this.isApplied && (!written || written.metadata.uid === uid)) return { ...common, uid, fingerprint };
     if (written) return { ...common, uid: written.metadata.uid, fingerprint: this.#fingerprint(written) };
     // A run that was killed may have created it.
-    const { live } = this.object;
-    const isOurs = live && this.#before && isRecordedAs(this.#app, this.#before, live);
-    return { ...common, uid: isOurs ? live.metadata.uid : uid, writer: fieldManager };
+    const { previous } = this.object;
+    const isOurs = previous && this.#before && isRecordedAs(this.#app, this.#before, previous);
+    return { ...common, uid: isOurs ? previous.metadata.uid : uid, writer: fieldManager };
   }
 
   #fingerprint(stored: WireObject | undefined, adopt?: readonly string[]): string | undefined {

@@ -12,6 +12,7 @@ const DEPLOY: OptionTable<DeployOptions> = {
   logs: FLAG,
   rollbackOnFailure: FLAG,
   historyLimit: true,
+  holdPrune: true,
 };
 const { appendHash, casing, ...ROLLBACK } = DEPLOY;
 
@@ -30,6 +31,8 @@ export function checkCount(option: string, value: number | undefined, least = 1)
 function withImpliedWait<Options extends DeployOptions>(options: Options): Options {
   checkEnsureOptions(options);
   checkCount('historyLimit', options.historyLimit);
+  if (!['undefined', 'function'].includes(typeof options.holdPrune))
+    throw new ConfigError('holdPrune takes a function from an object to the reason for leaving it');
   givenTimeout(options);
   return { ...options, wait: options.wait ?? options.rollbackOnFailure };
 }

@@ -7,6 +7,8 @@ import type { AppWriteOptions } from './types.ts';
 export interface Outcome {
   results: SetEntry[];
   errors: unknown[];
+  /** What a rollback did afterwards. Its failures are told in the note on it. */
+  aftermath?: SetEntry[];
 }
 
 /** Runs a step whose failure must not hide what was done before it. */
@@ -23,10 +25,12 @@ export const hasFailed = ({ results, errors }: Outcome): boolean =>
   errors.length > 0 || results.some(({ error }) => error);
 
 /** The result, or a `SetError` that has it. `note` ends that error's message. */
-export function conclude({ results, errors }: Outcome, options: AppWriteOptions, note?: string): SetResult {
+export function conclude(outcome: Outcome, options: AppWriteOptions, note?: string): SetResult {
+  const { errors, aftermath = [] } = outcome;
+  const results = outcome.results.concat(aftermath);
   const { continueOnError, signal } = options;
   const reported = new Set(errors.flatMap((error) => (error instanceof SetError ? error.results : [])));
-  const failures = results.filter((entry) => entry.error && !reported.has(entry));
+  const failures = outcome.results.filter((entry) => entry.error && !reported.has(entry));
   if (!errors.length && !signal?.aborted && (continueOnError || !failures.length))
     return { changed: results.some(({ changed }) => changed), failed: failures.length > 0, results };
 

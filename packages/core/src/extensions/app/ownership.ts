@@ -1,7 +1,7 @@
 // Which objects an application may write.
 import type { SurveyedObject } from '../../client/surveyed-set.ts';
 import type { Target } from '../../index.ts';
-import { readAnnotation } from '../../util/annotations.ts';
+import { readAnnotation, unreadableOptions } from '../../util/annotations.ts';
 import { ConflictError, ValidationError } from '../../util/errors.ts';
 import type { WireObject } from '../../util/object.ts';
 import { applySetId, groupKind, parentName, partOf, type AppContext } from './applyset.ts';
@@ -19,6 +19,14 @@ export function findFault(app: AppContext, { target, desired }: SurveyedObject):
   if (isRecord || (hasOurName && (isSecret || groupKind(target) === 'Lease.coordination.k8s.io')))
     return fault('metadata.name', "is that of one of perkind's own records; leave it out, or rename it");
   return undefined;
+}
+
+/** Only for new input: a stored revision has to be restored as it is. */
+export function failUnreadableOptions(objects: SurveyedObject[]): void {
+  for (const object of objects) {
+    const problems = unreadableOptions(object.desired);
+    if (problems.length) object.fail(new ValidationError(object.target, problems));
+  }
 }
 
 function helmRelease(live: WireObject): { name: string; namespace: string | undefined } | undefined {
@@ -54,10 +62,10 @@ export function refuseForeign(app: AppContext, live: WireObject, adopt: readonly
 
 /** Fails each object that is another's, and names that owner. */
 export async function failForeign(app: AppContext, objects: SurveyedObject[], adopt: readonly string[] | undefined) {
-  const foreign = objects.filter(({ live }) => live && refuseForeign(app, live, adopt));
-  for (const [id, same] of Map.groupBy(foreign, ({ live }) => partOf(live))) {
+  const foreign = objects.filter(({ previous }) => previous && refuseForeign(app, previous, adopt));
+  for (const [id, same] of Map.groupBy(foreign, ({ previous }) => partOf(previous))) {
     const appName = id && (await findAppById(app, id));
-    for (const object of same) object.fail(refuseForeign(app, object.live as WireObject, adopt, appName) as Error);
+    for (const object of same) object.fail(refuseForeign(app, object.previous as WireObject, adopt, appName) as Error);
   }
 }
 

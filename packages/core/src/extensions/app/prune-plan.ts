@@ -1,15 +1,16 @@
-import { holdsData } from '../../client/for-extensions.ts';
-import { readStored, type StoredObject } from '../../client/stored-objects.ts';
-import type { SurveyedObject } from '../../client/surveyed-set.ts';
-import type { Kind } from '../../index.ts';
-import { KEEP, readAnnotation } from '../../util/annotations.ts';
-import type { WireObject } from '../../util/object.ts';
+// Which of the objects that are no longer declared are ours to delete. Whether they may go is the gate's to say.
+import { builtIn, controllerFinalizers } from '../../client/for-extensions.ts';
+import { judgePrune, readStored } from '../../client/stored-objects.ts';
+import type { Allowed, Protection, Rules, Staying, StoredObject } from '../../client/stored-objects.ts';
+import { splitApiVersion } from '../../spec.ts';
+import { dig } from '../../util/json.ts';
+import type { ManagedFieldsEntry } from '../../util/object.ts';
 import { describeTarget, errorMessage } from '../../util/text.ts';
-import { groupKind, isNamespace, isOwnNamespace, memberSelector, partOf, type AppContext } from './applyset.ts';
+import { isOwnNamespace, memberSelector, PART_OF, partOf, type AppContext } from './applyset.ts';
 import { hashedNamesInUse, isHashed } from './hashed.ts';
 import { isRecordedAs } from './inventory.ts';
 import type { InventoryEntry } from './record.ts';
-import type { AppWriteOptions } from './types.ts';
+import type { RemoveAppOptions } from './types.ts';
 
 /** What becomes of an entry that is no longer declared. */
 export interface Leftover {
@@ -17,56 +18,51 @@ export interface Leftover {
   /** To `release` is to take our label off, to `forget` is to leave it untouched, and to `retain` is to decide later. */
   action: 'delete' | 'release' | 'forget' | 'retain';
   stored?: StoredObject;
+  /** Of one that is to be deleted. */
+  permit?: Allowed;
   warning?: string;
   error?: Error;
 }
 
-/** What remains of an application that is not being removed. */
-export interface Remaining {
-  objects: SurveyedObject[];
-  oldestRevision: number;
+export interface PrunePlan {
+  leftovers: Leftover[];
+  /** By which the gate has judged them. */
+  rules: Rules;
 }
 
-export const isKept = (live: WireObject): boolean =>
-  readAnnotation(live, KEEP) === 'true' ||
-  readAnnotation(live, 'helm.sh/resource-policy') === 'keep' ||
-  readAnnotation(live, 'cli-utils.sigs.k8s.io/on-remove') === 'keep';
-
-/** Whether deleting the first would take the second along. */
-function contains(entry: InventoryEntry, kind: Kind | undefined, namespace: string | undefined): boolean {
-  if (isNamespace(entry)) return namespace === entry.name;
-  const isDefinition = groupKind(entry) === 'CustomResourceDefinition.apiextensions.k8s.io';
-  return isDefinition && `${kind?.plural}.${kind?.group}` === entry.name;
+/** What remains of an application that is not being removed. */
+export interface Remaining {
+  oldestRevision: number;
+  /** The revision that a rollback goes back to. */
+  restores: number | undefined;
+  /** Declared objects that could not be written, and so may need what they needed before. */
+  unwritten: StoredObject[];
+  /** Why an entry must wait for a later run, if it must. */
+  hold(entry: InventoryEntry): Promise<string | undefined>;
 }
 
 function spare(leftover: Leftover, action: Leftover['action'], why: string): void {
   Object.assign(leftover, { action, warning: `${describeTarget(leftover.entry)} is not deleted: ${why}` });
 }
 
-function judge(app: AppContext, leftover: Leftover, { kind, live }: StoredObject, allowDataLoss: boolean | undefined) {
+function spareIfNotOurs(app: AppContext, leftover: Leftover, { live }: StoredObject, restores = Infinity): void {
   const { entry } = leftover;
   if (!isRecordedAs(app, entry, live)) {
     if (entry.uid === undefined) leftover.action = 'forget';
     else if (entry.uid !== live.metadata.uid) spare(leftover, 'forget', 'somebody has replaced it by another object');
     else spare(leftover, 'forget', partOf(live) ? 'another application has it now' : 'its label was taken off');
-  } else if (isKept(live)) spare(leftover, 'release', `it is marked to be kept, and leaves ${app.name}`);
-  else if (entry.adopted) spare(leftover, 'release', 'it was there before a deploy that did not succeed');
-  else if (holdsData(kind, live) && !allowDataLoss && !live.metadata.deletionTimestamp)
-    spare(leftover, 'retain', `it holds data. Add --allow-data-loss (allowDataLoss), or annotate it ${KEEP}=true`);
+  } else if (entry.adopted) spare(leftover, 'release', 'it was there before a deploy that did not succeed');
+  else if ((entry.joined ?? 0) > restores)
+    spare(leftover, 'release', `it was there before revision ${entry.joined}, which is rolled back`);
 }
 
-function spareContainers(app: AppContext, leftovers: Leftover[], remaining: Remaining | undefined): void {
-  const spared = leftovers.filter(({ action, stored, error }) => action !== 'delete' && (stored ?? error));
-  for (const leftover of leftovers.filter(({ action }) => action === 'delete')) {
-    const { entry, stored } = leftover;
-    if (!stored || !holdsData(stored.kind, stored.live)) continue;
-    const declared = remaining?.objects.find(({ kind, target }) => contains(entry, kind, target.namespace));
-    const kept = spared.find((other) => contains(entry, other.stored?.kind, other.entry.namespace));
-    if (declared) spare(leftover, 'retain', `that would also delete ${describeTarget(declared.target)}`);
-    else if (remaining && isOwnNamespace(app, entry)) spare(leftover, 'retain', `it has the records of ${app.name}`);
-    else if (kept)
-      spare(leftover, kept.error ? 'retain' : 'release', `that would also delete ${describeTarget(kept.entry)}`);
-  }
+async function spareForNow(app: AppContext, leftover: Leftover, { live }: StoredObject, remaining: Remaining) {
+  const finalizers = live.metadata.deletionTimestamp ? controllerFinalizers(live) : [];
+  if (finalizers.length) return spare(leftover, 'retain', `it still waits on the finalizers ${finalizers.join(', ')}`);
+  const why = isOwnNamespace(app, leftover.entry)
+    ? `it has the records of ${app.name}`
+    : await remaining.hold(leftover.entry);
+  if (why) spare(leftover, 'retain', why);
 }
 
 async function retainHashedInUse({ cluster }: AppContext, leftovers: Leftover[], signal: AbortSignal | undefined) {
@@ -81,13 +77,44 @@ async function retainHashedInUse({ cluster }: AppContext, leftovers: Leftover[],
   }
 }
 
+/** One that cannot be read is known only by its place. */
+function toStaying({ action, stored, error, entry }: Leftover): Staying[] {
+  if (stored && action !== 'delete') return [{ ...stored, fate: action === 'retain' ? 'pending' : 'kept' }];
+  if (!error) return [];
+  const { apiVersion, kind, namespace, name } = entry;
+  const live = { apiVersion, kind, metadata: { namespace, name } };
+  return [{ kind: builtIn(splitApiVersion(apiVersion).group, kind), live, fate: 'pending' }];
+}
+
+const isOwnWrite = ({ fieldsV1 }: ManagedFieldsEntry) =>
+  dig(fieldsV1, 'f:metadata', 'f:labels', `f:${PART_OF}`) !== undefined;
+
+async function askGate(app: AppContext, leftovers: Leftover[], rules: Rules): Promise<void> {
+  const candidates = leftovers.filter(({ action }) => action === 'delete');
+  if (!candidates.length) return;
+  const verdicts = await judgePrune(
+    app.cluster,
+    candidates.map(({ stored }) => stored as StoredObject),
+    rules,
+  );
+  for (const [index, verdict] of verdicts.entries()) {
+    const leftover = candidates[index] as Leftover;
+    // It may also be taken over after it was read.
+    if (verdict.allowed)
+      leftover.permit = { ...verdict, holdsFor: (live) => partOf(live) === app.id && verdict.holdsFor(live) };
+    else if (verdict.isFinal) spare(leftover, 'release', `${verdict.reason}, and it leaves ${app.name}`);
+    else spare(leftover, 'retain', verdict.reason);
+  }
+}
+
 /** Reads what is no longer declared, and decides on each. */
 export async function planPrune(
   app: AppContext,
   entries: InventoryEntry[],
+  protection: Protection,
   remaining: Remaining | undefined,
-  options: AppWriteOptions,
-): Promise<Leftover[]> {
+  options: RemoveAppOptions,
+): Promise<PrunePlan> {
   const leftovers = entries.map((entry): Leftover => {
     const isNeeded = remaining && isHashed(entry) && entry.revision >= remaining.oldestRevision;
     return { entry, action: isNeeded ? 'retain' : 'delete' };
@@ -96,14 +123,22 @@ export async function planPrune(
   const targets = candidates.map(({ entry }) => entry);
   const found = await readStored(app.cluster, targets, memberSelector(app), options);
   // A kind that two groups serve is one object under two keys.
-  const declaredUids = new Set(remaining?.objects.map(({ written, live }) => (written ?? live)?.metadata.uid));
+  const declaredUids = new Set(found.length ? protection.declared().map(({ live }) => live.metadata.uid) : []);
   for (const [index, leftover] of candidates.entries()) {
     const stored = found[index];
     if (stored instanceof Error) Object.assign(leftover, { action: 'retain', error: stored });
     else if (!stored || declaredUids.has(stored.live.metadata.uid)) leftover.action = 'forget';
-    else judge(app, Object.assign(leftover, { stored }), stored, options.allowDataLoss);
+    else {
+      spareIfNotOurs(app, Object.assign(leftover, { stored }), stored, remaining?.restores);
+      if (remaining && leftover.action === 'delete') await spareForNow(app, leftover, stored, remaining);
+    }
   }
-  spareContainers(app, leftovers, remaining);
+  const unwritten = (remaining?.unwritten ?? []).map((object): Staying => ({ ...object, fate: 'pending' }));
+  const staying = [...leftovers.flatMap(toStaying), ...unwritten];
+  // Settings that only wait for their pods do not hold up the Namespace of those pods.
   if (remaining) await retainHashedInUse(app, leftovers, options.signal);
-  return leftovers;
+  const { allowDataLoss, propagationPolicy, signal } = options;
+  const rules = { protection, staying, isOwnWrite, allowDataLoss, propagationPolicy, signal };
+  await askGate(app, leftovers, rules);
+  return { leftovers, rules };
 }

@@ -1,19 +1,25 @@
 import { givenTimeout } from '../../client/for-extensions.ts';
-import { removeStored, type StoredObject } from '../../client/stored-objects.ts';
+import { pruneStored, type Allowed, type Rules, type StoredObject } from '../../client/stored-objects.ts';
 import { SetError, type SetEntry } from '../../index.ts';
-import type { WireObject } from '../../util/object.ts';
-import { PART_OF, partOf, type AppContext } from './applyset.ts';
-import { isKept, type Leftover } from './prune-plan.ts';
+import { PART_OF, type AppContext } from './applyset.ts';
+import type { Leftover, PrunePlan } from './prune-plan.ts';
 import type { InventoryEntry } from './record.ts';
 import type { RemoveAppOptions } from './types.ts';
 
 export interface Pruned {
   results: SetEntry[];
-  /** What stays in the inventory. */
+  /** What has not gone, and stays in the inventory. */
   retained: InventoryEntry[];
+  /** What was deleted, and was last seen waiting on a finalizer. */
+  finalizing: InventoryEntry[];
+  /** What stays in the cluster, and leaves the inventory. */
+  kept: InventoryEntry[];
 }
 
-function untouched({ entry: { apiVersion, kind, namespace, name }, error }: Leftover): SetEntry {
+export function untouched({
+  entry: { apiVersion, kind, namespace, name },
+  error,
+}: Pick<Leftover, 'entry' | 'error'>): SetEntry {
   const nothing = { changed: false, object: undefined, previous: undefined, diff: [], warnings: [] };
   return {
     apiVersion,
@@ -27,6 +33,7 @@ function untouched({ entry: { apiVersion, kind, namespace, name }, error }: Left
 }
 
 async function release({ cluster }: AppContext, stored: StoredObject[], options: RemoveAppOptions) {
+  if (!stored.length) return [];
   const { check, signal, casing, concurrency } = options;
   const patches = stored.map(({ live: { apiVersion, kind, metadata } }) => ({
     [casing === 'snake' ? 'api_version' : 'apiVersion']: apiVersion,
@@ -40,35 +47,47 @@ async function release({ cluster }: AppContext, stored: StoredObject[], options:
   return results;
 }
 
-function remove(app: AppContext, stored: StoredObject[], options: RemoveAppOptions): Promise<SetEntry[]> {
+function remove({ cluster }: AppContext, leftovers: Leftover[], rules: Rules, options: RemoveAppOptions) {
   const { check, signal, casing, concurrency, onProgress, onWait, propagationPolicy, gracePeriodSeconds } = options;
-  return removeStored(app.cluster, stored, {
-    ...{ check, signal, casing, concurrency, onProgress, onWait, propagationPolicy, gracePeriodSeconds },
-    wait: Boolean(options.wait) && { timeout: givenTimeout(options) },
-    continueOnError: true,
-    // It may have been taken over, or marked, since it was read.
-    permit: { holdsFor: (live: WireObject) => partOf(live) === app.id && !isKept(live) },
+  const timeout = givenTimeout(options);
+  const allowed = leftovers.map(({ stored, permit }) => ({
+    stored: stored as StoredObject,
+    permit: permit as Allowed,
+  }));
+  return pruneStored(cluster, allowed, rules, {
+    ...{ check, signal, casing, concurrency, onProgress, onWait, propagationPolicy, gracePeriodSeconds, timeout },
+    wait: Boolean(options.wait) && { timeout },
   });
 }
 
 /** Carries out a plan. A failure stays on its entry. */
-export async function prune(app: AppContext, leftovers: Leftover[], options: RemoveAppOptions): Promise<Pruned> {
-  const outcomes = new Map<Leftover, SetEntry | undefined>();
-  for (const [action, work] of Object.entries({ release, delete: remove })) {
-    const some = leftovers.filter((leftover) => leftover.action === action);
-    const stored = some.flatMap((leftover) => leftover.stored ?? []);
-    const results = some.length ? await work(app, stored, options) : [];
-    some.forEach((leftover, index) => outcomes.set(leftover, results[index]));
-  }
+export async function prune(
+  app: AppContext,
+  { leftovers, rules }: PrunePlan,
+  options: RemoveAppOptions,
+): Promise<Pruned> {
+  const { release: leaving = [], delete: going = [] } = Object.groupBy(leftovers, ({ action }) => action);
+  const released = await release(
+    app,
+    leaving.map(({ stored }) => stored as StoredObject),
+    options,
+  );
+  const deleted = await remove(app, going, rules, options);
+  const outcomes = new Map([
+    ...leaving.map((leftover, index) => [leftover, released[index]] as const),
+    ...going.map((leftover, index) => [leftover, deleted[index]?.result] as const),
+  ]);
 
-  const pruned: Pruned = { results: [], retained: [] };
+  const finalizing = going.filter((_, index) => deleted[index]?.isFinalizing).map(({ entry }) => entry);
+  const pruned: Pruned = { results: [], retained: [], finalizing, kept: [] };
   for (const leftover of leftovers) {
-    const { action, entry, warning, error } = leftover;
+    const { action, entry, stored, warning, error } = leftover;
     const result = outcomes.get(leftover) ?? untouched(leftover);
     if (warning) result.warnings.push(warning);
     if (outcomes.has(leftover) || warning || error) pruned.results.push(result);
     const isUndone = outcomes.has(leftover) && ['failed', 'skipped'].includes(result.action);
     if (action === 'retain' || isUndone) pruned.retained.push(entry);
+    else if (stored && action !== 'delete') pruned.kept.push(entry);
   }
   return pruned;
 }

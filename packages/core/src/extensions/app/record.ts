@@ -22,7 +22,11 @@ export interface InventoryEntry {
   writer?: string | undefined;
   /** It was there before, and no deploy that declares it has succeeded. */
   adopted?: true | undefined;
+  /** It was there before this revision, so a rollback to an earlier one leaves it. */
+  joined?: number | undefined;
 }
+
+export type KindName = Pick<InventoryEntry, 'apiVersion' | 'kind'>;
 
 export interface StoredRevision extends Revision {
   digest: string;
@@ -35,6 +39,8 @@ export interface AppRecord {
   historyLimit: number;
   revisions: StoredRevision[];
   inventory: InventoryEntry[];
+  /** The kinds of the objects that have left the inventory, and not the cluster. */
+  keptKinds?: KindName[] | undefined;
   /** The Secrets of revisions that have left the history, while some of them may still be there. */
   discarded?: string[] | undefined;
 }
@@ -57,8 +63,8 @@ export function parseRecord({ metadata: { namespace, name }, data }: Secret): Ap
     (list) => isList(list) && list.every(isObject),
   );
   if (format !== FORMAT || !isWhole) throw refusal(damaged);
-  const { historyLimit, revisions, inventory, discarded } = record as AppRecord;
-  return { historyLimit, revisions, inventory, discarded };
+  const { historyLimit, revisions, inventory, keptKinds, discarded } = record as AppRecord;
+  return { historyLimit, revisions, inventory, keptKinds, discarded };
 }
 
 export const noSuchApp = ({ name, namespace }: AppContext): NotFoundError =>

@@ -4,6 +4,7 @@ import { ForbiddenError } from '../../util/errors.ts';
 import { sleep } from '../../util/time.ts';
 import { currentWith, lastGood, nextRevision, trimHistory, withRevision } from './history.ts';
 import { findOrphans } from './orphans.ts';
+import { withKeptKinds } from './protection.ts';
 import type { AppRecord, InventoryEntry, StoredRevision } from './record.ts';
 import { deleteParts, packRevision, partNames, writeRevision, type Shortage } from './revisions.ts';
 import type { Survey } from './survey.ts';
@@ -18,9 +19,18 @@ const QUOTA_LAG = { earlier: 2000, own: 20_000 };
 const POLL_INTERVAL = 250;
 
 /** The revision that these objects are: the current one, or an unfinished one that has no parts yet. */
-export function chooseRevision({ record, declared, digest }: Survey, { restores }: RecordingOptions): StoredRevision {
+export function chooseRevision(
+  { record, declared, unusable, digest }: Survey,
+  { restores }: RecordingOptions,
+): StoredRevision {
   const fieldManager = declared[0]?.object.fieldManager ?? '';
-  const content = { digest, fieldManager, parts: 0, objects: declared.length, ...(restores && { restores }) };
+  const content = {
+    digest,
+    fieldManager,
+    parts: 0,
+    objects: declared.length + unusable.length,
+    ...(restores && { restores }),
+  };
   return currentWith(record.revisions, digest) ?? nextRevision(record.revisions, content);
 }
 
@@ -57,13 +67,19 @@ export class Recording {
     return recording;
   }
 
-  /** Records the outcome and the `leftovers` that remain, and trims the history. */
-  async finish(isDeployed: boolean, leftovers: InventoryEntry[]): Promise<void> {
+  /** Records `leftovers` that are about to be written. */
+  async amend(leftovers: InventoryEntry[]): Promise<void> {
+    await this.#write({ inventory: this.#inventory(false, leftovers) });
+  }
+
+  /** Records the outcome, the `leftovers` that remain and those that were `left` for good, and trims the history. */
+  async finish(isDeployed: boolean, leftovers: InventoryEntry[], left: InventoryEntry[]): Promise<void> {
     // A repair that fails does not make a good revision bad.
     const status = isDeployed || this.revision.status === 'deployed' ? 'deployed' : 'failed';
     const historyLimit = this.#historyLimit;
     const { kept } = trimHistory(withRevision(this.#record.revisions, { ...this.revision, status }), historyLimit);
-    await this.#write({ historyLimit, revisions: kept, inventory: this.#inventory(isDeployed, leftovers) });
+    const inventory = this.#inventory(isDeployed, leftovers);
+    await this.#write({ historyLimit, revisions: kept, inventory, keptKinds: withKeptKinds(this.#record, left) });
     await this.#deleteDiscarded();
     await this.#write({});
   }
@@ -77,9 +93,9 @@ export class Recording {
   }
 
   async #begin(): Promise<void> {
-    const { app, record, declared, leftovers } = this.#found;
+    const { app, record, declared, unusable, leftovers } = this.#found;
     const isStored = this.revision.status === 'deployed';
-    const parts = isStored ? [] : packRevision(declared.map(({ object }) => object.desired));
+    const parts = isStored ? [] : packRevision([...declared.map(({ object }) => object.desired), ...unusable]);
     if (!isStored) this.revision = { ...this.revision, parts: parts.length };
 
     // What the limit drops whatever the outcome goes now, which makes room under a quota.

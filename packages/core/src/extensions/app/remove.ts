@@ -1,16 +1,37 @@
 import type { SetResult } from '../../index.ts';
+import { describeTarget } from '../../util/text.ts';
 import { anySignal } from '../../util/time.ts';
 import { isOwnNamespace, type AppContext } from './applyset.ts';
 import { forgetHistory, forgetOrphans, hasOrphans } from './forget.ts';
+import { objectKey } from './inventory.ts';
 import { Lock, readLease } from './lock.ts';
 import { attempt, conclude, hasFailed, type Outcome } from './outcome.ts';
-import { planPrune, type Leftover } from './prune-plan.ts';
-import { prune } from './prune.ts';
-import { RecordStore } from './record.ts';
+import { protect, withKeptKinds } from './protection.ts';
+import { planPrune, type Leftover, type PrunePlan } from './prune-plan.ts';
+import { prune, type Pruned } from './prune.ts';
+import { RecordStore, type AppRecord } from './record.ts';
 import type { RemoveAppOptions } from './types.ts';
 
+const planRemoval = (app: AppContext, record: AppRecord, options: RemoveAppOptions) =>
+  planPrune(app, record.inventory, protect(app, record, [], options.signal), undefined, options);
+
+/** The application's own Namespace stays while the run has failed, or anything that it would take along has not gone. */
+function holdOwnNamespace(own: Leftover, others: Leftover[], { results, finalizing }: Pruned): Leftover {
+  const undone = new Set([...results.filter(({ action }) => action === 'skipped'), ...finalizing].map(objectKey));
+  const needsIt = ({ entry, permit }: Leftover) =>
+    undone.has(objectKey(entry)) && permit?.needs.some((needed) => needed === own.stored);
+  const other = results.find(({ error }) => error) ?? others.find(needsIt)?.entry;
+  if (!other) return own;
+  const why = `${describeTarget(other)} has not gone. Run this again once it has`;
+  return { ...own, action: 'retain', warning: `${describeTarget(own.entry)} is not deleted: ${why}` };
+}
+
 /** Gives what is left to delete: the namespace that has the lock, and takes the record along. */
-async function removeUnderLock(app: AppContext, outcome: Outcome, given: RemoveAppOptions): Promise<Leftover[]> {
+async function removeUnderLock(
+  app: AppContext,
+  outcome: Outcome,
+  given: RemoveAppOptions,
+): Promise<PrunePlan | undefined> {
   await using lock = await Lock.acquire(app, given);
   const { lost } = lock;
   const options = { ...given, signal: anySignal(given.signal, lost) };
@@ -18,31 +39,36 @@ async function removeUnderLock(app: AppContext, outcome: Outcome, given: RemoveA
   const record = await store.read(options.signal);
   if (!record) {
     await forgetOrphans(app, lost);
-    return [];
+    return undefined;
   }
-  const { now = [], last = [] } = Object.groupBy(await planPrune(app, record.inventory, undefined, options), (one) =>
-    one.action === 'delete' && isOwnNamespace(app, one.entry) ? 'last' : 'now',
+  const { leftovers, rules } = await planRemoval(app, record, options);
+  const { now = [], own = [] } = Object.groupBy(leftovers, (one) =>
+    one.action === 'delete' && isOwnNamespace(app, one.entry) ? 'own' : 'now',
   );
-  const { results, retained } = await prune(app, now, options);
-  outcome.results = results;
-  const inventory = [...retained, ...last.map(({ entry }) => entry)];
+  const pruned = await prune(app, { leftovers: now, rules }, options);
+  outcome.results = pruned.results;
+  const last = own.map((namespace) => holdOwnNamespace(namespace, now, pruned));
+  const waiting = [...pruned.retained, ...last.map(({ entry }) => entry)];
+  // What waits on a finalizer matters only to what waits for it.
+  const inventory = waiting.length ? [...waiting, ...pruned.finalizing] : [];
+  const rest = { ...record, inventory, keptKinds: withKeptKinds(record, pruned.kept) };
 
   await attempt(outcome, async () => {
-    if (hasFailed(outcome) || options.signal.aborted) return store.write({ ...record, inventory }, lost);
-    await forgetHistory(app, store, { ...record, inventory }, lost);
+    if (hasFailed(outcome) || options.signal.aborted) return store.write(rest, lost);
+    await forgetHistory(app, store, rest, lost);
   });
-  return hasFailed(outcome) ? [] : last;
+  return outcome.errors.length ? undefined : { leftovers: last, rules };
 }
 
 export async function remove(app: AppContext, options: RemoveAppOptions): Promise<SetResult> {
   const { signal, check } = options;
   const outcome: Outcome = { results: [], errors: [] };
   const record = await new RecordStore(app).read(signal);
-  let last: Leftover[] = [];
-  if (check) last = await planPrune(app, record?.inventory ?? [], undefined, options);
+  let last: PrunePlan | undefined;
+  if (check) last = record && (await planRemoval(app, record, options));
   // With a Lease and no record, a first deploy is beginning, or a removal was killed at its end.
   else if (record ?? (await readLease(app, signal)) ?? (await hasOrphans(app, signal)))
     last = await removeUnderLock(app, outcome, options);
-  outcome.results = outcome.results.concat((await prune(app, last, options)).results);
+  if (last) outcome.results = outcome.results.concat((await prune(app, last, options)).results);
   return conclude(outcome, options);
 }

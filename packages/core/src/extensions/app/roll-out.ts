@@ -1,19 +1,18 @@
 // One revision's way into the cluster: record, write, wait, prune, record.
-import type { SetEntry } from '../../index.ts';
+import type { SurveyedOptions } from '../../client/surveyed-set.ts';
 import type { WireObject } from '../../util/object.ts';
 import { anySignal } from '../../util/time.ts';
+import { EarlyRemovals } from './early-removals.ts';
+import { isFailedJob } from './failed-jobs.ts';
+import { planLeftovers } from './leftovers.ts';
 import { attempt, hasFailed, type Outcome } from './outcome.ts';
 import { refuseForeign } from './ownership.ts';
-import { planPrune, type Leftover } from './prune-plan.ts';
-import { prune } from './prune.ts';
-import type { StoredRevision } from './record.ts';
-import { chooseRevision, historyAfter, Recording } from './recording.ts';
+import type { PrunePlan } from './prune-plan.ts';
+import { prune, type Pruned } from './prune.ts';
+import { chooseRevision, Recording } from './recording.ts';
+import { replaceStuckPods } from './stuck-pods.ts';
 import type { Survey } from './survey.ts';
-import type { DeployOptions } from './types.ts';
-
-export interface RollOutOptions extends DeployOptions {
-  restores?: number | undefined;
-}
+import type { RollOutOptions } from './roll-out-options.ts';
 
 export interface RollOut extends Outcome {
   revision: number;
@@ -21,65 +20,81 @@ export interface RollOut extends Outcome {
   isDeployed: boolean;
 }
 
-export const writeOptions = ({ app }: Survey, options: DeployOptions) => ({
-  ...options,
-  checkLive(live: WireObject): void {
+export function writeOptions({ app, protection }: Survey, options: RollOutOptions): SurveyedOptions {
+  function checkLive(live: WireObject): void {
     const refusal = refuseForeign(app, live, options.adopt);
     if (refusal) throw refusal;
-  },
-});
-
-/** What would become of the leftovers once `revision` has succeeded. */
-export function planLeftovers(found: Survey, revision: StoredRevision, options: DeployOptions): Promise<Leftover[]> {
-  const [oldest = revision] = historyAfter(found, { ...revision, status: 'deployed' }, options).kept;
-  const remaining = { objects: found.declared.map(({ object }) => object), oldestRevision: oldest.revision };
-  return planPrune(found.app, found.leftovers, remaining, options);
+  }
+  if (options.restores === undefined) return { ...options, checkLive, protection, startsOver: isFailedJob };
+  // A rollback restores all that it can. Nobody wrote its numbers of replicas with today's claims in mind.
+  const continueOnError = options.continueOnError ?? true;
+  return {
+    ...options,
+    checkLive,
+    continueOnError,
+    ignoresFailedDependencies: continueOnError,
+    protection: { ...protection, keepsAllClaims: !options.allowDataLoss },
+  };
 }
 
-async function ensureDeclared(found: Survey, outcome: Outcome, options: DeployOptions): Promise<boolean> {
-  await attempt(
-    outcome,
-    async () => (outcome.results = (await found.set.ensure(writeOptions(found, options))).results),
-  );
+async function writeDeclared(found: Survey, outcome: Outcome, options: RollOutOptions, early?: EarlyRemovals) {
+  const writing = writeOptions(found, options);
+  if (early && found.leftovers.length) writing.leftovers = early;
+  if (early && options.restores !== undefined)
+    writing.afterWrite = (result) => replaceStuckPods(found.app, result, found.protection, options);
+  await attempt(outcome, async () => (outcome.results = (await found.set.ensure(writing)).results));
   return !hasFailed(outcome);
 }
 
-const append = (outcome: Outcome, results: SetEntry[]) => (outcome.results = outcome.results.concat(results));
+/** A deploy that has failed prunes nothing. A rollback that has failed still takes away what a failed revision added. */
+async function pruneRest(found: Survey, outcome: RollOut, options: RollOutOptions, early: EarlyRemovals) {
+  const isRestoring = options.restores !== undefined && options.continueOnError !== false && !options.signal?.aborted;
+  let pruned: Pruned = { results: [], retained: early.remaining, finalizing: [], kept: [] };
+  if (outcome.isDeployed || isRestoring)
+    await attempt(outcome, async () => {
+      const plan = await planLeftovers(found, early.remaining, options, !outcome.isDeployed);
+      pruned = await prune(found.app, plan, options);
+    });
+  outcome.results = outcome.results.concat(early.results, pruned.results);
+  return pruned;
+}
 
-/** For a dry run, or where `settled` shows that nothing is to be written: it needs no lock and no record. */
-export async function rollOutUnrecorded(
-  found: Survey,
-  options: RollOutOptions,
-  settled?: Leftover[],
-): Promise<RollOut> {
-  const revision = chooseRevision(found, options);
-  const outcome: Outcome = { results: [], errors: [] };
-  const isDeployed = await ensureDeclared(found, outcome, options);
-  if (isDeployed) {
-    const leftovers = settled ?? (await planLeftovers(found, revision, options));
-    append(outcome, (await prune(found.app, leftovers, options)).results);
-  }
-  return { ...outcome, revision: revision.revision, isDeployed };
+const begin = (found: Survey, options: RollOutOptions): RollOut => ({
+  results: [],
+  errors: [],
+  revision: chooseRevision(found, options).revision,
+  isDeployed: false,
+});
+
+/** Where `settled` shows that nothing is to be written, it takes no lock and no record to say so. */
+export async function reportSettled(found: Survey, options: RollOutOptions, settled: PrunePlan): Promise<RollOut> {
+  const outcome = begin(found, options);
+  outcome.isDeployed = await writeDeclared(found, outcome, options);
+  if (outcome.isDeployed) outcome.results = outcome.results.concat((await prune(found.app, settled, options)).results);
+  return outcome;
+}
+
+/** The same steps as `rollOut`, as dry runs. */
+export async function preview(found: Survey, options: RollOutOptions): Promise<RollOut> {
+  const outcome = begin(found, options);
+  const early = new EarlyRemovals(found, options);
+  await early.removeFailedRules();
+  outcome.isDeployed = await writeDeclared(found, outcome, options, early);
+  await pruneRest(found, outcome, options, early);
+  return outcome;
 }
 
 /** Under the lock. After an abort the records are still written, but not once the lock is `lost`. */
 export async function rollOut(found: Survey, given: RollOutOptions, lost: AbortSignal): Promise<RollOut> {
-  const { app } = found;
   const options = { ...given, signal: anySignal(given.signal, lost) };
+  const outcome = begin(found, options);
+  const early = new EarlyRemovals(found, options);
+  await early.removeFailedRules();
   const recording = await Recording.begin(found, options, lost);
-  const { revision } = recording;
-  let { leftovers } = found;
-
-  const outcome: Outcome = { results: [], errors: [] };
-  const isDeployed = await ensureDeclared(found, outcome, options);
-  if (isDeployed) {
-    await attempt(outcome, async () => {
-      const { results, retained } = await prune(app, await planLeftovers(found, revision, options), options);
-      append(outcome, results);
-      leftovers = retained;
-    });
-  }
-
-  await attempt(outcome, () => recording.finish(isDeployed, leftovers));
-  return { ...outcome, revision: revision.revision, isDeployed };
+  outcome.isDeployed = await writeDeclared(found, outcome, options, early);
+  if (!outcome.isDeployed) await attempt(outcome, () => early.undo(recording, lost));
+  const { retained, finalizing, kept } = await pruneRest(found, outcome, options, early);
+  const leftovers = [...retained, ...finalizing, ...early.restored];
+  await attempt(outcome, () => recording.finish(outcome.isDeployed, leftovers, kept));
+  return outcome;
 }

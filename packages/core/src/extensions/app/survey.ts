@@ -1,10 +1,16 @@
 import { givenTimeout } from '../../client/for-extensions.ts';
 import { ObjectSet } from '../../client/object-set.ts';
-import type { SurveyedSet } from '../../client/surveyed-set.ts';
+import { readStored, type Protection } from '../../client/stored-objects.ts';
+import type { SurveyedObject, SurveyedSet } from '../../client/surveyed-set.ts';
+import { readTarget } from '../../manifest.ts';
+import type { WireObject } from '../../util/object.ts';
 import { memberSelector, PART_OF, type AppContext } from './applyset.ts';
-import { Declared, formerManagers, objectKey, shortHash } from './inventory.ts';
-import { findFault } from './ownership.ts';
+import { runsAgain } from './failed-jobs.ts';
+import { Declared, digestOf, formerManagers, objectKey, shortHash } from './inventory.ts';
+import { failForeign, failUnreadableOptions, findFault, warnOfHelmRecords } from './ownership.ts';
+import { protect } from './protection.ts';
 import { NO_RECORD, RecordStore, type AppRecord, type InventoryEntry } from './record.ts';
+import type { RollOutOptions } from './roll-out-options.ts';
 import type { DeployOptions } from './types.ts';
 
 /** Some objects, beside the application's record and what is stored. */
@@ -14,14 +20,39 @@ export interface Survey {
   record: AppRecord;
   set: SurveyedSet;
   declared: Declared[];
+  protection: Protection;
+  /** The objects of a stored revision that can no longer be written at all, as when their kind has gone. */
+  unusable: WireObject[];
   /** The entries of the inventory that are no longer declared. */
   leftovers: InventoryEntry[];
   /** The same for the same objects in any order. */
   digest: string;
 }
 
+/** An object may be there already, though the version at which it is declared is only about to be served. */
+async function readAtOtherVersions(app: AppContext, objects: SurveyedObject[], options: DeployOptions) {
+  const unread = objects.filter(({ wasRead, hasFailed }) => !wasRead && !hasFailed);
+  if (!unread.length || options.signal?.aborted) return;
+  const found = await readStored(
+    app.cluster,
+    unread.map(({ target }) => target),
+    memberSelector(app),
+    options,
+  );
+  for (const [index, object] of unread.entries()) {
+    const stored = found[index];
+    if (stored instanceof Error) object.fail(stored);
+    else object.atOtherVersion = stored?.live;
+  }
+}
+
+function findUnusable(stored: WireObject[], set: SurveyedSet): WireObject[] {
+  const usable = new Set(set.objects.map(({ target }) => objectKey(target)));
+  return stored.filter((object) => !usable.has(objectKey(readTarget(object))));
+}
+
 /** Reads, and writes nothing. A failure stays on its object. */
-export async function survey(app: AppContext, objects: object[], options: DeployOptions): Promise<Survey> {
+export async function survey(app: AppContext, objects: object[], options: RollOutOptions): Promise<Survey> {
   const store = new RecordStore(app);
   const resolving = { ...options, namespace: app.namespace, timeout: givenTimeout(options) };
   const [record = NO_RECORD, set] = await Promise.all([
@@ -35,22 +66,43 @@ export async function survey(app: AppContext, objects: object[], options: Deploy
 
   const entries = new Map(record.inventory.map((entry) => [objectKey(entry), entry]));
   await set.readLive(memberSelector(app), ({ target }) => entries.get(objectKey(target))?.uid !== undefined, options);
+  await readAtOtherVersions(app, set.objects, options);
   const declared = set.objects.map((object) => {
     const key = objectKey(object.target);
     object.adopt(formerManagers(object, record, entries.get(key)));
     const one = new Declared(app, object, entries.get(key), options.adopt);
-    if (one.isApplied) object.skipWrite();
+    if (one.isApplied && !runsAgain(object, options)) object.skipWrite();
     entries.delete(key);
     return one;
   });
-  const digests = declared.map(({ digest, object }) => digest + object.fieldManager);
+  const unusable = options.restores === undefined ? [] : findUnusable(objects as WireObject[], set);
+  const digests = [
+    ...declared.map(({ digest, object }) => digest + object.fieldManager),
+    ...unusable.map((object) => digestOf(object) + options.fieldManager),
+  ];
   return {
     app,
     store,
     record,
     set,
     declared,
+    protection: protect(app, record, set.objects, options.signal),
+    unusable,
     leftovers: [...entries.values()],
     digest: shortHash(digests.sort().join()),
   };
+}
+
+/**
+ * Throws for all that can be known to be wrong before the first write, even under `continueOnError`. A rollback goes on
+ * with the objects that it can restore.
+ */
+export async function surveyOrRefuse(app: AppContext, objects: object[], options: RollOutOptions): Promise<Survey> {
+  const isRestoring = options.restores !== undefined && options.continueOnError !== false;
+  const found = await survey(app, objects, { ...options, continueOnError: isRestoring });
+  if (options.restores === undefined) failUnreadableOptions(found.set.objects);
+  await failForeign(app, found.set.objects, options.adopt);
+  if (!isRestoring || options.signal?.aborted) found.set.refuseFailures(options.signal);
+  warnOfHelmRecords(app, found.set.objects);
+  return found;
 }

@@ -58,6 +58,11 @@ export interface DeployOptions
    * @default 10
    */
   historyLimit?: number;
+  /**
+   * Asked of each object that would be pruned. To leave it for a later deploy, give the reason, which becomes a warning.
+   * @example { holdPrune: ({ kind }) => (kind === 'Secret' ? 'Secrets are pruned by hand' : undefined) }
+   */
+  holdPrune?: (target: Target) => string | undefined | Promise<string | undefined>;
 }
 
 export interface RollbackOptions extends Omit<DeployOptions, 'appendHash' | 'casing'> {

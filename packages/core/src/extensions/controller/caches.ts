@@ -4,7 +4,7 @@ import type { WireObject } from '../../util/object.ts';
 import type { WatchSelection } from './cache-types.ts';
 import { KeyIndex } from './key-index.ts';
 import { LabelIndex } from './label-index.ts';
-import { controllingOwner } from './owners.ts';
+import { ownersOf } from './owners.ts';
 import { parseLabelSelector } from './selectors.ts';
 import type { Settings } from './settings.ts';
 import { fromKey, toKey } from './store.ts';
@@ -35,9 +35,12 @@ export class Caches {
       this.primary = this.#open(kind, settings.selection);
       this.owned = settings.owns.map(({ kind, ...selection }) => {
         const view = this.#open(kind, { ...places, ...selection });
-        const ownerAt = (key: string) =>
-          [view.read(key) ?? []].flat().flatMap((child) => controllingOwner(child)?.uid ?? []);
-        return { view, byOwner: new KeyIndex(view, ownerAt) };
+        const ownersAt = (key: string) =>
+          [view.read(key) ?? []]
+            .flat()
+            .flatMap(ownersOf)
+            .map(({ uid }) => uid);
+        return { view, byOwner: new KeyIndex(view, ownersAt) };
       });
       this.watched = settings.watches.map(({ kind, map, ...selection }) => ({
         view: this.#open(kind, isPlaced(selection) ? selection : { ...places, ...selection }),
@@ -96,6 +99,13 @@ export class Caches {
     const index = this.#byLabel.get(view) ?? new LabelIndex(view);
     this.#byLabel.set(view, index);
     return index.select(namespace, requirements).map((key) => view.read(key) as WireObject);
+  }
+
+  /** The cached objects of the owned kinds that have this owner. */
+  dependentsOf(uid: string): { kind: Kind; live: WireObject }[] {
+    return this.owned.flatMap(({ view, byOwner }) =>
+      [...byOwner.keysWith(uid)].flatMap((key) => view.read(key) ?? []).map((live) => ({ kind: view.api.kind, live })),
+    );
   }
 
   async readPrimary(key: string, signal: AbortSignal): Promise<WireObject | undefined> {

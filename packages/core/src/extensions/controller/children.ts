@@ -1,7 +1,8 @@
+import type { Protection, StoredObject } from '../../client/stored-objects.ts';
 import type { WireResult } from '../../client/wire-api.ts';
-import { ConflictError, type Kind, type Ref } from '../../index.ts';
+import { ConflictError, ValidationError, type Cluster, type Kind, type Ref } from '../../index.ts';
 import { formatGroupKind } from '../../spec.ts';
-import { KEEP, readAnnotation } from '../../util/annotations.ts';
+import { readAnnotation, unreadableOptions } from '../../util/annotations.ts';
 import { asObject, dig, isObject, sortKeys, stringifyJson } from '../../util/json.ts';
 import { withMetadata, type WireObject } from '../../util/object.ts';
 import { describeTarget } from '../../util/text.ts';
@@ -9,6 +10,7 @@ import { refuseGoingOwner, refuseOthersKeys } from './adoption.ts';
 import type { Caches } from './caches.ts';
 import type { ChildOptions } from './control-types.ts';
 import { controllingOwner, refuseForeign, toTarget, withOwner } from './owners.ts';
+import { protectChildren, pruneChildren } from './prune-children.ts';
 import type { Log } from './running-types.ts';
 import { toKey } from './store.ts';
 
@@ -36,7 +38,7 @@ export class Children {
   readonly #log: Log;
   readonly #signal: AbortSignal;
   /** What this pass has ensured or read, with whether it was told that there is no such object. */
-  readonly #named = new Map<string, { isAbsent: boolean }>();
+  readonly #named = new Map<string, { isAbsent: boolean; stored?: StoredObject | undefined }>();
   /** The calls of `ensure` that have not succeeded. */
   #unfinished = 0;
 
@@ -51,7 +53,7 @@ export class Children {
     const { live } = (await this.#caches.findCached(kind, place, this.#signal)) ?? {
       live: await api.find(place, this.#signal),
     };
-    this.#named.set(childKey(kind, place), { isAbsent: !live });
+    this.#named.set(childKey(kind, place), { isAbsent: !live, stored: live && { kind, live } });
     return live;
   }
 
@@ -65,6 +67,8 @@ export class Children {
     const api = this.#caches.api(kind);
     const options = { ...given, signal: this.#signal };
     const prepared = await api.prepare(kind.namespaced ? this.#inOwnersNamespace(child) : child, options);
+    const problems = unreadableOptions(prepared);
+    if (problems.length) throw new ValidationError(toTarget(prepared), problems);
     const desired = withDigest(kind, withOwner(prepared, this.#owner));
     const key = childKey(kind, desired.metadata);
     const wasAbsent = this.#named.get(key)?.isAbsent;
@@ -84,7 +88,13 @@ export class Children {
     const known = await this.#caches.findCached(kind, desired.metadata, this.#signal);
     const digest = readAnnotation(desired, APPLIED);
     const wasApplied = digest !== undefined && digest === readAnnotation(known?.live, APPLIED);
-    const result = await api.ensure(desired, { ...options, checkLive }, known, wasApplied);
+    const result = await api.ensure(
+      desired,
+      { ...options, checkLive, protection: this.#protection },
+      known,
+      wasApplied,
+    );
+    this.#named.set(key, { isAbsent: false, stored: { kind, live: result.object as WireObject } });
     this.#unfinished--;
     return { result, known: known?.live };
   }
@@ -103,26 +113,17 @@ export class Children {
   }
 
   /** Deletes only what this controller has applied, for this very owner. */
-  async prune(): Promise<{ kind: Kind; result: WireResult }[]> {
+  async prune(cluster: Cluster): Promise<{ kind: Kind; result: WireResult }[]> {
     // After an `ensure` that failed, it is not known what the pass declares.
     if (this.#unfinished) return [];
-    const { uid = '' } = this.#owner.metadata;
-    const pruned = [];
-    for (const { view, byOwner } of this.#caches.owned) {
-      const api = this.#caches.api(view.api.kind);
-      const isOurs = (live: WireObject) =>
-        controllingOwner(live)?.uid === uid &&
-        readAnnotation(live, KEEP) !== 'true' &&
-        (live.metadata.managedFields ?? []).some(
-          ({ manager, operation }) => manager === api.fieldManager && operation === 'Apply',
-        );
-      for (const watch of view.watches) await watch.settle(this.#signal);
-      for (const key of byOwner.keysWith(uid)) {
-        const live = view.read(key);
-        if (!live || live.metadata.deletionTimestamp || this.#named.has(childKey(api.kind, live.metadata))) continue;
-        if (isOurs(live)) pruned.push({ kind: api.kind, result: await api.remove(live, isOurs, this.#signal) });
-      }
-    }
-    return pruned.filter(({ result }) => result.changed);
+    const undeclared = ({ kind, live }: StoredObject) => !this.#named.has(childKey(kind, live.metadata));
+    const warn = (message: string) => this.#log({ level: 'warn', message, object: toTarget(this.#owner) });
+    const pruning = { cluster, caches: this.#caches, owner: this.#owner, protection: this.#protection, warn };
+    return pruneChildren({ ...pruning, signal: this.#signal }, undeclared);
+  }
+
+  get #protection(): Protection {
+    const declared = () => [...this.#named.values()].flatMap(({ stored }) => stored ?? []);
+    return protectChildren(this.#caches, declared);
   }
 }

@@ -20,7 +20,8 @@ export const toTarget = ({ apiVersion, kind, metadata: { namespace, name } }: Wi
   name,
 });
 
-const ownersOf = ({ metadata }: WireObject) => asList(metadata.ownerReferences) as OwnerReference[];
+export const ownersOf = ({ metadata }: WireObject): OwnerReference[] =>
+  asList(metadata.ownerReferences) as OwnerReference[];
 
 export const controllingOwner = (child: WireObject): OwnerReference | undefined =>
   ownersOf(child).find(({ controller }) => controller);

@@ -171,7 +171,7 @@ export class Pass {
       list: this.#list.bind(this),
       ensure: this.#ensure.bind(this),
       prune: async () => {
-        const pruned = await this.#children.prune();
+        const pruned = await this.#children.prune(this.#parts.cluster);
         if (pruned.length) this.#hasChanged = true;
         return pruned.map(({ kind, result }) => caches.api(kind).edge.result(result));
       },

@@ -1,0 +1,38 @@
+import { SETTINGS_KINDS } from '../../client/for-extensions.ts';
+import { kindsAt, type Protection, type StoredObject } from '../../client/stored-objects.ts';
+import type { SurveyedObject } from '../../client/surveyed-set.ts';
+import type { AppContext } from './applyset.ts';
+import type { AppRecord, InventoryEntry, KindName } from './record.ts';
+
+const isCustom = ({ kind: { group } }: StoredObject) => group.includes('.') && !group.endsWith('.k8s.io');
+
+/** What the gate must not let an application lose. */
+export function protect(
+  { cluster }: AppContext,
+  { inventory, keptKinds = [] }: AppRecord,
+  objects: SurveyedObject[],
+  signal: AbortSignal | undefined,
+): Protection {
+  /** The kinds that the application has or has had, and those that the operator of a custom owner is likely to make. */
+  async function searched(owners: StoredObject[]) {
+    const known = [...inventory, ...keptKinds, ...objects.map(({ desired }) => desired)];
+    const names = new Set(known.map(({ apiVersion, kind }) => `${apiVersion} ${kind}`));
+    const wholeGroups = new Set(owners.filter(isCustom).map(({ live }) => live.apiVersion));
+    const apiVersions = new Set([...known.map(({ apiVersion }) => apiVersion), ...wholeGroups]);
+    const finding = Array.from(apiVersions, async (apiVersion) => {
+      // An API that is down must not stop the pruning of all else.
+      const served = await kindsAt(cluster, apiVersion, signal).catch(() => []);
+      return served.filter(({ kind }) => wholeGroups.has(apiVersion) || names.has(`${apiVersion} ${kind}`));
+    });
+    return [...SETTINGS_KINDS, ...(await Promise.all(finding)).flat()];
+  }
+  return { declared: () => objects.map(({ kind, latest, desired }) => ({ kind, live: latest ?? desired })), searched };
+}
+
+/** The record forgets a kept object, and remembers only among which kinds to look for it. */
+export function withKeptKinds({ keptKinds = [] }: AppRecord, kept: InventoryEntry[]): KindName[] | undefined {
+  const all = [...keptKinds, ...kept].map(
+    ({ apiVersion, kind }) => [`${apiVersion} ${kind}`, { apiVersion, kind }] as const,
+  );
+  return all.length ? [...new Map(all).values()] : undefined;
+}

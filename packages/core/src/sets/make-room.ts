@@ -1,0 +1,86 @@
+// A write that the server refuses because of an object which the same run would prune afterwards.
+import type { WireResult } from '../apply/diff.ts';
+import { createOrUpdate } from '../apply/ensure.ts';
+import { findObstacles, mayHaveObstacle, sharedAllocations } from '../apply/in-the-way.ts';
+import { isOverQuota } from '../apply/quota.ts';
+import { addressesOf, withoutHeldPorts } from '../apply/service-allocations.ts';
+import { describeStored, isKind, type StoredObject } from '../gate/stored.ts';
+import { ApiError } from '../util/errors.ts';
+import type { WireObject } from '../util/object.ts';
+import { describeTarget } from '../util/text.ts';
+import { backoff, sleep } from '../util/time.ts';
+import { predictFromSchema, type Leftovers, type SetApplyOptions } from './predict-offline.ts';
+import type { Resolved } from './schedule.ts';
+
+/** About half a minute for a quota, and some seconds for all else, to learn that an object has gone. */
+const TRIES = { quota: 11, other: 6 };
+
+interface Writing {
+  member: Resolved;
+  desired: WireObject;
+  options: SetApplyOptions;
+  leftovers: Leftovers;
+  write: () => Promise<WireResult>;
+  stopped: AbortSignal;
+}
+
+async function onceNoticed({ write, stopped }: Writing, first: ApiError): Promise<WireResult> {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await write();
+    } catch (error) {
+      const isLagging = isOverQuota(error) || (error instanceof ApiError && error.message === first.message);
+      if (!isLagging || attempt >= (isOverQuota(error) ? TRIES.quota : TRIES.other)) throw error;
+      await sleep(backoff(attempt), stopped);
+    }
+  }
+}
+
+/** A Service's ports are checked before all else, so its refusal does not show that the rest of it is valid. */
+async function refuseInvalidService({ member, desired, options }: Writing, holders: StoredObject[]): Promise<void> {
+  const trial = holders.reduce((service, { live }) => withoutHeldPorts(service, live), desired);
+  await createOrUpdate(member.resource, trial, { ...options, check: true }, []).catch((error: unknown) => {
+    if (!isOverQuota(error)) throw error;
+  });
+}
+
+async function removeAll({ member, leftovers }: Writing, obstacles: StoredObject[]): Promise<boolean> {
+  const outcomes = await Promise.all(obstacles.map((one) => leftovers.remove(one, member.target)));
+  const note = (one: StoredObject) =>
+    `${describeStored(one)} is in the way of ${describeTarget(member.target)}, and so is deleted first`;
+  member.warnings.push(...obstacles.filter((_, index) => outcomes[index]).map(note));
+  return outcomes.every(Boolean);
+}
+
+async function writePast(writing: Writing, refusal: unknown, removed: StoredObject[]): Promise<WireResult> {
+  if (!mayHaveObstacle(refusal)) throw refusal;
+  const { member, desired, options, leftovers } = writing;
+  const others = (await leftovers.list()).filter((one) => !removed.includes(one));
+  const { all, anyOf } = findObstacles(others, { kind: member.resource.kind, live: desired }, refusal);
+  const obstacles = all.length ? all : anyOf.filter((one) => !leftovers.isTaken(one)).slice(0, 1);
+  if (!obstacles.length) throw refusal;
+  if (all.some((one) => isKind(one, 'Service'))) await refuseInvalidService(writing, all);
+  if (!(await removeAll(writing, obstacles))) throw refusal;
+  if (options.check) return predictFromSchema(member, desired, member.known?.live);
+  return onceNoticed(writing, refusal).catch((error: unknown) => writePast(writing, error, [...removed, ...obstacles]));
+}
+
+/** A dry run does not look at which addresses are taken, where the real write would be refused. */
+async function predictTakenAddress(writing: Writing, predicted: WireResult): Promise<WireResult> {
+  const { member, desired, leftovers } = writing;
+  const service = { kind: member.resource.kind, live: desired };
+  if (!predicted.changed || !isKind(service, 'Service') || !addressesOf(desired).length) return predicted;
+  await removeAll(
+    writing,
+    (await leftovers.list()).filter((other) => sharedAllocations(other, service).length),
+  );
+  return { ...predicted, warnings: [...new Set([...predicted.warnings, ...member.warnings])] };
+}
+
+/** Writes, and if a leftover is in the way, deletes that and writes again. */
+export function writeMakingRoom(writing: Writing): Promise<WireResult> {
+  return writing.write().then(
+    (result) => (writing.options.check ? predictTakenAddress(writing, result) : result),
+    (refusal: unknown) => writePast(writing, refusal, []),
+  );
+}
