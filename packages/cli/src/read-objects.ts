@@ -16,6 +16,7 @@ export const isModule = (path: string): boolean =>
 export async function readObjects(
   { filename, recursive, value = [] }: FileFlags,
   namespace: string | (() => Promise<string>),
+  onUnread?: (keys: string[]) => void,
 ): Promise<KubernetesObject[]> {
   const { values, unread } = parseValues(value);
   let isValuesTaken = false;
@@ -41,5 +42,6 @@ export async function readObjects(
       'Nothing takes --value: it is for a .ts or .js file, named with -f, whose default export is a function of { values, namespace }',
     );
   printWarnings(Array.from(unread, (key) => `--value ${key} was never read; is its key misspelt?`));
+  onUnread?.([...unread]);
   return found.flat();
 }

@@ -40,6 +40,8 @@ export interface SetRun {
 export interface Running {
   cluster: Cluster;
   objects: KubernetesObject[];
+  /** The keys of `--value` that no module has looked at. */
+  unreadValues: string[];
   options: SetOptions & { signal: AbortSignal };
 }
 
@@ -52,7 +54,9 @@ type Work = (running: Running) => Promise<Pick<SetRun, 'results' | 'revision'>>;
 export async function runSet(flags: RunFlags & Partial<FileFlags>, doing: string, work: Work): Promise<SetRun> {
   let connecting: Promise<Cluster> | undefined;
   const connectOnce = () => (connecting ??= connectWith(flags, flags.cluster));
-  const objects = await readObjects({ filename: [], ...flags }, async () => (await connectOnce()).namespace);
+  const unreadValues: string[] = [];
+  const getNamespace = async () => (await connectOnce()).namespace;
+  const objects = await readObjects({ filename: [], ...flags }, getNamespace, (keys) => unreadValues.push(...keys));
   const cluster = await connectOnce();
   const interrupt = new AbortController();
   const { signal } = interrupt;
@@ -63,7 +67,7 @@ export async function runSet(flags: RunFlags & Partial<FileFlags>, doing: string
     const options = { casing: snake ? 'snake' : 'wire', concurrency, continueOnError, signal } as const;
     const { results, revision } = await withProgress(doing, async (show) => {
       using progress = show && new SetProgress(cluster, doing, objects.length, show);
-      return await work({ cluster, objects, options: { ...options, ...progress?.callbacks } });
+      return await work({ cluster, objects, unreadValues, options: { ...options, ...progress?.callbacks } });
     });
     const errors = results.flatMap((target, index) =>
       target.error ? describeFailure(objects[index] ?? {}, target, target.error) : [],

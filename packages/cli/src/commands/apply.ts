@@ -3,6 +3,7 @@ import type { DeployOptions } from '@perkind/core/app';
 import { Option, type Command } from 'commander';
 import { refuseEmptyAim, warnOfEmptyAim } from '../connection.ts';
 import { collect, wholeNumber } from '../flags.ts';
+import { holdAfterSlips } from '../hold-prune.ts';
 import { openApp } from '../open-app.ts';
 import { reportActions, reportDiffs } from '../report.ts';
 import { isDryRun, noLogsOption, withSetFlags, withWriteFlags, type SetFlags } from '../set-flags.ts';
@@ -77,12 +78,13 @@ function ensureAll(flags: EnsureFlags) {
     wait: wait && { timeout },
     logs: flags.logs,
   } satisfies DeployOptions;
-  return runSet(flags, check ? 'Checking' : 'Applying', async ({ cluster, objects, options }) => {
+  return runSet(flags, check ? 'Checking' : 'Applying', async ({ cluster, objects, unreadValues, options }) => {
     if (objects.some(asksToRecreate)) refuseEmptyAim(flags);
     warnOfEmptyAim(flags);
     const { app, strategy, rollbackOnFailure, historyLimit } = flags;
     if (app === undefined) return cluster.ensureAll(objects, { ...options, ...common, strategy });
-    const deploying = { ...options, ...common, rollbackOnFailure, historyLimit };
+    const holdPrune = holdAfterSlips(flags, unreadValues, cluster.namespace);
+    const deploying = { ...options, ...common, rollbackOnFailure, historyLimit, holdPrune };
     return (await openApp(cluster, app)).deploy(objects, deploying);
   });
 }
