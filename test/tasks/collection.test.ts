@@ -47,6 +47,27 @@ test.runIf(hasAnsible)('it holds no path of the machine that made it', () => {
   expect(files.filter(([, text]) => text.includes(made) || text.includes(ROOT)).map(([path]) => path)).toEqual([]);
 });
 
+test.runIf(hasAnsible)(
+  'the name of a module that we lack leads to kubernetes.core, and to its action plugin',
+  async () => {
+    const [plugins, module] = ['ansible_collections/kubernetes/core/plugins', '#!/usr/bin/python\n# WANT_JSON\n'];
+    const standIn = folderWith({
+      [`${plugins}/modules/kubeconfig.py`]: `${module}print('{"reached": "module"}')`,
+      [`${plugins}/modules/helm.py`]: `${module}print('{"reached": "module"}')`,
+      [`${plugins}/action/helm.py`]: `from ansible.plugins.action import ActionBase
+class ActionModule(ActionBase):
+    def run(self, tmp=None, task_vars=None):
+        return {"reached": "action"}`,
+    });
+    const tasks = [{ 'perkind.core.kubeconfig': {} }, { 'perkind.core.helm': {} }];
+    const env = { ANSIBLE_COLLECTIONS_PATH: `${installed}:${standIn}` };
+    expect(await runTasks(folderWith(), t.access, tasks, [], env)).toMatchObject([
+      { reached: 'module' },
+      { reached: 'action' },
+    ]);
+  },
+);
+
 const ROLE = {
   'playbook.yml': `
 - hosts: all
@@ -224,6 +245,20 @@ describe.runIf(hasAnsible && canInstall).each(['2.14', '2.20'])('under ansible-c
       { failed: true, msg: expect.stringContaining('User "nobody" cannot') },
     ]);
     expect(proxy.requests.map((line) => line.split(' ')[0])).toEqual(['GET', 'POST']);
+  });
+
+  test('a task that says `diff: no` has no diff, also under --diff', async () => {
+    const name = unique('quiet');
+    const set = (key, diff) => ({
+      'perkind.core.k8s': { namespace: t.namespace, definition: configMap(name, { key }) },
+      diff,
+    });
+    const results = await runTasks(folderWith(), t.access, [set('a', 'no'), set('b', 'no'), set('c')], ['--diff'], env);
+    expect(results.map(({ changed, diff }) => [changed, diff?.after.data])).toEqual([
+      [true, undefined],
+      [true, undefined],
+      [true, { key: 'c' }],
+    ]);
   });
 
   test("ansible-doc shows every module, and a kind's options in the spec's words", async () => {

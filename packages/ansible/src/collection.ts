@@ -24,7 +24,14 @@ ${GENERATED}if __name__ == "__main__":
     relay()
 `;
 
-const HELM_MODULES = ['', '_info', '_plugin', '_plugin_info', '_pull', '_registry_auth', '_repository', '_template'];
+/** Ansible finds an action plugin by the name in the task, so a module's redirect does not bring its plugin along. */
+const THEIR_ACTIONS = ['helm', 'helm_info', 'helm_plugin', 'helm_plugin_info', 'helm_repository'];
+const THEIR_MODULES = [
+  ...THEIR_ACTIONS,
+  ...['helm_pull', 'helm_registry_auth', 'helm_template', 'kubeconfig'],
+  // These have left kubernetes.core, which knows what became of them.
+  ...['k8s_auth', 'k8s_facts', 'openshift_scale'],
+];
 
 /** So that a playbook in which every name was replaced still reaches what is not ours. */
 const leftToKubernetesCore = (names: string[]) =>
@@ -36,9 +43,11 @@ const describeRouting = (modules: string[]) => ({
   plugin_routing: {
     modules: {
       ...Object.fromEntries(modules.map((name) => [name, { action_plugin: 'perkind.core.task' }])),
-      ...leftToKubernetesCore(HELM_MODULES.map((suffix) => `helm${suffix}`)),
+      ...leftToKubernetesCore(THEIR_MODULES),
     },
-    lookup: leftToKubernetesCore(['kustomize']),
+    action: leftToKubernetesCore(THEIR_ACTIONS),
+    lookup: leftToKubernetesCore(['kustomize', 'openshift']),
+    inventory: leftToKubernetesCore(['k8s', 'openshift']),
     connection: leftToKubernetesCore(['kubectl']),
   },
 });
