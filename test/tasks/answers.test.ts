@@ -105,6 +105,17 @@ test('absent with no name removes nothing, and says so', async () => {
   expect(t.stored('configmap', 'spared')).toBeDefined();
 });
 
+test('an entry has the warnings about its own object, if there are any', async () => {
+  await task('k8s', { definition: configMap('there') });
+  const definition = ['there', 'not-there'].map((name) => configMap(name, { key: 'patched' }));
+  const { result, warnings } = await task('k8s', { state: 'patched', definition });
+  expect(warnings).toEqual([expect.stringContaining('not-there does not exist')]);
+  expect(result.results.map((entry) => [entry.changed, entry.warnings])).toEqual([
+    [true, undefined],
+    [false, warnings],
+  ]);
+});
+
 test("advice is in a task's options", async () => {
   const onServer = (field_manager, key) => ({
     apply: true,

@@ -186,6 +186,8 @@ export interface TaskEntry {
   changes?: string[];
   /** Why nothing was done. */
   msg?: string;
+  /** Those about this object, if there are any. */
+  warnings?: string[];
   /** With `continue_on_error`. */
   error?: { msg: string; reason?: string };
   /** With `wait`, the seconds that the task took. */
