@@ -116,6 +116,22 @@ test('an entry has the warnings about its own object, if there are any', async (
   ]);
 });
 
+test('nothing that follows a refused object is written or removed, unless the task continues on error', async () => {
+  const definition = [configMap('Not_A_Name'), configMap('follower')];
+  const changes = async (parameters) => (await task('k8s', parameters)).result.results.map(({ changed }) => changed);
+  expect([await changes({ definition }), t.stored('configmap', 'follower')]).toEqual([[false, false], undefined]);
+  expect(await changes({ definition, continue_on_error: true })).toEqual([false, true]);
+
+  await task('k8s', { definition: configMap('leader') });
+  const removal = {
+    state: 'absent',
+    definition: [configMap('leader'), configMap('follower')],
+    delete_options: { preconditions: { uid: t.stored('configmap', 'follower').metadata.uid } },
+  };
+  expect(await changes(removal)).toEqual([false, false]);
+  expect(t.stored('configmap', 'follower')).toBeDefined();
+});
+
 test("advice is in a task's options", async () => {
   const onServer = (field_manager, key) => ({
     apply: true,

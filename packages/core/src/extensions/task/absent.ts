@@ -52,7 +52,9 @@ export async function removeObjects(
   if (isSelection) {
     if (how.preconditions ?? how.appendHash)
       throw new ConfigError('preconditions and append_hash are about one object, not a selection');
-    return { entries: (await (await selectedBy(set, selectors, all)).remove(how)).results, isSelection };
+    const selected = await selectedBy(set, selectors, all);
+    // A selection has no order to keep.
+    return { entries: (await selected.remove({ ...how, concurrency: undefined })).results, isSelection };
   }
   if (!isNameless) return { entries: (await set.remove(how)).results, isSelection };
   const why = 'Nothing was removed, as the task has no name, label_selectors or delete_all';

@@ -41,7 +41,9 @@ export async function performTask(
   const selectors = options.texts('label_selectors') ?? [];
   const { applyOptions, fieldManager, validateVersion, toleratesUnknownFields } = readApplyOptions(options, warn);
   const wait = readWaitOptions(options, warn);
-  const running = { wait, check, continueOnError: options.flag('continue_on_error') };
+  const continueOnError = options.flag('continue_on_error');
+  // A playbook relies on it that nothing is written after an object that failed.
+  const running = { wait, check, continueOnError, concurrency: continueOnError || check ? undefined : 1 };
   const removal = { ...readDeleteOptions(options), ...running, appendHash: applyOptions.appendHash || undefined };
   const waits = Boolean(wait) && !check;
   const report = createReporter(options, { kind, state, strategy: applyOptions.strategy, diff, warnings, waits });
