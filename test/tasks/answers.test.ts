@@ -132,6 +132,31 @@ test('nothing that follows a refused object is written or removed, unless the ta
   expect(t.stored('configmap', 'follower')).toBeDefined();
 });
 
+test("a server-side apply that changes only its manager's fields is a change", async () => {
+  const apply = (field_manager, data, options) =>
+    task(
+      'k8s',
+      { apply: true, server_side_apply: { field_manager }, definition: configMap('shared', data), debug: true },
+      options,
+    );
+  const managers = () =>
+    t.stored('configmap', 'shared', '--show-managed-fields').metadata.managedFields.map(({ manager }) => manager);
+  await apply('first', { a: '1', b: '2' });
+  expect([(await apply('second', { a: '1' }, { check: true })).changed, managers()]).toEqual([true, ['first']]);
+  expect(await apply('second', { a: '1' }, { diff: true })).toMatchObject({
+    changed: true,
+    changes: ['metadata.managedFields'],
+    diff: {
+      before: { metadata: { managedFields: [] } },
+      after: { metadata: { managedFields: [{ manager: 'second' }] } },
+    },
+  });
+  expect(managers().sort()).toEqual(['first', 'second']);
+  expect((await apply('second', { a: '1' })).changed).toBe(false);
+  expect((await apply('second', { a: '1', b: '2' })).changed).toBe(true);
+  expect((await apply('first', { a: '1', b: '2' })).changed).toBe(false);
+});
+
 test("advice is in a task's options", async () => {
   const onServer = (field_manager, key) => ({
     apply: true,

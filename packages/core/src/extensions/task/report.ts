@@ -4,6 +4,7 @@ import type { EnsureOptions, Kind, SetEntry } from '../../index.ts';
 import { ApiError } from '../../util/errors.ts';
 import { isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';
 import { describeTarget } from '../../util/text.ts';
+import { ownershipChange } from './ownership-change.ts';
 import type { Options } from './parameters.ts';
 import { createPresenter } from './present.ts';
 import type { TaskEntry, TaskResult } from './types.ts';
@@ -12,6 +13,8 @@ interface Task {
   kind: Kind | undefined;
   state: string;
   strategy: EnsureOptions['strategy'];
+  /** That of `server_side_apply`. */
+  fieldManager?: string | undefined;
   diff: boolean | undefined;
   warnings: string[];
   /** Whether the results say how long it took. */
@@ -40,14 +43,16 @@ export function createReporter(options: Options, task: Task) {
   const isDebugged = options.flag('debug');
 
   function entryFor(entry: SetEntry): TaskEntry {
-    const sides = task.diff ? diffSides(entry) : undefined;
+    const ownership = ownershipChange(entry, task.fieldManager);
+    const sides = task.diff ? (ownership ?? diffSides(entry)) : undefined;
+    const changes = ownership ? ['metadata.managedFields'] : entry.diff.map(({ path }) => path);
     return withoutUndefined({
-      changed: entry.changed,
+      changed: entry.changed || ownership !== undefined,
       method: taskMethod(task, entry),
       result: presenter.show(lastSeen(entry) ?? {}),
       duration: task.waits ? Math.floor((performance.now() - started) / 1000) : undefined,
       diff: sides && { before: presenter.hide(sides.before ?? {}), after: presenter.hide(sides.after ?? {}) },
-      changes: isDebugged ? entry.diff.map(({ path }) => path) : undefined,
+      changes: isDebugged ? changes : undefined,
       msg:
         entry.action === 'skipped'
           ? (entry.warnings.at(-1) ?? `${describeTarget(entry)} is filtered out by label_selectors`)

@@ -46,7 +46,8 @@ export async function performTask(
   const running = { wait, check, continueOnError, concurrency: continueOnError || check ? undefined : 1 };
   const removal = { ...readDeleteOptions(options), ...running, appendHash: applyOptions.appendHash || undefined };
   const waits = Boolean(wait) && !check;
-  const report = createReporter(options, { kind, state, strategy: applyOptions.strategy, diff, warnings, waits });
+  const { strategy } = applyOptions;
+  const report = createReporter(options, { kind, state, strategy, fieldManager, diff, warnings, waits });
   const definitions = await readTaskDefinitions(options, kind !== undefined, warn);
   const validate =
     validateVersion &&
