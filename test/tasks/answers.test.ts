@@ -157,6 +157,11 @@ test("a server-side apply that changes only its manager's fields is a change", a
   expect((await apply('first', { a: '1', b: '2' })).changed).toBe(false);
 });
 
+test('an object that the selectors pass over says so, in the words that playbooks look for', async () => {
+  const { msg } = await task('k8s', { definition: configMap('passed-over'), label_selectors: ['app=other'] });
+  expect(msg).toMatch(/passed-over is filtered by label_selectors/);
+});
+
 test("advice is in a task's options", async () => {
   const onServer = (field_manager, key) => ({
     apply: true,

@@ -55,7 +55,7 @@ export function createReporter(options: Options, task: Task) {
       changes: isDebugged ? changes : undefined,
       msg:
         entry.action === 'skipped'
-          ? (entry.warnings.at(-1) ?? `${describeTarget(entry)} is filtered out by label_selectors`)
+          ? (entry.warnings.at(-1) ?? `${describeTarget(entry)} is filtered by label_selectors`)
           : undefined,
       warnings: entry.warnings.length ? entry.warnings : undefined,
       error: entry.error && withoutUndefined({ msg: entry.error.message, reason: httpReason(entry.error) }),
