@@ -162,6 +162,15 @@ test('an object that the selectors pass over says so, in the words that playbook
   expect(msg).toMatch(/passed-over is filtered by label_selectors/);
 });
 
+test('k8s_scale has a duration also when there is nothing to wait for', async () => {
+  await task('k8s', { definition: deployment('idle', { replicas: 0 }) });
+  const scale = (parameters, options) =>
+    task('k8s_scale', { kind: 'Deployment', name: 'idle', ...parameters }, options);
+  expect(await scale({ replicas: 0 })).toMatchObject({ changed: false, duration: 0 });
+  expect(await scale({ replicas: 1 }, { check: true })).toMatchObject({ changed: true, duration: 0 });
+  expect(await scale({ replicas: 0, wait: false })).not.toHaveProperty('duration');
+});
+
 test("advice is in a task's options", async () => {
   const onServer = (field_manager, key) => ({
     apply: true,

@@ -44,7 +44,9 @@ async function scale(context: Context, workload: Workload, replicas: number): Pr
     return { changed: false, result: {}, ...(context.diff && { diff: {} }) };
   }
   // To be ready, a Job would have to end.
-  if (!wait || workload.kind.kind === 'Job' || outcome.before === outcome.after) return reportWrite(context, outcome);
+  if (!wait || workload.kind.kind === 'Job') return reportWrite(context, outcome);
+  if (context.check || outcome.before === outcome.after)
+    return { ...(await reportWrite(context, outcome)), duration: 0 };
 
   const [api, ref] = [cluster.api(workload.kind), { name: target.name ?? '', namespace: target.namespace }];
   const hasNoSurplus = (object: object) => Number(dig(object, 'status', 'replicas') ?? 0) <= replicas;
