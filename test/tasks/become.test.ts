@@ -58,26 +58,36 @@ beforeAll(async () => {
   if (hasAnsible) await generate(['--include', 'Secret', '--collection', collections]);
 });
 
+async function runOneTask(version, name, { vars, env, keywords, programs: own }) {
+  const bin = version === '2.14' ? '/usr/bin' : await installNewestAnsible();
+  const [folder, programs] = [folderWith(), folderWith({ ...PROGRAMS, ...own })];
+  for (const program of Object.keys(PROGRAMS)) chmodSync(join(programs, program), 0o755);
+  const parameters = { name, namespace: t.namespace, string_data: { word: SECRET } };
+  const task = { 'perkind.core.k8s_v1_secret': parameters, vars, timeout: 60, ...keywords };
+  const [result] = await runTasks(folder, t.access, [task], [], {
+    ...env,
+    bin,
+    PATH: `${programs}:${bin}:${process.env.PATH}`,
+    SHELL: '/bin/sh',
+    ANSIBLE_SSH_EXECUTABLE: join(programs, 'ssh'),
+    ANSIBLE_COLLECTIONS_PATH: collections,
+    ANSIBLE_BECOME_ALLOW_SAME_USER: '1',
+  });
+  return { result, folder };
+}
+
 describe.runIf(hasAnsible && canInstall).each(['2.14', '2.20'])('under ansible-core %s', (version) => {
   test.for(Object.keys(CASES))('%s: the task is done, and its parameters are in no file', async (title) => {
-    const { vars, env, keywords } = CASES[title];
-    const bin = version === '2.14' ? '/usr/bin' : await installNewestAnsible();
-    const [folder, programs, name] = [folderWith(), folderWith(PROGRAMS), unique('become')];
-    for (const program of Object.keys(PROGRAMS)) chmodSync(join(programs, program), 0o755);
-    const parameters = { name, namespace: t.namespace, string_data: { word: SECRET } };
-    const task = { 'perkind.core.k8s_v1_secret': parameters, vars, timeout: 60, ...keywords };
-
-    const [result] = await runTasks(folder, t.access, [task], [], {
-      ...env,
-      bin,
-      PATH: `${programs}:${bin}:${process.env.PATH}`,
-      SHELL: '/bin/sh',
-      ANSIBLE_SSH_EXECUTABLE: join(programs, 'ssh'),
-      ANSIBLE_COLLECTIONS_PATH: collections,
-      ANSIBLE_BECOME_ALLOW_SAME_USER: '1',
-    });
+    const name = unique('become');
+    const { result, folder } = await runOneTask(version, name, CASES[title]);
     expect(result, result.msg).toMatchObject({ changed: true, method: 'create' });
     expect(atob(t.stored('secret', name).data.word)).toBe(SECRET);
     expect(readFileSync(join(folder, 'exposed'), 'utf8')).toBe('');
+  });
+
+  test('a Node that cannot start for the other user is quoted', async () => {
+    const programs = { node: '#!/bin/sh\necho a library is missing >&2; exit 127' };
+    const { result } = await runOneTask(version, 'never', { vars: withPassword('sudo'), programs });
+    expect(result).toMatchObject({ failed: true, msg: expect.stringMatching(/code 127.*a library is missing/) });
   });
 });

@@ -1,6 +1,7 @@
 """Reads what the runtime prints. Also used on the target, so it is plain Python."""
 
 import json
+from subprocess import PIPE, Popen
 
 
 def read_answer(code, stdout, stderr):
@@ -23,8 +24,10 @@ def relay():
 
     arguments = {"command": {"required": True}, "stdin": {"required": True, "no_log": True}}
     module = AnsibleModule(argument_spec=arguments, supports_check_mode=True)
-    command, stdin = ["/bin/sh", "-c", module.params["command"]], module.params["stdin"]
-    answer = read_answer(*module.run_command(command, data=stdin, expand_user_and_vars=False))
+    # If the command ends before it has read its input, `run_command` reports a broken pipe, and not the cause.
+    process = Popen(["/bin/sh", "-c", module.params["command"]], stdin=PIPE, stdout=PIPE, stderr=PIPE)
+    stdout, stderr = (output.decode("utf-8", "replace") for output in process.communicate(module.params["stdin"].encode()))
+    answer = read_answer(process.returncode, stdout, stderr)
     for warning in answer.pop("warnings", []):
         module.warn(warning)
     (module.fail_json if answer.pop("failed", False) else module.exit_json)(**answer)
