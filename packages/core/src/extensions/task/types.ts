@@ -195,6 +195,7 @@ export interface TaskEntry {
 }
 
 export interface TaskResult extends TaskEntry {
+  /** Those about the task and about each of its objects. */
   warnings: string[];
   /** With a kind, the object in snake_case under the kind's name, such as `config_map`. */
   [kindName: string]: unknown;
