@@ -39,7 +39,7 @@ function webhook(name, resources) {
     admissionReviewVersions: ['v1'],
     sideEffects: 'None',
     clientConfig: { service: { name: 'absent', namespace: t.namespace } },
-    rules: [{ apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE', 'UPDATE'], resources }],
+    rules: [{ apiGroups: ['*'], apiVersions: ['v1'], operations: ['CREATE', 'UPDATE'], resources }],
   };
   const kind = 'ValidatingWebhookConfiguration';
   return { apiVersion: 'admissionregistration.k8s.io/v1', kind, metadata: { name }, webhooks: [hook] };
@@ -106,6 +106,13 @@ describe('what the failed revision did cannot block it:', () => {
       '1',
       [],
     ]);
+  });
+
+  test("a new webhook on the deploy's own Lease, however long the timeout", async () => {
+    const shop = newApp(t.cluster);
+    await shop.deploy([configMap(shop.own('a'))]);
+    const { message } = await failing(shop, [neverReady(shop.own('web')), webhook(shop.own('hook'), ['leases'])]);
+    expect(message).toMatch(/failed calling webhook.*Rolled back to revision 1/s);
   });
 
   test('a webhook that it widened', async () => {

@@ -1,6 +1,7 @@
 import { ConfigError, NotFoundError } from '../../util/errors.ts';
 import { anySignal } from '../../util/time.ts';
 import { isOwnNamespace, type AppContext } from './applyset.ts';
+import { isAdmissionRule } from './early-removals.ts';
 import { runsAgain } from './failed-jobs.ts';
 import { currentWith, findRollbackTarget } from './history.ts';
 import { planLeftovers } from './leftovers.ts';
@@ -45,6 +46,12 @@ async function lockOwnNamespace(found: Survey, options: DeployOptions): Promise<
   });
 }
 
+/** A webhook of the revision may refuse the Lease itself. To wait on would lose that, and with it the way back. */
+function stoppingIfRefused({ set }: Survey, options: DeployOptions, lock: Lock): DeployOptions {
+  const mayBeOurs = options.rollbackOnFailure && set.objects.some(({ target }) => isAdmissionRule(target));
+  return mayBeOurs ? { ...options, signal: anySignal(options.signal, lock.refused) } : options;
+}
+
 function toResult(outcome: RollOut, options: DeployOptions, note?: string): DeployResult {
   const result = conclude(outcome, options, note);
   if (note) result.results.find(({ error }) => error)?.warnings.push(note);
@@ -66,8 +73,9 @@ export async function deploy(app: AppContext, objects: object[], options: RollOu
   if (lock.wasContended || (await found.store.hasChanged(options.signal)))
     found = await surveyOrRefuse(app, objects, options);
   const outcome = await (options.restores === undefined
-    ? rollOut(found, options, lock.lost)
+    ? rollOut(found, stoppingIfRefused(found, options, lock), lock.lost)
     : restore(found, objects, options, lock.lost));
+  if (!outcome.isDeployed && lock.refused.aborted) outcome.errors.push(lock.refused.reason);
   const rollsBack = !outcome.isDeployed && options.rollbackOnFailure && !options.signal?.aborted && !lock.lost.aborted;
   return toResult(outcome, options, rollsBack ? await restoreLastGood(found, outcome, options, lock.lost) : undefined);
 }

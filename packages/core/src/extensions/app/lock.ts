@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import { builtIn, givenTimeout, WaitError } from '../../client/for-extensions.ts';
-import { ConflictError, NotFoundError } from '../../util/errors.ts';
+import { ApiError, ConflictError, NotFoundError } from '../../util/errors.ts';
 import { raiseFence } from '../../util/fence.ts';
 import type { WireMetadata } from '../../util/object.ts';
 import { sleep } from '../../util/time.ts';
@@ -39,6 +39,7 @@ export class Lock implements AsyncDisposable {
   readonly #app: AppContext;
   readonly #holder = `${hostname()}_${crypto.randomUUID()}`;
   readonly #lost = new AbortController();
+  readonly #refused = new AbortController();
   readonly #released = new AbortController();
   #lease: Lease | undefined;
   /** Since the last renewal that succeeded was sent. */
@@ -47,6 +48,8 @@ export class Lock implements AsyncDisposable {
   #renewing: Promise<void> | undefined;
   /** Aborts before anybody else may take the Lease. No request that has this signal is sent later, even after a pause. */
   readonly lost: AbortSignal = raiseFence({ signal: this.#lost.signal, check: () => this.#checkAge() });
+  /** Aborts when an admission rule keeps refusing the renewal, while there is still time to take that rule away. */
+  readonly refused: AbortSignal = this.#refused.signal;
   /** Whether somebody else held it, so that what was read before is old. */
   wasContended = false;
 
@@ -124,8 +127,14 @@ export class Lock implements AsyncDisposable {
       await sleep(this.#app.leaseDuration / 5, this.#released.signal).catch(() => undefined);
       if (this.#released.signal.aborted || this.lost.aborted) return;
       // A failure is tried again, until the expiry.
-      await this.#renew().catch(() => undefined);
+      await this.#renew().catch((error: unknown) => this.#noteFailure(error));
     }
+  }
+
+  #noteFailure(error: unknown): void {
+    const isByAdmission = error instanceof ApiError && /webhook "|with binding '/.test(error.message);
+    const isRepeated = this.#age() > this.#app.leaseDuration * 0.3;
+    if (isByAdmission && isRepeated) this.#refused.abort(error);
   }
 
   async #renew(): Promise<void> {
