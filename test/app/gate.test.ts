@@ -107,6 +107,20 @@ describe('an owner stays', () => {
       await expect(shop.deploy(objects, { recreate: true, check })).rejects.toThrow(/not recreated: that would also/);
     expect(t.stored('configmap', own('database')).data).toEqual({ key: '1' });
   });
+
+  test.each([
+    ['with a member that has yet to be pruned', false, /login, which has yet to be pruned/],
+    ['beside the other owner of a declared object', true, /login, which is declared/],
+  ])('rather than be recreated %s', async (_, isDeclared, reason) => {
+    const frozen = (own, key) => ['a', 'b'].map((end) => ({ ...configMap(own(end), { key }), immutable: true }));
+    const { shop, own, stored } = await deployed((own) => [...frozen(own, '1'), secret(own('login'))]);
+    const { metadata } = ownedBy({}, ...stored.slice(0, isDeclared ? 2 : 1));
+    t.kubectl(['patch', 'secret', own('login'), '--type=merge', '-p', JSON.stringify({ metadata })]);
+    const objects = [...frozen(own, '2'), ...(isDeclared ? [secret(own('login'))] : [])];
+    for (const check of [true, false])
+      await expect(shop.deploy(objects, { recreate: true, check })).rejects.toThrow(reason);
+    expect(t.stored('configmap', own('a')).data).toEqual({ key: '1' });
+  });
 });
 
 describe('a member with an owner reference', () => {

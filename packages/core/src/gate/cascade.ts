@@ -17,9 +17,17 @@ export interface Threat {
 /** An object, nothing if it is gone, or why it cannot be read. */
 type Found = StoredObject | undefined | { unreadable: string };
 
+interface CascadeOptions {
+  /** Whether the garbage collector leaves the dependents of what is deleted. */
+  orphans: boolean;
+  /** Whether an owner that is no candidate can be counted on to stay, and so to save its dependents. */
+  trustsOtherOwners: boolean;
+}
+
 export class Cascade {
   readonly #search: Search;
   readonly #orphans: boolean;
+  readonly #trustsOtherOwners: boolean;
   readonly #byUid = new Map<string | undefined, Promise<Found>>();
   readonly #containers = new Map<string, Promise<Found>>();
   /** The few that take objects along by other means than an owner reference. */
@@ -28,10 +36,10 @@ export class Cascade {
   /** The objects that are still to be deleted. */
   readonly going: Set<StoredObject>;
 
-  /** With `orphans`, the garbage collector leaves the dependents of what is deleted. */
-  constructor(search: Search, candidates: StoredObject[], orphans: boolean) {
+  constructor(search: Search, candidates: StoredObject[], { orphans, trustsOtherOwners }: CascadeOptions) {
     this.#search = search;
     this.#orphans = orphans;
+    this.#trustsOtherOwners = trustsOtherOwners;
     this.going = new Set(candidates);
     this.#special = candidates.filter(
       (one) => isNamespace(one) || isKind(one, CRD) || deletesClaims(one.live, 'whenDeleted'),
@@ -78,7 +86,7 @@ export class Cascade {
       if (!owner) continue;
       const own = 'live' in owner ? await this.#fateOf(owner, walked) : this.#suspects(object, owner.unreadable);
       const isLeaving = 'live' in owner && owner.live.metadata.deletionTimestamp;
-      if (!own.length && !isLeaving) return [];
+      if (!own.length && !isLeaving && this.#trustsOtherOwners) return [];
       threats.push(...own);
     }
     return threats;

@@ -36,7 +36,7 @@ function gainedOwners(live: WireObject, { isOwnWrite = () => false }: Rules) {
 /** An object that must outlast the act. */
 interface Guarded {
   object: StoredObject;
-  why: 'declared' | 'kept' | 'pending' | 'data';
+  why: 'declared' | 'kept' | 'pending' | 'member' | 'data';
   /** A search came upon it. It is not ours, so an owner of it that we may not read holds nothing up. */
   isFound?: boolean;
 }
@@ -45,6 +45,7 @@ const WHY: Record<Guarded['why'], string> = {
   declared: 'which is declared',
   kept: 'which is to be kept',
   pending: 'which has not gone',
+  member: 'which has yet to be pruned; deploy without this change first',
   data: `which holds data. ${ALLOW_DATA_LOSS}`,
 };
 
@@ -62,7 +63,11 @@ class Judgement {
     this.#act = act;
     this.#rules = rules;
     this.#search = { session, signal: rules.signal };
-    this.#cascade = new Cascade(this.#search, candidates, rules.propagationPolicy === 'Orphan');
+    this.#cascade = new Cascade(this.#search, candidates, {
+      orphans: rules.propagationPolicy === 'Orphan',
+      // Recreates are judged one by one, and another may be under way.
+      trustsOtherOwners: act === 'prune',
+    });
     this.#needs = new Needs(candidates);
   }
 
@@ -134,8 +139,12 @@ class Judgement {
     for (const object of found) {
       const { kind, live } = object;
       if (live.metadata.deletionTimestamp) continue;
+      const isCandidate = goingUids.has(live.metadata.uid);
+      // Only a prune decides what becomes of a member, and reports it.
+      const awaitsPrune = this.#act === 'recreate' && this.#rules.protection?.isMember?.(object);
       if (findKeepMark(live)) this.#guarded.push({ object, why: 'kept', isFound: true });
-      else if (guardsData && holdsData(kind, live) && !goingUids.has(live.metadata.uid))
+      else if (awaitsPrune && !isCandidate) this.#guarded.push({ object, why: 'member', isFound: true });
+      else if (guardsData && holdsData(kind, live) && !isCandidate)
         this.#guarded.push({ object, why: 'data', isFound: true });
     }
   }

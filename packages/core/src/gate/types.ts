@@ -7,6 +7,8 @@ import type { StoredObject } from './stored.ts';
 export interface Protection {
   /** In their latest known state. One that does not exist yet is as it was declared. */
   declared(): StoredObject[];
+  /** Whether an object is one of the caller's own, declared or not. */
+  isMember?(object: StoredObject): boolean;
   /** Kinds among which kept dependents are looked for, besides those that hold data. */
   searched(owners: StoredObject[]): Promise<KindInfo[]>;
   /** Their dependents at any depth, as far as a cache has them, so that those kinds need not be searched. */

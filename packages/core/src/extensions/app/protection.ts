@@ -1,14 +1,16 @@
 import { SETTINGS_KINDS } from '../../client/for-extensions.ts';
 import { kindsAt, type Protection, type StoredObject } from '../../client/stored-objects.ts';
 import type { SurveyedObject } from '../../client/surveyed-set.ts';
-import type { AppContext } from './applyset.ts';
+import { readTarget } from '../../manifest.ts';
+import { partOf, type AppContext } from './applyset.ts';
+import { objectKey } from './inventory.ts';
 import type { AppRecord, InventoryEntry, KindName } from './record.ts';
 
 const isCustom = ({ kind: { group } }: StoredObject) => group.includes('.') && !group.endsWith('.k8s.io');
 
 /** What the gate must not let an application lose. */
 export function protect(
-  { cluster }: AppContext,
+  { cluster, id }: AppContext,
   { inventory, keptKinds = [] }: AppRecord,
   objects: SurveyedObject[],
   signal: AbortSignal | undefined,
@@ -26,7 +28,14 @@ export function protect(
     });
     return [...SETTINGS_KINDS, ...(await Promise.all(finding)).flat()];
   }
-  return { declared: () => objects.map(({ kind, latest, desired }) => ({ kind, live: latest ?? desired })), searched };
+  let recorded: Set<string> | undefined;
+  /** A label alone may be a copy. */
+  function isMember({ live }: StoredObject): boolean {
+    recorded ??= new Set(inventory.map(objectKey));
+    return partOf(live) === id && recorded.has(objectKey(readTarget(live)));
+  }
+  const declared = () => objects.map(({ kind, latest, desired }) => ({ kind, live: latest ?? desired }));
+  return { declared, isMember, searched };
 }
 
 /** The record forgets a kept object, and remembers only among which kinds to look for it. */
