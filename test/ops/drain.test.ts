@@ -23,9 +23,9 @@ function nodeWithPod(metadata = {}) {
 
 test('an empty selector is refused, and does not stand for every pod', async () => {
   const node = nodeWithPod();
-  for (const labelSelector of ['', ' ', {}, [], null]) {
+  for (const labelSelector of ['', ' ', {}, [], null, 'app!=', 'app notin ()']) {
     const error = await rejectionOf(drain(t.cluster, node, { labelSelector, force: true, wait: false }));
-    expect([error, error.message]).toEqual([expect.any(ConfigError), expect.stringMatching(/labelSelector is empty/)]);
+    expect([error, error.message]).toEqual([expect.any(ConfigError), expect.stringMatching(/labelSelector .*empty/)]);
   }
   expect(t.stored('node', node).spec.unschedulable).toBeUndefined();
   expect(t.stored('pod', node).metadata.deletionTimestamp).toBeUndefined();

@@ -3,6 +3,7 @@ import { WRITE_OPTIONS } from '../../client/options.ts';
 import { ApiError, ConfigError, ConflictError, NotFoundError } from '../../index.ts';
 import type { Cluster, KubernetesObject, Result, WriteOptions } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
+import { hasEmptyTerm } from '../../util/empty-term.ts';
 import type { WireObject } from '../../util/object.ts';
 import { describeTarget } from '../../util/text.ts';
 import { sleep } from '../../util/time.ts';
@@ -105,8 +106,11 @@ async function evictAll(
 /** An empty variable must not widen a drain to every pod. */
 function checkSelector(selector: DrainOptions['labelSelector']): void {
   if (selector === undefined) return;
-  const isEmpty = typeof selector === 'string' ? !selector.trim() : !Object.keys(selector ?? {}).length;
-  if (isEmpty) throw new ConfigError('drain: labelSelector is empty; leave it out to evict all of the pods');
+  const isEmpty = typeof selector === 'string' ? hasEmptyTerm(selector) : !Object.keys(selector ?? {}).length;
+  if (isEmpty)
+    throw new ConfigError(
+      'drain: labelSelector is empty, or has an empty term or value; complete it, or leave it out to evict all of the pods',
+    );
 }
 
 /**

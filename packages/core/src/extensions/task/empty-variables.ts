@@ -1,5 +1,6 @@
 // A variable that templating left empty must not make a task delete more, or elsewhere, than it would have with a value.
 import type { SetObject } from '../../client/object-set.ts';
+import { hasEmptyTerm } from '../../util/empty-term.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { asObject, asText, dig, getOwn, isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';
 import { OTHER_NAMES } from './option-names.ts';
@@ -23,9 +24,8 @@ function refuseEmpty(parameters: JsonObject, names: string[], prefix = ''): void
   }
 }
 
-/** `app!=` and `app notin ()` match the very objects that a value would have spared. */
 function checkSelectors(selectors: string[]): void {
-  const empty = selectors.find((selector) => /(^|,|!=)\s*(,|$)|notin\s*\(([^)]*,)?\s*[,)]/.test(selector));
+  const empty = selectors.find(hasEmptyTerm);
   if (empty !== undefined)
     throw refusal(`label_selectors: ${JSON.stringify(empty)} has an empty term or value`, 'complete it');
 }
