@@ -39,7 +39,8 @@ test('going to the current revision changes nothing', async () => {
 });
 
 test('a mark against deletion outlasts an undo', async () => {
-  const target = await release('kept', {}, { 'perkind.dev/keep': 'true' });
+  const marks = { 'perkind.dev/keep': 'true', 'helm.sh/resource-policy': 'keep' };
+  const target = await release('kept', {}, marks);
   await undo(t.cluster, target);
-  expect(annotationsOf('kept')).toMatchObject({ 'perkind.dev/keep': 'true' });
+  expect(annotationsOf('kept')).toMatchObject(marks);
 });

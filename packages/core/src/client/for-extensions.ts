@@ -8,6 +8,7 @@ import type { Cluster } from './cluster-types.ts';
 
 export { builtIn, POD } from '../api/built-in.ts';
 export { buildResult, diffSides } from '../apply/diff.ts';
+export { findKeepMark } from '../gate/marks.ts';
 export { SETTINGS_KINDS } from '../gate/search.ts';
 export { controllerFinalizers } from '../gate/stored.ts';
 export { redactIfSecret } from '../apply/redact.ts';

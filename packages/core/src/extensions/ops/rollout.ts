@@ -1,7 +1,7 @@
-import { builtIn, DEPLOYMENT_REVISION, isOwnedBy, podSelector } from '../../client/for-extensions.ts';
+import { builtIn, DEPLOYMENT_REVISION, findKeepMark, isOwnedBy, podSelector } from '../../client/for-extensions.ts';
 import { WRITE_OPTIONS } from '../../client/options.ts';
 import { ConfigError, type Cluster, type KubernetesObject, type Result } from '../../index.ts';
-import { KEEP, readAnnotation } from '../../util/annotations.ts';
+import { readAnnotation } from '../../util/annotations.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { asObject, dig, omit, sameJson } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
@@ -85,7 +85,9 @@ async function listRevisions(cluster: Cluster, live: WireObject, signal: AbortSi
 function restoreAnnotations(kind: string, live: Annotations, revision: Annotations): Annotations {
   const isRestored = (name: string) => (kind === 'Deployment' ? !BOOKKEEPING.includes(name) : name === CHANGE_CAUSE);
   const restored = Object.entries(revision).filter(([name]) => isRestored(name));
-  const staying = Object.entries(live).filter(([name]) => !isRestored(name) || name === KEEP);
+  const isMark = (name: string, value: string) =>
+    findKeepMark({ apiVersion: 'apps/v1', kind, metadata: { annotations: { [name]: value } } }) !== undefined;
+  const staying = Object.entries(live).filter(([name, value]) => !isRestored(name) || isMark(name, value));
   return Object.fromEntries([...restored, ...staying]);
 }
 
