@@ -3,4 +3,5 @@ import { spawnSync } from 'node:child_process';
 
 const env = { ...process.env, FUZZ_SECONDS: process.argv[2] ?? '30' };
 process.exitCode =
-  spawnSync('pnpm', ['exec', 'vitest', 'run', 'fuzz', 'differential'], { env, stdio: 'inherit' }).status ?? 1;
+  spawnSync('pnpm', ['exec', 'vitest', 'run', 'fuzz', 'differential', 'app/model'], { env, stdio: 'inherit' }).status ??
+  1;
