@@ -1,5 +1,6 @@
 import { ManifestError } from '../util/errors.ts';
 import type { FieldPath } from '../util/text.ts';
+import { runAtOnce, type Steps } from '../util/turns.ts';
 import { Budget, bytesPerCharacter } from './budget.ts';
 import { parse } from './events.ts';
 import { parseJsonStream } from './json-stream.ts';
@@ -37,7 +38,10 @@ function* splitYaml(text: string): Generator<string> {
 }
 
 /** The documents of YAML or JSON text, empty ones left out. */
-export function parseDocuments(text: string, file: string, budget = new Budget()): Document[] {
+export const parseDocuments = (text: string, file: string, budget = new Budget()): Document[] =>
+  runAtOnce(parseInSteps(text, file, budget));
+
+export function* parseInSteps(text: string, file: string, budget: Budget): Steps<Document[]> {
   budget.file = file;
   budget.spend(text.length * bytesPerCharacter(text));
   if (text.includes('\0'))
@@ -57,9 +61,11 @@ export function parseDocuments(text: string, file: string, budget = new Budget()
     firstLine += countLineBreaks(part);
   }
 
-  const json = parseJsonStream(text, budget);
+  const json = yield* parseJsonStream(text, budget);
   for (const object of json ?? []) add(object.text, () => [object.value]);
-  for (const part of json ? [] : splitYaml(text))
+  for (const part of json ? [] : splitYaml(text)) {
+    yield;
     add(part, (source) => budget.borrow(parsingCost(part), () => buildValues(parse(source, budget), budget)));
+  }
   return documents;
 }

@@ -1,5 +1,6 @@
 import { ManifestError } from '../util/errors.ts';
 import { parseJson } from '../util/json.ts';
+import type { Steps } from '../util/turns.ts';
 import { MAX_DEPTH } from '../schema/plain.ts';
 import { bytesPerCharacter, COST, type Budget } from './budget.ts';
 import { LONGEST_NUMBER } from './scalars.ts';
@@ -14,8 +15,11 @@ function tryParse(text: string): unknown {
   }
 }
 
-/** Where each of several JSON objects in a row ends. Their values are paid for before they are parsed. */
-function* objectEnds(text: string, budget: Budget): Generator<{ end: number; tokens: number }> {
+/** How many tokens are scanned in one step. */
+const STEP = 10_000;
+
+/** Where each of several JSON objects in a row ends, and between those nothing. Their values are paid for before they are parsed. */
+function* objectEnds(text: string, budget: Budget): Generator<{ end: number; tokens: number } | undefined> {
   const outsideText = /["{}[\],:]/g;
   const insideText = /["\\]/g;
   let depth = 0;
@@ -32,7 +36,7 @@ function* objectEnds(text: string, budget: Budget): Generator<{ end: number; tok
       outsideText.lastIndex = insideText.lastIndex;
       continue;
     }
-    tokens++;
+    if (++tokens % STEP === 0) yield;
     if (token === ',' || token === ':') budget.spend(COST.scalar);
     else if (token === '{' || token === '[') {
       budget.spend(depth ? COST.collection : COST.object);
@@ -45,17 +49,21 @@ function* objectEnds(text: string, budget: Budget): Generator<{ end: number; tok
 }
 
 /** The objects of a JSON stream, each with its text, or undefined if it is not one. */
-export function parseJsonStream(text: string, budget: Budget): { value: unknown; text: string }[] | undefined {
+export function* parseJsonStream(text: string, budget: Budget): Steps<{ value: unknown; text: string }[] | undefined> {
   if (!/^\s*\{/.test(text)) return undefined;
   const objects = [];
   let consumed = 0;
-  for (const { end, tokens } of objectEnds(text, budget)) {
+  for (const found of objectEnds(text, budget)) {
+    yield;
+    if (!found) continue;
+    const { end, tokens } = found;
     const source = text.slice(consumed, end);
     // Long integers are kept exact, for which V8 notes the source of every value.
     const value = budget.borrow(/\d{16}/.test(source) ? tokens * COST.exactParsing : 0, () => tryParse(source));
     if (value === undefined) return undefined;
     objects.push({ value, text: source });
     consumed = end;
+    yield;
   }
   return text.slice(consumed).trim() ? undefined : objects;
 }

@@ -6,8 +6,9 @@ import { dig } from '../util/json.ts';
 import type { KubernetesObject } from '../util/object.ts';
 import { checkOptions, FLAG } from '../util/check-options.ts';
 import { errorMessage } from '../util/text.ts';
+import { mapInTurns, runInTurns } from '../util/turns.ts';
 import { Budget, COST, MAX_BYTES } from './budget.ts';
-import { decode, parseDocuments, type Document } from './documents.ts';
+import { decode, parseInSteps, type Document } from './documents.ts';
 import { extractObjects } from './objects.ts';
 
 /** A file, a folder, `'-'` for standard input, or a stream. */
@@ -51,7 +52,7 @@ export async function readStream(
   }
   const text = decode(content, file);
   buffer.resize(0);
-  return parseDocuments(text, file, budget);
+  return runInTurns(parseInSteps(text, file, budget));
 }
 
 const readFile = (file: string, budget: Budget): Promise<Document[]> =>
@@ -113,7 +114,8 @@ export async function readManifests(
   for (const source of [sources].flat()) {
     const before = found.length;
     for await (const { file, documents } of readSource(source, options.recursive ?? false, budget)) {
-      if (documents.length) found.push(extractObjects(documents, file, { budget }));
+      const objects = await mapInTurns(documents, (document) => extractObjects([document], file, { budget }));
+      if (documents.length) found.push(objects.flat());
     }
     if (found.length > before) continue;
     throw new ManifestError(

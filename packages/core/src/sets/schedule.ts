@@ -1,5 +1,6 @@
 import type { Resource } from '../api/resource.ts';
 import { abortable, anySignal } from '../util/time.ts';
+import { shareTime } from '../util/turns.ts';
 import { ConfigError } from '../util/errors.ts';
 import { WaitError } from '../readiness/wait-error.ts';
 import { formatGroupKind } from '../schema/kind.ts';
@@ -61,7 +62,10 @@ export class Scheduler {
 
   /** Checks every member, so that all bad input is reported at once. */
   async check(members: Member[], inspect: (member: Resolved) => Promise<void> | void): Promise<void> {
-    for (const member of members.filter(isResolved)) await this.#attempt(member, inspect);
+    for (const member of members.filter(isResolved)) {
+      await shareTime();
+      await this.#attempt(member, inspect);
+    }
   }
 
   read(members: Resolved[], work: (member: Resolved) => Promise<void>): Promise<void> {
@@ -102,7 +106,10 @@ export class Scheduler {
   async each<Item>(items: Item[], work: (item: Item) => Promise<void>, concurrency = this.#concurrency): Promise<void> {
     const queue = items.values();
     const drain = async () => {
-      for (const item of queue) if (!this.stopped.aborted) await work(item);
+      for (const item of queue) {
+        await shareTime();
+        if (!this.stopped.aborted) await work(item);
+      }
     };
     await Promise.all(Array.from({ length: Math.min(concurrency, items.length) }, drain));
   }

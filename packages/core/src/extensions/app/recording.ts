@@ -2,6 +2,7 @@
 // the record names every Secret of a revision, and calls no revision good that lacks one.
 import { ForbiddenError } from '../../util/errors.ts';
 import { sleep } from '../../util/time.ts';
+import { mapInTurns } from '../../util/turns.ts';
 import { currentWith, lastGood, nextRevision, trimHistory, withRevision } from './history.ts';
 import { findOrphans } from './orphans.ts';
 import { withKeptKinds } from './protection.ts';
@@ -69,7 +70,7 @@ export class Recording {
 
   /** Records `leftovers` that are about to be written. */
   async amend(leftovers: InventoryEntry[]): Promise<void> {
-    await this.#write({ inventory: this.#inventory(false, leftovers) });
+    await this.#write({ inventory: await this.#inventory(false, leftovers) });
   }
 
   /** Records the outcome, the `leftovers` that remain and those that were `left` for good, and trims the history. */
@@ -78,7 +79,7 @@ export class Recording {
     const status = isDeployed || this.revision.status === 'deployed' ? 'deployed' : 'failed';
     const historyLimit = this.#historyLimit;
     const { kept } = trimHistory(withRevision(this.#record.revisions, { ...this.revision, status }), historyLimit);
-    const inventory = this.#inventory(isDeployed, leftovers);
+    const inventory = await this.#inventory(isDeployed, leftovers);
     await this.#write({ historyLimit, revisions: kept, inventory, keptKinds: withKeptKinds(this.#record, left) });
     await this.#deleteDiscarded();
     await this.#write({});
@@ -88,14 +89,15 @@ export class Recording {
     return this.#options.historyLimit ?? this.#found.record.historyLimit;
   }
 
-  #inventory(hasSucceeded: boolean, leftovers: InventoryEntry[]): InventoryEntry[] {
-    return [...this.#found.declared.map((one) => one.entry(this.revision.revision, hasSucceeded)), ...leftovers];
+  async #inventory(hasSucceeded: boolean, leftovers: InventoryEntry[]): Promise<InventoryEntry[]> {
+    const entries = await mapInTurns(this.#found.declared, (one) => one.entry(this.revision.revision, hasSucceeded));
+    return [...entries, ...leftovers];
   }
 
   async #begin(): Promise<void> {
     const { app, record, declared, unusable, leftovers } = this.#found;
     const isStored = this.revision.status === 'deployed';
-    const parts = isStored ? [] : packRevision([...declared.map(({ object }) => object.desired), ...unusable]);
+    const parts = isStored ? [] : await packRevision([...declared.map(({ object }) => object.desired), ...unusable]);
     if (!isStored) this.revision = { ...this.revision, parts: parts.length };
 
     // What the limit drops whatever the outcome goes now, which makes room under a quota.
@@ -103,7 +105,7 @@ export class Recording {
     const { kept } = trimHistory(all, this.#historyLimit);
     const revisions = all.filter((one) => kept.includes(one) || one.revision === this.#options.restores);
     const orphans = record.revisions.length ? [] : await findOrphans(app, { mayGuess: false }, this.#lost);
-    await this.#write({ revisions, inventory: this.#inventory(false, leftovers) }, orphans);
+    await this.#write({ revisions, inventory: await this.#inventory(false, leftovers) }, orphans);
     const hasDeleted = this.#record.discarded !== undefined;
     // `finish` tries again, and reports it.
     await this.#deleteDiscarded().catch(() => undefined);

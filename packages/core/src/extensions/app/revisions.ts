@@ -4,9 +4,9 @@ import { asList, dig } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import { parentName, type AppContext } from './applyset.ts';
 import type { StoredRevision } from './record.ts';
-import { deleteSecret, pack, readOwnSecret, readSecret, REVISION_TYPE, unpack, writeSecret } from './secrets.ts';
+import { FORMAT, packObjects, unpackObjects } from './revision-text.ts';
+import { deleteSecret, readOwnSecret, readSecret, REVISION_TYPE, writeSecret } from './secrets.ts';
 
-const FORMAT = 1;
 /** A Secret holds 1 MiB. */
 const PART_BYTES = 900 * 2 ** 10;
 
@@ -21,8 +21,8 @@ export const partNames = (app: AppContext, { revision, parts }: StoredRevision):
 export const isPartName = (app: AppContext, name: string): boolean =>
   /^(.*)\.v\d+\.\d+$/.exec(name)?.[1] === parentName(app.name);
 
-export function packRevision(objects: WireObject[]): Buffer[] {
-  const bytes = pack({ format: FORMAT, objects });
+export async function packRevision(objects: WireObject[]): Promise<Buffer[]> {
+  const bytes = await packObjects(objects);
   return Array.from({ length: Math.ceil(bytes.length / PART_BYTES) }, (_, index) =>
     bytes.subarray(index * PART_BYTES, (index + 1) * PART_BYTES),
   );
@@ -70,7 +70,7 @@ export async function readRevision(app: AppContext, revision: StoredRevision, si
   const bytes = Buffer.concat(await Promise.all(reading));
   let content: unknown;
   try {
-    content = unpack(bytes);
+    content = await unpackObjects(bytes);
   } catch {
     // The parser's own message would quote the objects.
     throw unusable('its Secrets are damaged');

@@ -18,7 +18,7 @@ export interface Secret {
 }
 
 /** The longest text that Node can hold. */
-const MOST_BYTES = 500 * 2 ** 20;
+export const MOST_BYTES = 500 * 2 ** 20;
 
 export const pack = (value: unknown): Buffer => gzipSync(stringifyJson(value));
 

@@ -4,6 +4,7 @@ import { readStored, type Protection } from '../../client/stored-objects.ts';
 import type { SurveyedObject, SurveyedSet } from '../../client/surveyed-set.ts';
 import { readTarget } from '../../manifest.ts';
 import type { WireObject } from '../../util/object.ts';
+import { mapInTurns } from '../../util/turns.ts';
 import { memberSelector, PART_OF, type AppContext } from './applyset.ts';
 import { runsAgain } from './failed-jobs.ts';
 import { Declared, digestOf, formerManagers, objectKey, shortHash } from './inventory.ts';
@@ -67,7 +68,7 @@ export async function survey(app: AppContext, objects: object[], options: RollOu
   const entries = new Map(record.inventory.map((entry) => [objectKey(entry), entry]));
   await set.readLive(memberSelector(app), ({ target }) => entries.get(objectKey(target))?.uid !== undefined, options);
   await readAtOtherVersions(app, set.objects, options);
-  const declared = set.objects.map((object) => {
+  const declared = await mapInTurns(set.objects, (object) => {
     const key = objectKey(object.target);
     object.adopt(formerManagers(object, record, entries.get(key)));
     const one = new Declared(app, object, entries.get(key), options.adopt);
