@@ -1,5 +1,6 @@
 import type { Resource } from '../api/resource.ts';
 import type { WireObject } from '../util/object.ts';
+import { shareMemory } from '../util/share-memory.ts';
 import { waitDeadline, reached, waitUntil, type Deadline, type WaitCall } from '../readiness/wait.ts';
 import type { ApplyOptions } from './attempt.ts';
 import type { WireResult } from './diff.ts';
@@ -26,5 +27,6 @@ export async function awaitReady(
   };
   const goal = reached(resource, wait, true, written);
   const object = await waitUntil(resource, { name, namespace }, goal, deadline ?? waitDeadline(wait), call, outcome);
+  shareMemory(object, outcome.object);
   return { ...outcome, object, warnings };
 }

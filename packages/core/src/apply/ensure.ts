@@ -5,6 +5,7 @@ import { findClaimsAtRisk, withClaimsRetained } from '../gate/scale-down.ts';
 import { readAnnotation, RECREATE } from '../util/annotations.ts';
 import { ForbiddenError } from '../util/errors.ts';
 import type { WireObject } from '../util/object.ts';
+import { shareMemory } from '../util/share-memory.ts';
 import type { Action } from '../api/types.ts';
 import { describeTarget } from '../util/text.ts';
 import type { Attempt, ApplyOptions } from './attempt.ts';
@@ -129,6 +130,7 @@ export async function createOrUpdate(
       statusIsBusy,
     };
     const { object, action } = await writeOrRecreate(attempt, live);
+    shareMemory(object, live, desired);
     // The status in a copy from the server is news only if the caller has edited it.
     if (!from.uid) warnOfDroppedStatus(target, given.status, object, call);
     else if (live && from.resourceVersion === live.metadata.resourceVersion && !('status' in declared))

@@ -78,6 +78,11 @@ export class SurveyedObject {
     return appliedState(this.desired, stored, [this.fieldManager, ...adopt, ...(this.#first.adopt ?? [])]);
   }
 
+  /** Saves memory, if what is about to be read is much like this. */
+  set lastSeen(state: WireObject | undefined) {
+    this.#first.lastSeen = state;
+  }
+
   /** Makes the fields of these managers ours, in this object alone. */
   adopt(managers: string[]): void {
     if (managers.length) for (const mention of this.#mentions) mention.adopt = managers;

@@ -20,6 +20,8 @@ export interface Member {
   resource?: Resource;
   /** What was stored, if that was read before the set's first write. */
   known?: Known;
+  /** A state that is in memory already, and is likely to be what is stored. */
+  lastSeen?: WireObject | undefined;
   /** Managers whose fields in this object become ours, besides those of the option `adopt`. */
   adopt?: string[];
   /** What its write left. The result's object moves on during a wait. */

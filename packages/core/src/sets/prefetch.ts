@@ -1,6 +1,7 @@
 import { MOST_PAGE_BYTES, PAGE_SIZE, readPage } from '../api/list.ts';
 import { jsonSize } from '../api/object-budget.ts';
 import type { WireObject } from '../util/object.ts';
+import { shareMemory } from '../util/share-memory.ts';
 import type { Known } from '../apply/ensure.ts';
 import { byObject, type Resolved, type Scheduler } from './schedule.ts';
 
@@ -22,14 +23,19 @@ async function listAround(
   const scope = { address: { namespace: first.target.namespace }, labelSelector };
   const call = { signal, warn: (message: string) => members.forEach(({ warnings }) => warnings.push(message)) };
   const objects = new Map<unknown, WireObject>();
-  const names = new Set(members.map(({ target }) => target.name));
+  const byName = new Map(members.map((member) => [member.target.name, member]));
   const ownBytes = jsonSize(members.map(({ input }) => input));
   const maxBytes = Math.min(SPARE_BYTES + 2 * LARGEST_RATIO * ownBytes, MOST_PAGE_BYTES);
   let count = 0;
   let token: string | undefined;
   do {
     const page = await readPage(first.resource, scope, { limit: Math.min(most, PAGE_SIZE), token, maxBytes }, call);
-    for (const object of page.items) if (names.has(object.metadata.name)) objects.set(object.metadata.name, object);
+    for (const object of page.items) {
+      const member = byName.get(object.metadata.name);
+      if (!member) continue;
+      shareMemory(object, member.lastSeen ?? member.input);
+      objects.set(object.metadata.name, object);
+    }
     count += page.items.length;
     token = page.continue;
     if (token && count + (page.remainingItemCount ?? 1) > most) return undefined;

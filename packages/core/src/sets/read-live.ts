@@ -1,4 +1,5 @@
 import { KindNotServedError } from '../util/errors.ts';
+import { shareMemory } from '../util/share-memory.ts';
 import { prefetch, worthListing } from './prefetch.ts';
 import type { Resolved, Scheduler } from './schedule.ts';
 
@@ -15,6 +16,7 @@ export async function readLive(members: Resolved[], scheduler: Scheduler, { sele
       const call = { signal: scheduler.stopped, warn() {} };
       try {
         member.known = { live: await member.resource.find(member.target, call) };
+        shareMemory(member.known.live, member.lastSeen ?? member.input);
       } catch (error) {
         // The set may bring this version. If not, the write says so.
         if (!(error instanceof KindNotServedError)) throw error;

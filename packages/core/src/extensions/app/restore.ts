@@ -1,5 +1,8 @@
 // The way back to an earlier revision, under the lock.
+import type { SurveyedObject } from '../../client/surveyed-set.ts';
 import { SetError, type SetEntry } from '../../index.ts';
+import { readTarget } from '../../manifest.ts';
+import { shareMemory } from '../../util/share-memory.ts';
 import { errorMessage } from '../../util/text.ts';
 import { anySignal } from '../../util/time.ts';
 import { isAdmissionRule } from './early-removals.ts';
@@ -15,6 +18,8 @@ import type { DeployOptions } from './types.ts';
 /** It may have been what refused a write, or kept a pod from becoming ready. */
 const mayHaveBlocked = (entry: SetEntry) =>
   entry.changed && (entry.action === 'deleted' || isAdmissionRule(entry) || entry.kind === 'NetworkPolicy');
+
+const byKey = (objects: SurveyedObject[]) => new Map(objects.map((object) => [objectKey(object.target), object]));
 
 /** One entry for each object: how it ended, with the change from whichever try made it. */
 function joinTries(first: SetEntry[], second: SetEntry[]): SetEntry[] {
@@ -36,7 +41,11 @@ export async function restore(found: Survey, objects: object[], options: RollOut
   const isStopped = options.continueOnError === false || options.signal?.aborted || lost.aborted;
   if (first.isDeployed || isStopped || !first.results.some(mayHaveBlocked)) return first;
   try {
-    const again = await surveyOrRefuse(found.app, objects, { ...options, signal: anySignal(options.signal, lost) });
+    const again = await surveyOrRefuse(found.app, objects, {
+      ...options,
+      earlier: byKey(found.set.objects),
+      signal: anySignal(options.signal, lost),
+    });
     const second = await rollOut(again, options, lost);
     return { ...second, results: joinTries(first.results, second.results) };
   } catch (error) {
@@ -67,8 +76,11 @@ export async function restoreLastGood(
   const options = { ...given, ...safely, appendHash: false, casing: undefined, signal: anySignal(given.signal, lost) };
   let restored: RollOut | undefined;
   try {
-    const objects = await readRevision(app, good, options.signal);
-    restored = await restore(await surveyOrRefuse(app, objects, options), objects, options, lost);
+    const earlier = byKey(set.objects);
+    const objects = await readRevision(app, good, options.signal, (object) =>
+      shareMemory(object, earlier.get(objectKey(readTarget(object)))?.previous),
+    );
+    restored = await restore(await surveyOrRefuse(app, objects, { ...options, earlier }), objects, options, lost);
     failed.aftermath = restored.results.filter(({ action, warnings }) => action !== 'unchanged' || warnings.length);
     conclude(restored, { signal: given.signal });
     return `Rolled back to revision ${good.revision}, as revision ${restored.revision}`;

@@ -59,18 +59,23 @@ export async function writeRevision(app: AppContext, revision: StoredRevision, p
   return undefined;
 }
 
-export async function readRevision(app: AppContext, revision: StoredRevision, signal: AbortSignal | undefined) {
+export async function readRevision(
+  app: AppContext,
+  revision: StoredRevision,
+  signal: AbortSignal | undefined,
+  onRead?: (object: WireObject) => void,
+) {
   const unusable = (why: string) =>
     new ConfigError(`Revision ${revision.revision} of ${app.name} cannot be read: ${why}`);
-  const reading = partNames(app, revision).map(async (name) => {
+  const parts: Buffer[] = [];
+  for (const name of partNames(app, revision)) {
     const secret = await readSecret(app, name, REVISION_TYPE, signal);
     if (!secret) throw unusable(`its Secret ${app.namespace}/${name} is missing`);
-    return Buffer.from(secret.data?.part ?? '', 'base64');
-  });
-  const bytes = Buffer.concat(await Promise.all(reading));
+    parts.push(Buffer.from(secret.data?.part ?? '', 'base64'));
+  }
   let content: unknown;
   try {
-    content = await unpackObjects(bytes);
+    content = await unpackObjects(parts, onRead);
   } catch {
     // The parser's own message would quote the objects.
     throw unusable('its Secrets are damaged');

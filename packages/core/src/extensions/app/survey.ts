@@ -63,6 +63,7 @@ export async function survey(app: AppContext, objects: object[], options: RollOu
   for (const object of set.objects) {
     const fault = findFault(app, object);
     if (fault) object.fail(fault);
+    object.lastSeen = options.earlier?.get(objectKey(object.target))?.latest;
   }
 
   const entries = new Map(record.inventory.map((entry) => [objectKey(entry), entry]));
