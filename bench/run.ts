@@ -4,6 +4,7 @@ import { ansible } from './scenarios/ansible.ts';
 import { application, applicationScale } from './scenarios/application.ts';
 import { create, manifests, one, scale, unchanged } from './scenarios/apply.ts';
 import { cache, churn, controller } from './scenarios/controller.ts';
+import { largeApplication } from './scenarios/large-application.ts';
 import { list } from './scenarios/list.ts';
 import { casing, generate, tsc } from './scenarios/offline.ts';
 import { ops } from './scenarios/ops.ts';
@@ -17,6 +18,7 @@ const SCENARIOS = new Map(
     scale,
     application,
     applicationScale,
+    largeApplication,
     controller,
     churn,
     cache,
