@@ -1,5 +1,7 @@
 // For `node --import`. At exit it writes the longest time that the event loop was blocked, in seconds, to the file STALLS.
 import { writeFileSync } from 'node:fs';
+import { performance } from 'node:perf_hooks';
+import { setInterval } from 'node:timers';
 
 function readClocks() {
   const { user, system } = process.threadCpuUsage();

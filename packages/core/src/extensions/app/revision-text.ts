@@ -24,7 +24,7 @@ function* toChunks(objects: WireObject[]): Generator<string> {
 }
 
 export async function packObjects(objects: WireObject[]): Promise<Buffer> {
-  const packed = Readable.from(toChunks(objects)).compose(createGzip({ chunkSize: CHUNK_LENGTH }));
+  const packed = Readable.from(toChunks(objects)).pipe(createGzip({ chunkSize: CHUNK_LENGTH }));
   return Buffer.concat((await packed.toArray()) as Buffer[]);
 }
 
