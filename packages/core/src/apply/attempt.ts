@@ -9,11 +9,11 @@ export interface ApplyOptions extends EnsureOptions<never> {
   onlyIfExists?: boolean;
   logs?: boolean | undefined;
   /** Sees each stored state before it is written over, and throws to leave it alone. */
-  checkLive?: (live: WireObject) => Promise<void> | void;
+  beforeWrite?: (live: WireObject) => Promise<void> | void;
   /** Of an application or a controller: what no write may destroy. */
   protection?: Protection | undefined;
   /** Whether an object that `recreate` covers is to be recreated, though its change could be made in place. */
-  startsOver?: ((live: WireObject) => boolean) | undefined;
+  recreateIf?: ((live: WireObject) => boolean) | undefined;
 }
 
 /** One try at creating or updating an object. */

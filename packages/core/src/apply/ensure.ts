@@ -44,7 +44,7 @@ async function writeOrRecreate(
   attempt: Attempt,
   live: WireObject | undefined,
 ): Promise<{ object: WireObject; action?: Action }> {
-  if (live && attempt.options.recreate && attempt.options.startsOver?.(live)) {
+  if (live && attempt.options.recreate && attempt.options.recreateIf?.(live)) {
     const object = await (await import('./recreate.ts')).startOver(attempt, live);
     if (object) return { object, action: 'recreated' };
   }
@@ -98,7 +98,7 @@ export async function createOrUpdate(
   async function read(round: number): Promise<WireObject | undefined> {
     warnings = [...earlierWarnings];
     const live = round === 0 && known ? known.live : await readLive(resource, address, call);
-    if (live) await options.checkLive?.(live);
+    if (live) await options.beforeWrite?.(live);
     checkStaleness(
       target,
       from,

@@ -18,7 +18,7 @@ import type { SetCasing } from './set-casing.ts';
 export type SurveyedOptions = EnsureAllOptions &
   Pick<
     SetApplyOptions,
-    'checkLive' | 'protection' | 'startsOver' | 'leftovers' | 'ignoresFailedDependencies' | 'afterWrite'
+    'beforeWrite' | 'protection' | 'recreateIf' | 'leftovers' | 'ignoresFailedDependencies' | 'afterWrite'
   >;
 
 /** One object of a set, however often it is mentioned. */

@@ -110,7 +110,7 @@ export class WireApi {
       live &&
       !hasClaimsRetained(desired, live) &&
       ownsDeclared(desired, live, [this.fieldManager, ...(options.adopt ?? [])], proof);
-    if (isApplied) await options.checkLive?.(live);
+    if (isApplied) await options.beforeWrite?.(live);
     const result = isApplied
       ? buildResult(this.kind, live, live, [])
       : await createOrUpdate(this.#resource, desired, options, [], known);

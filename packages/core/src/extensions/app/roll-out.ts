@@ -21,16 +21,16 @@ export interface RollOut extends Outcome {
 }
 
 export function writeOptions({ app, protection }: Survey, options: RollOutOptions): SurveyedOptions {
-  function checkLive(live: WireObject): void {
+  function beforeWrite(live: WireObject): void {
     const refusal = refuseForeign(app, live, options.adopt);
     if (refusal) throw refusal;
   }
-  if (options.restores === undefined) return { ...options, checkLive, protection, startsOver: isFailedJob };
+  if (options.restores === undefined) return { ...options, beforeWrite, protection, recreateIf: isFailedJob };
   // A rollback restores all that it can. Nobody wrote its numbers of replicas with today's claims in mind.
   const continueOnError = options.continueOnError ?? true;
   return {
     ...options,
-    checkLive,
+    beforeWrite,
     continueOnError,
     ignoresFailedDependencies: continueOnError,
     protection: { ...protection, keepsAllClaims: !options.allowDataLoss },

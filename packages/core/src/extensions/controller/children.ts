@@ -74,7 +74,7 @@ export class Children {
     const wasAbsent = this.#named.get(key)?.isAbsent;
     this.#named.set(key, { isAbsent: false });
 
-    const checkLive = async (live: WireObject) => {
+    const beforeWrite = async (live: WireObject) => {
       refuseForeign(live, this.#owner);
       // What the pass made up for a new object, such as a password, must not replace that of one which is there.
       if (wasAbsent)
@@ -90,7 +90,7 @@ export class Children {
     const wasApplied = digest !== undefined && digest === readAnnotation(known?.live, APPLIED);
     const result = await api.ensure(
       desired,
-      { ...options, checkLive, protection: this.#protection },
+      { ...options, beforeWrite, protection: this.#protection },
       known,
       wasApplied,
     );
