@@ -41,7 +41,13 @@ const mayImport = (folder, allowed) => ({
 const zones = [
   ...LAYERS.map((layer, index) => mayImport(layer, LAYERS.slice(0, index))),
   ...Object.entries(EXTENSIONS).map(([name, others]) =>
-    mayImport(`extensions/${name}`, ['util', 'client', ...ENTRY_POINTS, ...others.map((other) => `${other}.ts`)]),
+    mayImport(`extensions/${name}`, [
+      'util',
+      'client',
+      'extensions/shared',
+      ...ENTRY_POINTS,
+      ...others.map((other) => `${other}.ts`),
+    ]),
   ),
 ];
 

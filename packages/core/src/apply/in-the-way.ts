@@ -1,7 +1,8 @@
 // Which stored object the server's refusal of a write is about.
-import { controllerFinalizers, isKind, type StoredObject } from '../gate/stored.ts';
+import { isKind, type StoredObject } from '../gate/stored.ts';
 import { formatGroupKind } from '../schema/kind.ts';
 import { ApiError } from '../util/errors.ts';
+import { controllerFinalizers } from '../util/finalizers.ts';
 import { asList, dig } from '../util/json.ts';
 import { fitsAfterDelete, isOverQuota } from './quota.ts';
 import { addressesOf, nodePortsOf } from './service-allocations.ts';

@@ -6,24 +6,18 @@ import type { KubernetesObject } from '../util/object.ts';
 import type { Target } from '../util/text.ts';
 import type { Cluster } from './cluster-types.ts';
 
-export { builtIn, POD } from '../api/built-in.ts';
 export { buildResult, diffSides } from '../apply/diff.ts';
 export { findKeepMark } from '../gate/marks.ts';
 export { SETTINGS_KINDS } from '../gate/search.ts';
-export { controllerFinalizers } from '../gate/stored.ts';
 export { redactIfSecret } from '../apply/redact.ts';
 export { isExemptBy } from '../connection/proxy.ts';
-export type { ConnectOptions } from '../connection/options.ts';
 export { parseLooseObjects, readLooseObjects, readLooseStream } from '../manifest/loose.ts';
-export { givenTimeout } from '../readiness/deadline.ts';
 export * from '../readiness/pods.ts';
 export { judgeReadiness } from '../readiness/rules.ts';
-export { WaitError } from '../readiness/wait-error.ts';
 export { assertDescriptor } from '../schema/kind.ts';
 export { HIDDEN } from '../schema/secret-keys.ts';
 export { toProblem, unknownFields } from '../schema/unknown-fields.ts';
 export { snakeCase } from '../schema/names.ts';
-export { SetError } from '../sets/set-error.ts';
 
 /** As `cluster.discover`, but by any name that kubectl takes, and with no schema until one is needed. */
 export const findKind = async (cluster: Cluster, target: Target): Promise<Kind<KubernetesObject>> =>

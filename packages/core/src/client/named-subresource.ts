@@ -4,10 +4,10 @@ import type { FieldManagerOptions } from '../api/types.ts';
 import { CONTENT_TYPES, writeQuery } from '../api/write.ts';
 import { ConfigError } from '../util/errors.ts';
 import { asObject, dig, isList, type JsonObject } from '../util/json.ts';
+import { FIELD_MANAGER_OPTIONS, PATCH_OPTIONS, READ_OPTIONS } from '../util/option-tables.ts';
 import { didYouMean } from '../util/text.ts';
 import type { Subresource } from './api-types.ts';
 import type { KindContext } from './kind-context.ts';
-import { FIELD_MANAGER_OPTIONS, PATCH_OPTIONS, READ_OPTIONS } from './options.ts';
 import { verbMethods } from './verb-methods.ts';
 
 /** These hold an object of another kind, whose schema the descriptor lacks. So it stays in wire names. */

@@ -9,10 +9,10 @@ import { exists, gone, reached, waitDeadline, waitUntil } from '../readiness/wai
 import { FLAG } from '../util/check-options.ts';
 import { ConfigError } from '../util/errors.ts';
 import type { JsonObject } from '../util/json.ts';
+import { READ_OPTIONS, SELECTION_OPTIONS, WAIT_OPTIONS } from '../util/option-tables.ts';
 import type { Methods, Ref } from './api-types.ts';
 import { waitShowing } from './casing.ts';
 import type { KindContext } from './kind-context.ts';
-import { READ_OPTIONS, SELECTION_OPTIONS, WAIT_OPTIONS } from './options.ts';
 
 const WAIT_FOR_OPTIONS = { ...READ_OPTIONS, ...WAIT_OPTIONS, for: ['ready', 'exists', 'deleted'] } as const;
 const METADATA_OPTION = { metadataOnly: FLAG } as const;

@@ -1,13 +1,8 @@
 import type { RemoveOptions } from '../apply/types.ts';
-import { givenTimeout } from '../readiness/deadline.ts';
 import { conclude } from '../sets/member.ts';
 import { removeSelected, selectMembers } from '../sets/remove-all.ts';
 import type { RemoveMatchingOptions, SetResult } from '../sets/types.ts';
 import { checkOptions, FLAG } from '../util/check-options.ts';
-import { checkReference } from '../util/reference.ts';
-import type { Cluster, EnsureAllOptions, SetOptions } from './cluster-types.ts';
-import type { KindContext } from './kind-context.ts';
-import { ObjectSet } from './object-set.ts';
 import {
   checkEnsureOptions,
   DELETE_OPTIONS,
@@ -15,7 +10,12 @@ import {
   REMOVE_OPTIONS,
   SELECTION_OPTIONS,
   SET_OPTIONS,
-} from './options.ts';
+} from '../util/option-tables.ts';
+import { checkReference } from '../util/reference.ts';
+import { givenTimeout } from '../util/time.ts';
+import type { Cluster, EnsureAllOptions, SetOptions } from './cluster-types.ts';
+import type { KindContext } from './kind-context.ts';
+import { ObjectSet } from './object-set.ts';
 import { showMember } from './set-casing.ts';
 
 const ENSURE_ALL_OPTIONS = {

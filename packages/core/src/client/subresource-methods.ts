@@ -6,10 +6,10 @@ import { ensureStatus } from '../apply/ensure-status.ts';
 import { FLAG } from '../util/check-options.ts';
 import { ConfigError } from '../util/errors.ts';
 import { dig, type JsonObject } from '../util/json.ts';
+import { FIELD_MANAGER_OPTIONS, READ_OPTIONS, WRITE_OPTIONS } from '../util/option-tables.ts';
 import type { Methods, Ref, Subresource } from './api-types.ts';
 import type { KindContext, Shown } from './kind-context.ts';
 import { namedSubresource } from './named-subresource.ts';
-import { FIELD_MANAGER_OPTIONS, READ_OPTIONS, WRITE_OPTIONS } from './options.ts';
 import { verbMethods } from './verb-methods.ts';
 
 const LOG_OPTIONS = {

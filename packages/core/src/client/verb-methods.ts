@@ -5,9 +5,9 @@ import type { FieldManagerOptions } from '../api/types.ts';
 import { write } from '../api/write.ts';
 import { ConfigError } from '../util/errors.ts';
 import { dig, isList, type JsonObject } from '../util/json.ts';
+import { FIELD_MANAGER_OPTIONS, PATCH_OPTIONS } from '../util/option-tables.ts';
 import type { Methods } from './api-types.ts';
 import type { KindContext } from './kind-context.ts';
-import { FIELD_MANAGER_OPTIONS, PATCH_OPTIONS } from './options.ts';
 
 type Verbs = Pick<Methods<JsonObject>, 'create' | 'replace' | 'patch'>;
 

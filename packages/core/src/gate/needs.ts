@@ -1,7 +1,8 @@
 // What an object that has not gone may still need.
 import { DEPENDS_ON, formatDependency, parseDependency, readAnnotation } from '../util/annotations.ts';
+import { controllerFinalizers } from '../util/finalizers.ts';
 import { isList, isObject, omit } from '../util/json.ts';
-import { controllerFinalizers, isKind, type StoredObject } from './stored.ts';
+import { isKind, type StoredObject } from './stored.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';
 const WORKLOADS = ['Deployment.apps', 'StatefulSet.apps', 'DaemonSet.apps', 'Pod'];

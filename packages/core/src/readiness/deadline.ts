@@ -1,4 +1,4 @@
-import { ConfigError } from '../util/errors.ts';
+import { checkWaitLimits } from '../util/time.ts';
 import type { WaitLimits } from './types.ts';
 
 const DEFAULT_TIMEOUT = 300_000;
@@ -21,23 +21,10 @@ export function withNewGrace(deadline: Omit<Deadline, 'graceEnds'>): Deadline {
 }
 
 export function deadlineIn(timeout = DEFAULT_TIMEOUT, pollInterval = POLL_INTERVAL): Deadline {
-  if (typeof timeout !== 'number' || !(timeout >= 0)) throw new ConfigError('timeout must be a number of milliseconds');
-  if (!(pollInterval > 0)) throw new ConfigError('pollInterval must be a positive number of milliseconds');
+  checkWaitLimits({ timeout, pollInterval });
   return withNewGrace({ timeout, at: Date.now() + timeout, pollInterval });
 }
 
 /** The deadline of a `wait` option. */
 export const waitDeadline = (wait: boolean | WaitLimits | undefined): Deadline =>
   typeof wait === 'object' ? deadlineIn(wait.timeout, wait.pollInterval) : deadlineIn();
-
-/** The timeout that a set's caller names, checked. */
-export function givenTimeout({
-  wait,
-  timeout,
-}: {
-  wait?: boolean | { timeout?: number };
-  timeout?: number;
-}): number | undefined {
-  const given = (typeof wait === 'object' ? wait.timeout : undefined) ?? timeout;
-  return given === undefined ? undefined : deadlineIn(given).timeout;
-}

@@ -1,7 +1,8 @@
 import { awaitReady } from '../apply/await-ready.ts';
-import { deadlineIn, givenTimeout, waitDeadline, type Deadline } from '../readiness/deadline.ts';
+import { deadlineIn, waitDeadline, type Deadline } from '../readiness/deadline.ts';
 import { absentIfForbidden } from '../readiness/states.ts';
 import { formatGroupKind } from '../schema/kind.ts';
+import { givenTimeout } from '../util/time.ts';
 import { awaitDependencies, neededBy } from './await-dependencies.ts';
 import { awaitMembers } from './await-members.ts';
 import { Definitions } from './definitions.ts';

@@ -2,11 +2,13 @@
 import { buildResult, type WireResult } from '../apply/diff.ts';
 import { awaitGone, removeAt } from '../apply/remove.ts';
 import type { RemoveOptions } from '../apply/types.ts';
-import { controllerFinalizers, describeStored, type StoredObject } from '../gate/stored.ts';
+import { describeStored, type StoredObject } from '../gate/stored.ts';
 import type { Allowed, Verdict } from '../gate/types.ts';
-import { deadlineIn, givenTimeout, waitDeadline, type Deadline } from '../readiness/deadline.ts';
+import { deadlineIn, waitDeadline, type Deadline } from '../readiness/deadline.ts';
 import { fencesOnly } from '../util/fence.ts';
+import { controllerFinalizers } from '../util/finalizers.ts';
 import { describeTarget } from '../util/text.ts';
+import { givenTimeout } from '../util/time.ts';
 import { applyStage } from './order.ts';
 import { Scheduler, type Resolved, type RunOptions } from './schedule.ts';
 

@@ -1,5 +1,6 @@
 import { addAbortListener } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
+import { ConfigError } from './errors.ts';
 import { inheritFences } from './fence.ts';
 
 /** Timers overflow past this, and would fire at once. */
@@ -26,4 +27,21 @@ export function abortable<Value>(work: Promise<Value>, signal: AbortSignal | und
   const listener = addAbortListener(anySignal(signal), () => reject(signal.reason));
   work.then(resolve, reject);
   return promise.finally(() => listener[Symbol.dispose]());
+}
+
+export interface TimeLimits {
+  timeout?: number;
+  pollInterval?: number;
+}
+
+export function checkWaitLimits({ timeout = 0, pollInterval = 1 }: TimeLimits): void {
+  if (typeof timeout !== 'number' || !(timeout >= 0)) throw new ConfigError('timeout must be a number of milliseconds');
+  if (!(pollInterval > 0)) throw new ConfigError('pollInterval must be a positive number of milliseconds');
+}
+
+/** The timeout that a caller names, in `wait` or beside it, checked. */
+export function givenTimeout({ wait, timeout }: { wait?: boolean | TimeLimits; timeout?: number }): number | undefined {
+  const given = (typeof wait === 'object' ? wait.timeout : undefined) ?? timeout;
+  checkWaitLimits({ timeout: given });
+  return given;
 }

@@ -1,9 +1,10 @@
 import { hostname } from 'node:os';
-import { builtIn, givenTimeout, WaitError } from '../../client/for-extensions.ts';
+import { WaitError } from '../../index.ts';
 import { ApiError, ConflictError, NotFoundError } from '../../util/errors.ts';
 import { raiseFence } from '../../util/fence.ts';
 import type { WireMetadata } from '../../util/object.ts';
-import { sleep } from '../../util/time.ts';
+import { givenTimeout, sleep } from '../../util/time.ts';
+import { builtIn } from '../shared/built-in.ts';
 import { parentName, type AppContext } from './applyset.ts';
 import { absentIfNotFound } from './secrets.ts';
 import type { DeployOptions } from './types.ts';

@@ -1,7 +1,7 @@
-import { givenTimeout } from '../../client/for-extensions.ts';
-import { checkEnsureOptions, DELETE_OPTIONS, ENSURE_OPTIONS, SET_OPTIONS } from '../../client/options.ts';
 import { checkOptions, FLAG, type OptionTable } from '../../util/check-options.ts';
 import { ConfigError } from '../../util/errors.ts';
+import { checkEnsureOptions, DELETE_OPTIONS, ENSURE_OPTIONS, SET_OPTIONS } from '../../util/option-tables.ts';
+import { givenTimeout } from '../../util/time.ts';
 import type { DeployOptions, RemoveAppOptions, RollbackOptions } from './types.ts';
 
 const { strategy, patchType, ifUnchanged, ...ENSURE } = ENSURE_OPTIONS;

@@ -1,11 +1,12 @@
 // Which of the objects that are no longer declared are ours to delete. Whether they may go is the gate's to say.
-import { builtIn, controllerFinalizers } from '../../client/for-extensions.ts';
 import { judgePrune, readStored } from '../../client/stored-objects.ts';
 import type { Allowed, Protection, Rules, Staying, StoredObject } from '../../client/stored-objects.ts';
 import { splitApiVersion } from '../../spec.ts';
+import { controllerFinalizers } from '../../util/finalizers.ts';
 import { dig } from '../../util/json.ts';
 import type { ManagedFieldsEntry } from '../../util/object.ts';
 import { describeTarget, errorMessage } from '../../util/text.ts';
+import { builtIn } from '../shared/built-in.ts';
 import { isOwnNamespace, memberSelector, PART_OF, partOf, type AppContext } from './applyset.ts';
 import { hashedNamesInUse, isHashed } from './hashed.ts';
 import { isRecordedAs } from './inventory.ts';

@@ -1,6 +1,6 @@
-import { givenTimeout } from '../../client/for-extensions.ts';
 import { pruneStored, type Allowed, type Rules, type StoredObject } from '../../client/stored-objects.ts';
 import { SetError, type SetEntry } from '../../index.ts';
+import { givenTimeout } from '../../util/time.ts';
 import { PART_OF, type AppContext } from './applyset.ts';
 import type { Leftover, PrunePlan } from './prune-plan.ts';
 import type { InventoryEntry } from './record.ts';

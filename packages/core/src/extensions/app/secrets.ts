@@ -1,9 +1,9 @@
 // The records are sent as they are, so that keeping them needs neither discovery nor a schema.
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { builtIn } from '../../client/for-extensions.ts';
 import { ConflictError, NotFoundError } from '../../util/errors.ts';
 import { parseJson, stringifyJson } from '../../util/json.ts';
 import type { WireMetadata } from '../../util/object.ts';
+import { builtIn } from '../shared/built-in.ts';
 import type { AppContext } from './applyset.ts';
 
 const SECRET = builtIn('', 'Secret', []);

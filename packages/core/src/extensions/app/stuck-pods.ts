@@ -1,10 +1,11 @@
 // A StatefulSet replaces no pod while one is not ready, and so a rollback alone does not get rid of a broken one.
-import { builtIn, givenTimeout, POD } from '../../client/for-extensions.ts';
 import { judgePrune, pruneStored, type Protection } from '../../client/stored-objects.ts';
 import type { Result } from '../../index.ts';
 import { asList, asObject, dig, sameJson } from '../../util/json.ts';
 import type { ManagedFieldsEntry, WireObject } from '../../util/object.ts';
 import { describeTarget, errorMessage } from '../../util/text.ts';
+import { givenTimeout } from '../../util/time.ts';
+import { builtIn, POD } from '../shared/built-in.ts';
 import { groupKind, type AppContext } from './applyset.ts';
 import type { RollOutOptions } from './roll-out-options.ts';
 

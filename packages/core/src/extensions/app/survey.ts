@@ -1,10 +1,10 @@
-import { givenTimeout } from '../../client/for-extensions.ts';
 import { ObjectSet } from '../../client/object-set.ts';
 import { readStored, type Protection } from '../../client/stored-objects.ts';
 import type { SurveyedObject, SurveyedSet } from '../../client/surveyed-set.ts';
 import { readTarget } from '../../manifest.ts';
 import type { WireObject } from '../../util/object.ts';
 import { mapInTurns } from '../../util/turns.ts';
+import { givenTimeout } from '../../util/time.ts';
 import { memberSelector, PART_OF, type AppContext } from './applyset.ts';
 import { runsAgain } from './failed-jobs.ts';
 import { Declared, digestOf, formerManagers, objectKey, shortHash } from './inventory.ts';

@@ -1,7 +1,7 @@
-import { SELECTION_OPTIONS } from '../../client/options.ts';
 import type { CallOptions } from '../../index.ts';
 import type { OptionTable } from '../../util/check-options.ts';
 import { ConfigError } from '../../util/errors.ts';
+import { SELECTION_OPTIONS } from '../../util/option-tables.ts';
 import { LONGEST_TIMER } from '../../util/time.ts';
 import type { WatchSelection } from './cache-types.ts';
 

@@ -1,10 +1,10 @@
-import { ENSURE_OPTIONS, checkEnsureOptions, SELECTION_OPTIONS } from '../../client/options.ts';
 import type { WireApi, WireResult } from '../../client/wire-api.ts';
 import type { Cluster, Kind, Ref, Selection } from '../../index.ts';
 import { checkOptions } from '../../util/check-options.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { dig, type JsonObject } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
+import { checkEnsureOptions, ENSURE_OPTIONS, SELECTION_OPTIONS } from '../../util/option-tables.ts';
 import type { Caches } from './caches.ts';
 import { Children } from './children.ts';
 import type { ChildOptions, Context, ReconcileResult } from './control-types.ts';

@@ -1,4 +1,4 @@
-import { controllerFinalizers, SETTINGS_KINDS } from '../../client/for-extensions.ts';
+import { SETTINGS_KINDS } from '../../client/for-extensions.ts';
 import {
   judgePrune,
   pruneStored,
@@ -8,6 +8,7 @@ import {
 } from '../../client/stored-objects.ts';
 import type { WireResult } from '../../client/wire-api.ts';
 import type { Cluster, Kind } from '../../index.ts';
+import { controllerFinalizers } from '../../util/finalizers.ts';
 import type { ManagedFieldsEntry, WireObject } from '../../util/object.ts';
 import { describeTarget } from '../../util/text.ts';
 import type { Caches } from './caches.ts';

@@ -1,6 +1,7 @@
-import { containerStatuses, hasPodFinished, POD, type Pod } from '../../client/for-extensions.ts';
+import { containerStatuses, hasPodFinished, type Pod } from '../../client/for-extensions.ts';
 import { ApiError, ConnectionError, NotFoundError, type Cluster, type LogOptions } from '../../index.ts';
 import { abortable, backoff, sleep } from '../../util/time.ts';
+import { POD } from '../shared/built-in.ts';
 import { LogCursor } from './log-cursor.ts';
 import type { LogLine, LogsOptions } from './types.ts';
 

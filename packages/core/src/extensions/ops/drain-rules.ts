@@ -1,10 +1,11 @@
 // Which of a node's pods a drain evicts, by kubectl's rules.
-import { builtIn, hasPodFinished, POD, type Pod } from '../../client/for-extensions.ts';
+import { hasPodFinished, type Pod } from '../../client/for-extensions.ts';
 import { ValidationError, type Cluster } from '../../index.ts';
 import { readAnnotation } from '../../util/annotations.ts';
 import { asList } from '../../util/json.ts';
 import { SharedLookups } from '../../util/shared-lookups.ts';
 import { describeTarget } from '../../util/text.ts';
+import { builtIn, POD } from '../shared/built-in.ts';
 import { toTarget } from './targets.ts';
 import type { DrainOptions } from './types.ts';
 

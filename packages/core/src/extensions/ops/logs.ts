@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import { PassThrough } from 'node:stream';
-import { connectionClosed, containerStatuses, hasPodFinished, POD, type Pod } from '../../client/for-extensions.ts';
+import { connectionClosed, containerStatuses, hasPodFinished, type Pod } from '../../client/for-extensions.ts';
 import { ConfigError, type Cluster } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { asList, dig } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import { describeTarget } from '../../util/text.ts';
 import { anySignal } from '../../util/time.ts';
+import { POD } from '../shared/built-in.ts';
 import { ContainerLog } from './container-log.ts';
 import { listPods, readTarget, selectPods, toTarget } from './targets.ts';
 import type { LogLine, LogsOptions, PodTarget } from './types.ts';

@@ -1,11 +1,12 @@
-import { builtIn, DEPLOYMENT_REVISION, findKeepMark, isOwnedBy, podSelector } from '../../client/for-extensions.ts';
-import { WRITE_OPTIONS } from '../../client/options.ts';
+import { DEPLOYMENT_REVISION, findKeepMark, isOwnedBy, podSelector } from '../../client/for-extensions.ts';
 import { ConfigError, type Cluster, type KubernetesObject, type Result } from '../../index.ts';
 import { readAnnotation } from '../../util/annotations.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { asObject, dig, omit, sameJson } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
+import { WRITE_OPTIONS } from '../../util/option-tables.ts';
 import { describeTarget } from '../../util/text.ts';
+import { builtIn } from '../shared/built-in.ts';
 import { patchAside } from './patch.ts';
 import { checkTarget, checkWriteTarget, readTarget, toTarget } from './targets.ts';
 import type { PodTarget, RolloutOptions, UndoOptions } from './types.ts';

@@ -1,4 +1,4 @@
-import { builtIn, isPodReady, POD, podSelector, type Pod } from '../../client/for-extensions.ts';
+import { isPodReady, podSelector, type Pod } from '../../client/for-extensions.ts';
 import {
   ConfigError,
   NotFoundError,
@@ -12,6 +12,7 @@ import { readAnnotation } from '../../util/annotations.ts';
 import type { WireObject } from '../../util/object.ts';
 import { checkReference } from '../../util/reference.ts';
 import { describeTarget } from '../../util/text.ts';
+import { builtIn, POD } from '../shared/built-in.ts';
 import type { PodTarget } from './types.ts';
 
 const SHORT_NAMES = new Map([

@@ -1,6 +1,7 @@
 import { connect } from '../../client/connect.ts';
-import { isExemptBy, type ConnectOptions } from '../../client/for-extensions.ts';
+import { isExemptBy } from '../../client/for-extensions.ts';
 import { delimiter } from 'node:path';
+import type { ConnectOptions } from '../../index.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';
 import type { Cluster } from '../../client/cluster-types.ts';

@@ -1,5 +1,13 @@
-import { findKind, WaitError } from '../../client/for-extensions.ts';
-import type { Api, Cluster, Kind, KubernetesObject, Stored, Wait } from '../../index.ts';
+import { findKind } from '../../client/for-extensions.ts';
+import {
+  WaitError,
+  type Api,
+  type Cluster,
+  type Kind,
+  type KubernetesObject,
+  type Stored,
+  type Wait,
+} from '../../index.ts';
 import { formatApiVersion, splitApiVersion } from '../../spec.ts';
 import { ConfigError, KindNotServedError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';

@@ -1,6 +1,6 @@
 import { toSnake } from '../../client/casing.ts';
-import { diffSides, snakeCase, WaitError } from '../../client/for-extensions.ts';
-import type { EnsureOptions, Kind, SetEntry } from '../../index.ts';
+import { diffSides, snakeCase } from '../../client/for-extensions.ts';
+import { WaitError, type EnsureOptions, type Kind, type SetEntry } from '../../index.ts';
 import { ApiError } from '../../util/errors.ts';
 import { isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';
 import { describeTarget } from '../../util/text.ts';

@@ -1,7 +1,14 @@
 // Kinds that are only ever created, such as SubjectAccessReview: the server answers, and stores nothing.
-import { buildResult, SetError } from '../../client/for-extensions.ts';
+import { buildResult } from '../../client/for-extensions.ts';
 import type { ObjectSet, SetObject } from '../../client/object-set.ts';
-import type { Cluster, EnsureAllOptions, Kind, KubernetesObject, SetEntry } from '../../index.ts';
+import {
+  SetError,
+  type Cluster,
+  type EnsureAllOptions,
+  type Kind,
+  type KubernetesObject,
+  type SetEntry,
+} from '../../index.ts';
 
 const isReview = ({ kind: { verbs } }: SetObject) => verbs.includes('create') && !verbs.includes('get');
 

@@ -1,6 +1,6 @@
-import { assertDescriptor, SetError } from '../../client/for-extensions.ts';
+import { assertDescriptor } from '../../client/for-extensions.ts';
 import { ObjectSet } from '../../client/object-set.ts';
-import type { Cluster, Kind } from '../../index.ts';
+import { SetError, type Cluster, type Kind } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { asObject, asText, type JsonObject } from '../../util/json.ts';
 import { removeObjects } from './absent.ts';

@@ -1,6 +1,6 @@
-import { POD } from '../../client/for-extensions.ts';
 import { ConflictError, NotFoundError, type Cluster, type WatchEvent } from '../../index.ts';
 import { errorMessage } from '../../util/text.ts';
+import { POD } from '../shared/built-in.ts';
 import { hasEnded, isCrashLooping, nextStatus, timestamp } from './pod-status.ts';
 import type { Pod } from './pod.ts';
 

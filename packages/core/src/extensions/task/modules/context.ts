@@ -1,6 +1,6 @@
 // What the modules other than k8s and k8s_info share.
-import { buildResult, diffSides, WaitError } from '../../../client/for-extensions.ts';
-import { ConflictError, type Cluster, type Kind } from '../../../index.ts';
+import { buildResult, diffSides } from '../../../client/for-extensions.ts';
+import { ConflictError, WaitError, type Cluster, type Kind } from '../../../index.ts';
 import { isObject, type JsonObject } from '../../../util/json.ts';
 import { withCluster } from '../connection.ts';
 import { describeFailure } from '../failure.ts';

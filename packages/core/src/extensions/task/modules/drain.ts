@@ -1,4 +1,4 @@
-import { WaitError } from '../../../client/for-extensions.ts';
+import { WaitError } from '../../../index.ts';
 import { cordon, drain, uncordon, type DrainOptions } from '../../../ops.ts';
 import { sameJson } from '../../../util/json.ts';
 import { describeFailure } from '../failure.ts';

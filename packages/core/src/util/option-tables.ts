@@ -1,10 +1,8 @@
-import type { Selection } from '../api/types.ts';
-import type { EnsureOptions, RemoveOptions } from '../apply/types.ts';
-import { waitDeadline } from '../readiness/deadline.ts';
-import { FLAG, type OptionTable } from '../util/check-options.ts';
-import { ConfigError } from '../util/errors.ts';
-import { asText, isList } from '../util/json.ts';
-import type { SetOptions } from './cluster-types.ts';
+// The options of the client's calls, for the client and for whatever passes some of them on.
+import { FLAG } from './check-options.ts';
+import { ConfigError } from './errors.ts';
+import { asText, isList } from './json.ts';
+import { checkWaitLimits, type TimeLimits } from './time.ts';
 
 export const READ_OPTIONS = { signal: true } as const;
 export const WRITE_OPTIONS = { ...READ_OPTIONS, check: FLAG } as const;
@@ -13,13 +11,13 @@ export const FIELD_MANAGER_OPTIONS = { ...WRITE_OPTIONS, fieldManager: 'text' } 
 
 export const PATCH_OPTIONS = { ...FIELD_MANAGER_OPTIONS, type: ['strategic', 'merge', 'json'] } as const;
 
-export const SELECTION_OPTIONS: OptionTable<Selection> = {
+export const SELECTION_OPTIONS = {
   ...READ_OPTIONS,
   namespace: true,
   allNamespaces: FLAG,
   labelSelector: true,
   fieldSelector: true,
-};
+} as const;
 
 const WAIT_LIMITS = { timeout: true, pollInterval: true } as const;
 
@@ -30,7 +28,7 @@ export const WAIT_OPTIONS = {
   logs: FLAG,
 } as const;
 
-export const ENSURE_OPTIONS: OptionTable<EnsureOptions<never>> = {
+export const ENSURE_OPTIONS = {
   ...FIELD_MANAGER_OPTIONS,
   strategy: ['apply', 'client-apply', 'patch', 'replace'],
   patchType: ['strategic', 'merge'],
@@ -42,7 +40,15 @@ export const ENSURE_OPTIONS: OptionTable<EnsureOptions<never>> = {
   allowDataLoss: FLAG,
   appendHash: FLAG,
   ifUnchanged: FLAG,
-};
+} as const;
+
+interface EnsureChoices {
+  strategy?: string;
+  conflicts?: string;
+  adopt?: readonly string[];
+  patchType?: string;
+  wait?: boolean | TimeLimits;
+}
 
 /** What a table of names cannot check. */
 export function checkEnsureOptions({
@@ -51,14 +57,14 @@ export function checkEnsureOptions({
   adopt = [],
   patchType,
   wait,
-}: EnsureOptions<never>): void {
+}: EnsureChoices): void {
   if (conflicts === 'fail' && strategy !== 'apply')
     throw new ConfigError("conflicts: 'fail' needs the strategy 'apply': only there does the server track owners");
   if (!isList(adopt) || !adopt.every((manager) => asText(manager)))
     throw new ConfigError("adopt takes a list of field managers' names, such as ['helm']");
   if (adopt.length && strategy !== 'apply') throw new ConfigError("adopt needs the strategy 'apply'");
   if (patchType && strategy !== 'patch') throw new ConfigError("patchType needs the strategy 'patch'");
-  waitDeadline(wait);
+  if (typeof wait === 'object') checkWaitLimits(wait);
 }
 
 export const DELETE_OPTIONS = {
@@ -68,17 +74,17 @@ export const DELETE_OPTIONS = {
   propagationPolicy: ['Background', 'Foreground', 'Orphan'],
 } as const;
 
-export const REMOVE_OPTIONS: OptionTable<RemoveOptions> = {
+export const REMOVE_OPTIONS = {
   ...DELETE_OPTIONS,
   preconditions: { options: { uid: 'text', resourceVersion: 'text' } },
   ifUnchanged: FLAG,
   appendHash: FLAG,
-};
+} as const;
 
-export const SET_OPTIONS: OptionTable<SetOptions> = {
+export const SET_OPTIONS = {
   concurrency: true,
   continueOnError: FLAG,
   casing: ['wire', 'snake'],
   onProgress: true,
   onWait: true,
-};
+} as const;
