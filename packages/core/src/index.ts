@@ -40,6 +40,8 @@ export type * from './api/types.ts';
 export type * from './apply/types.ts';
 export type * from './client/api-types.ts';
 export type * from './client/cluster-types.ts';
+export type * from './client/plan-types.ts';
+export type * from './gate/types.ts';
 export type { ConnectOptions, Impersonation, KubeConfigLike } from './connection/options.ts';
 export type * from './extensions/task/types.ts';
 export type * from './readiness/types.ts';
@@ -47,5 +49,5 @@ export type { Casing, Feature, Has, Kind, KindInfo, Verb } from './schema/kind.t
 export type { Schema, SchemaNode } from './schema/node.ts';
 export type * from './schema/stored.ts';
 export type * from './sets/types.ts';
-export type { KubernetesObject } from './util/object.ts';
+export type { KubernetesObject, ManagedFieldsEntry, WireMetadata, WireObject } from './util/object.ts';
 export type { Target } from './util/text.ts';

@@ -1,17 +1,12 @@
 import type { Address, Call, Resource } from '../api/resource.ts';
 import { write, type Write, type Written } from '../api/write.ts';
-import type { Protection } from '../gate/types.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
-import type { EnsureOptions } from './types.ts';
+import type { EnsureOptions, WriteGuards } from './types.ts';
 
 /** The options of `ensure` and `ensureAll`, whatever the object's type. */
-export interface ApplyOptions extends EnsureOptions<never> {
+export interface ApplyOptions extends EnsureOptions<never>, WriteGuards {
   onlyIfExists?: boolean;
   logs?: boolean | undefined;
-  /** Sees each stored state before it is written over, and throws to leave it alone. */
-  beforeWrite?: (live: WireObject) => Promise<void> | void;
-  /** Of an application or a controller: what no write may destroy. */
-  protection?: Protection | undefined;
   /** Whether an object that `recreate` covers is to be recreated, though its change could be made in place. */
   recreateIf?: ((live: WireObject) => boolean) | undefined;
 }

@@ -65,10 +65,10 @@ async function sparingClaims(
   resource: Resource,
   live: WireObject,
   desired: WireObject,
-  { protection }: ApplyOptions,
+  { protect }: ApplyOptions,
   call: Call,
 ) {
-  const atRisk = protection && (await findClaimsAtRisk(resource.session, live, desired, protection, call.signal));
+  const atRisk = protect && (await findClaimsAtRisk(resource.session, live, desired, protect, call.signal));
   if (!atRisk) return desired;
   call.warn(
     `${describeTarget(resource.target(live.metadata))} is scaled down with whenScaled: Retain, as Delete would delete ${atRisk}`,

@@ -1,5 +1,6 @@
 // Which stored object the server's refusal of a write is about.
-import { isKind, type StoredObject } from '../gate/stored.ts';
+import { isKind } from '../gate/stored.ts';
+import type { StoredObject } from '../gate/types.ts';
 import { formatGroupKind } from '../schema/kind.ts';
 import { ApiError } from '../util/errors.ts';
 import { controllerFinalizers } from '../util/finalizers.ts';
@@ -40,15 +41,19 @@ function isNamedRival(other: StoredObject, desired: StoredObject, message: strin
 const isIrreplaceable = (other: StoredObject) =>
   isKind(other, 'Job.batch', 'Pod') || controllerFinalizers(other.live).length > 0;
 
-export interface Obstacles {
+export interface Obstacles<Other> {
   /** All of these must go. */
-  all: StoredObject[];
+  all: Other[];
   /** Any one of these would free enough of a quota. */
-  anyOf: StoredObject[];
+  anyOf: Other[];
 }
 
 /** Those of `others` that a refusal shows to be in the way of `desired`. */
-export function findObstacles(others: StoredObject[], desired: StoredObject, refusal: ApiError): Obstacles {
+export function findObstacles<Other extends StoredObject>(
+  others: Other[],
+  desired: StoredObject,
+  refusal: ApiError,
+): Obstacles<Other> {
   const { message = '' } = refusal.status;
   const movable = others.filter((other) => !isIrreplaceable(other));
   const { namespace } = desired.live.metadata;

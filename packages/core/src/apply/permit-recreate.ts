@@ -1,6 +1,7 @@
 import { judge } from '../gate/judge.ts';
 import { findKeepMark } from '../gate/marks.ts';
-import type { Refused, Verdict } from '../gate/types.ts';
+import type { Refusal } from '../gate/types.ts';
+import type { Verdict } from '../gate/verdict.ts';
 import { ImmutableFieldError, type InvalidError } from '../util/errors.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
 import type { Attempt } from './attempt.ts';
@@ -9,13 +10,13 @@ import type { Attempt } from './attempt.ts';
 export async function judgeRecreate({ resource, desired, options, call }: Attempt, live: WireObject): Promise<Verdict> {
   const { annotations, labels } = desired.metadata;
   const marked = findKeepMark(desired) ? withMetadata(live, { annotations, labels }) : live;
-  const rules = { protection: options.protection, allowDataLoss: options.allowDataLoss, signal: call.signal };
+  const rules = { protect: options.protect, allowDataLoss: options.allowDataLoss, signal: call.signal };
   const [verdict] = await judge(resource.session, 'recreate', [{ kind: resource.kind, live: marked }], rules);
   return verdict as Verdict;
 }
 
 /** The server's refusal of the change, with why recreating is no remedy. */
-export function cannotRecreate({ resource, address }: Attempt, refusal: InvalidError, { cause, reason }: Refused) {
+export function cannotRecreate({ resource, address }: Attempt, refusal: InvalidError, { cause, reason }: Refusal) {
   const remedy =
     cause === 'data'
       ? 'Recreating it destroys the data it holds. To do so all the same, add `allowDataLoss: true` (--allow-data-loss).'

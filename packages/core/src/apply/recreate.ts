@@ -1,6 +1,6 @@
 import { saysImmutable } from '../api/status-errors.ts';
 import { sendDelete, type Permit } from '../gate/send.ts';
-import type { Refused } from '../gate/types.ts';
+import type { Refusal } from '../gate/types.ts';
 import { describeTarget } from '../util/text.ts';
 import { backoff, givenTimeout, sleep } from '../util/time.ts';
 import { ApiError, ConflictError, ConnectionError, InvalidError } from '../util/errors.ts';
@@ -100,7 +100,7 @@ async function deleteAndCreate(
     resource,
     address,
     // A mark that came after the verdict must not be missed.
-    { preconditions: { uid, ...((options.ifUnchanged || options.protection) && { resourceVersion }) } },
+    { preconditions: { uid, ...((options.ifUnchanged || options.protect) && { resourceVersion }) } },
     call,
   ).catch(async (error: unknown) => {
     if (error instanceof ApiError ? error.code < 500 : !(error instanceof ConnectionError && error.mayHaveWritten))
@@ -130,13 +130,13 @@ async function replaceObject(
   given: Attempt,
   live: WireObject,
   old: WireObject,
-): Promise<{ object: WireObject } | Refused> {
+): Promise<{ object: WireObject } | Refusal> {
   const { resource, address, options, call } = given;
   const attempt = { ...given, desired: withoutUidLabels(given.desired, live.metadata.uid), statusIsBusy: false };
   const body = await strategyFor(options).toCreate(attempt);
   await refuseDoomedCreate(attempt, live, body);
   const verdict = await judgeRecreate(attempt, live);
-  if (!verdict.allowed) return verdict;
+  if (verdict.refusal) return verdict.refusal;
   if (options.check) {
     await sendDelete(verdict, resource, address, { check: true }, call);
     return { object: await predictCreated(attempt, live, body) };

@@ -1,7 +1,8 @@
 import type { FieldManagerOptions, WriteOptions } from '../api/types.ts';
+import type { Protection } from '../gate/types.ts';
 import type { Wait, WaitLimits } from '../readiness/types.ts';
 import type { Stored } from '../schema/stored.ts';
-import type { KubernetesObject } from '../util/object.ts';
+import type { KubernetesObject, WireObject } from '../util/object.ts';
 
 export interface EnsureOptions<Shape = KubernetesObject> extends FieldManagerOptions {
   /**
@@ -63,6 +64,14 @@ export interface EnsureOptions<Shape = KubernetesObject> extends FieldManagerOpt
    * @example await api.ensure({ ...(await api.get(ref)), data }, { ifUnchanged: true });
    */
   ifUnchanged?: boolean;
+}
+
+/** For a program that writes on somebody else's behalf, as an application or a controller does. */
+export interface WriteGuards {
+  /** Sees each stored state, in wire names, before it is written over. It throws to leave the object alone. */
+  beforeWrite?: (live: WireObject) => Promise<void> | void;
+  /** With this, marks and dependents bind `recreate`, and a scale-down spares claims. */
+  protect?: Protection | undefined;
 }
 
 export interface RemoveOptions extends WriteOptions {

@@ -15,7 +15,7 @@ import type {
   FieldManagerOptions,
 } from '../api/types.ts';
 import type { EnsureOptions, RemoveOptions, StatusEnsureOptions } from '../apply/types.ts';
-import type { WaitLimits, WaitOptions } from '../readiness/types.ts';
+import type { Readiness, ReadinessOptions, WaitLimits, WaitOptions } from '../readiness/types.ts';
 import type { Feature } from '../schema/kind.ts';
 import type { Stored } from '../schema/stored.ts';
 import type { RemoveMatchingOptions, SetResult } from '../sets/types.ts';
@@ -88,6 +88,11 @@ export interface Methods<Shape, Place = Ref, Hidden extends string = never> {
   waitFor(ref: Place, options: { for: 'deleted' } & WaitLimits & CallOptions): Promise<undefined>;
   /** Waits for readiness, a condition or a predicate. Throws `WaitError` on a timeout or a failure. */
   waitFor(ref: Place, options?: WaitOptions<Stored<Shape>>): Promise<Stored<Shape>>;
+  /**
+   * What a wait would make of this state of an object, without waiting.
+   * @example const { ready, reason } = await api.readiness(await api.get(ref));
+   */
+  readiness(object: Shape | Stored<Shape>, options?: ReadinessOptions): Promise<Readiness>;
   create(object: Shape, options?: FieldManagerOptions): Promise<Stored<Shape>>;
   /** A resourceVersion in the object is a precondition. */
   replace(object: Shape, options?: FieldManagerOptions): Promise<Stored<Shape>>;
@@ -127,6 +132,7 @@ export interface Needs {
   list: 'list';
   watch: 'watch';
   waitFor: 'get';
+  readiness: never;
   create: 'create';
   replace: 'update';
   patch: 'patch';

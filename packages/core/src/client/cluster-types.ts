@@ -1,65 +1,13 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { CallOptions } from '../api/types.ts';
-import type { EnsureOptions, RemoveOptions } from '../apply/types.ts';
-import type { Api } from './api-types.ts';
+import type { RemoveOptions } from '../apply/types.ts';
+import type { StoredObject } from '../gate/types.ts';
 import type { Casing, Feature, Kind } from '../schema/kind.ts';
-import type { SetEntry, SetResult } from '../sets/types.ts';
+import type { EnsureAllOptions, PrunePlan, SetOptions, SetResult } from '../sets/types.ts';
 import type { KubernetesObject } from '../util/object.ts';
 import type { Target } from '../util/text.ts';
-
-export interface SetOptions {
-  /**
-   * How many objects are worked on at once.
-   * @default 16
-   * @example { concurrency: 4 }
-   */
-  concurrency?: number;
-  /**
-   * Try every object, and report failures in the result.
-   * @default false
-   * @example const { failed, results } = await cluster.ensureAll(objects, { continueOnError: true });
-   */
-  continueOnError?: boolean;
-  /**
-   * The casing of the objects, in and out.
-   * @default 'wire'
-   */
-  casing?: Casing;
-  /**
-   * Told of each object once it has been written or has failed, before any wait.
-   * @example { onProgress: ({ kind, name, action }) => console.log(kind, name, action) }
-   */
-  onProgress?: (entry: SetEntry) => void;
-  /**
-   * Told whenever it changes what is being waited for. Another deploy of an application shows as its Lease.
-   * @example { onWait: (awaited) => console.log(awaited.map(({ name }) => name)) }
-   */
-  onWait?: (awaited: Target[]) => void;
-}
-
-export interface EnsureAllOptions extends EnsureOptions, SetOptions {
-  /**
-   * Whether the errors of its waits may quote a container's log, if `wait` does not say.
-   * @default true
-   */
-  logs?: boolean;
-  /**
-   * Milliseconds for the set's waits, also those for its CRDs and namespaces, where `wait` names none.
-   * @default 300_000 with `wait`, and else 60_000
-   * @example { timeout: 120_000 }
-   */
-  timeout?: number;
-  /**
-   * Create nothing: an object that does not exist is `skipped`.
-   * @default false
-   */
-  onlyIfExists?: boolean;
-  /**
-   * With `check`, take a missing namespace for one that will be there by the real run.
-   * @default false
-   */
-  assumeNamespaces?: boolean;
-}
+import type { Api } from './api-types.ts';
+import type { FindAllOptions, Found, Plan, PlanOptions, PruneOptions } from './plan-types.ts';
 
 export interface RequestOptions extends CallOptions {
   /** @default 'GET' */
@@ -105,6 +53,10 @@ export interface Cluster extends AsyncDisposable {
   readonly server: string;
   /** The namespace of objects that name none. */
   readonly namespace: string;
+  /** The owner of the fields that it writes, unless a call names another. */
+  readonly fieldManager: string;
+  /** Aborts when the connection is closed. */
+  readonly closed: AbortSignal;
   api<Shape, Features extends Feature>(kind: Kind<Shape, Features>): Api<Shape, Features>;
   /** The descriptor of any kind that the cluster serves, made from the cluster's own schema. */
   discover(
@@ -114,6 +66,18 @@ export interface Cluster extends AsyncDisposable {
   ensureAll(objects: Iterable<object>, options?: EnsureAllOptions): Promise<SetResult>;
   /** Removes objects of any kinds, in the reverse order of their dependencies. */
   removeAll(objects: Iterable<object>, options?: RemoveOptions & SetOptions): Promise<SetResult>;
+  /**
+   * As `ensureAll`, but it stops before the first write, so that you can look at each object beside what is stored.
+   * @example const plan = await cluster.plan(objects); if (plan.objects.every(({ live }) => !live)) await plan.apply();
+   */
+  plan(objects: Iterable<object>, options?: PlanOptions): Promise<Plan>;
+  /** Reads objects of any kinds, each at whatever version is served now. It throws for none of them. */
+  findAll(targets: Iterable<Target>, options?: FindAllOptions): Promise<Found[]>;
+  /**
+   * Judges objects that nobody has named, as an application's prune does: by their marks, their data, and what they would take along.
+   * @example await (await cluster.planPrune(leftovers)).apply();
+   */
+  planPrune(objects: Iterable<StoredObject>, options?: PruneOptions): Promise<PrunePlan>;
   /** Every kind that the cluster serves now, each group's preferred version first. A group that is down gives a warning. */
   kinds(options?: CallOptions): Promise<ServedKind[]>;
   /**

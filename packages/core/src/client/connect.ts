@@ -16,6 +16,8 @@ export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
   const cluster: Cluster = {
     server: session.settings.endpoint.server,
     namespace: session.namespace,
+    fieldManager: session.fieldManager,
+    closed: session.transport.closed,
     api<Shape, Features extends Feature>(kind: Kind<Shape, Features>) {
       assertDescriptor(kind);
       return createKindApi(session, kind) as unknown as Api<Shape, Features>;
@@ -28,8 +30,13 @@ export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
       const info = await session.discovery.find({ kind, apiVersion: apiVersion || undefined }, false, signal);
       return { ...(await session.discovery.describe(info, signal)), casing } as Kind<KubernetesObject>;
     },
-    ensureAll: async (objects, setOptions = {}) => (await import('./sets.ts')).ensureAll(cluster, objects, setOptions),
-    removeAll: async (objects, setOptions = {}) => (await import('./sets.ts')).removeAll(cluster, objects, setOptions),
+    ensureAll: async (objects, setOptions = {}) => (await import('./sets.ts')).ensureAll(session, objects, setOptions),
+    removeAll: async (objects, setOptions = {}) => (await import('./sets.ts')).removeAll(session, objects, setOptions),
+    plan: async (objects, planOptions = {}) => (await import('./plan.ts')).plan(session, objects, planOptions),
+    findAll: async (targets, findOptions = {}) =>
+      (await import('./find-all.ts')).findAll(session, targets, findOptions),
+    planPrune: async (objects, pruneOptions = {}) =>
+      (await import('./plan-prune.ts')).planPrune(session, objects, pruneOptions),
     async kinds(callOptions = {}) {
       checkOptions('kinds', callOptions, { signal: true });
       const { served, unreadable } = await session.discovery.allKinds(callOptions.signal, () => false);

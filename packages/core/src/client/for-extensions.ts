@@ -8,12 +8,10 @@ import type { Cluster } from './cluster-types.ts';
 
 export { buildResult, diffSides } from '../apply/diff.ts';
 export { findKeepMark } from '../gate/marks.ts';
-export { SETTINGS_KINDS } from '../gate/search.ts';
 export { redactIfSecret } from '../apply/redact.ts';
 export { isExemptBy } from '../connection/proxy.ts';
 export { parseLooseObjects, readLooseObjects, readLooseStream } from '../manifest/loose.ts';
 export * from '../readiness/pods.ts';
-export { judgeReadiness } from '../readiness/rules.ts';
 export { assertDescriptor } from '../schema/kind.ts';
 export { HIDDEN } from '../schema/secret-keys.ts';
 export { toProblem, unknownFields } from '../schema/unknown-fields.ts';

@@ -1,5 +1,5 @@
 import { Resource, withFieldManager } from '../api/resource.ts';
-import { getSession } from '../api/session.ts';
+import { getSession, type Session } from '../api/session.ts';
 import type { Selection } from '../api/types.ts';
 import type { RemoveOptions } from '../apply/types.ts';
 import { toWire } from '../schema/casing.ts';
@@ -11,13 +11,12 @@ import { prepareSet } from '../sets/prepare-set.ts';
 import { removeMembers, removeSelected, selectMembers } from '../sets/remove-all.ts';
 import { boundedLookUp, resolveMembers, type KindLookUp, type LookUp, type ResolvedSet } from '../sets/resolve.ts';
 import { isResolved, Scheduler, type Resolved } from '../sets/schedule.ts';
-import type { SetResult } from '../sets/types.ts';
+import type { SetResult, EnsureAllOptions, SetOptions } from '../sets/types.ts';
 import { fencesOnly } from '../util/fence.ts';
-import { asObject, isObject, type JsonObject } from '../util/json.ts';
+import type { JsonObject } from '../util/json.ts';
 import type { Target } from '../util/text.ts';
-import type { Cluster, EnsureAllOptions, SetOptions } from './cluster-types.ts';
+import type { Cluster } from './cluster-types.ts';
 import { SetCasing } from './set-casing.ts';
-import type { SurveyedSet } from './surveyed-set.ts';
 
 export interface ResolveOptions extends KindLookUp {
   /** With `either`, fields may be in both spellings until `rewrite` has made them wire names. */
@@ -48,20 +47,24 @@ const toSetObject = ({ input, resource, target, warnings }: Resolved): SetObject
 
 /** Objects of any kinds, between the finding of their kinds and the first write. A failure stays with its object. */
 export class ObjectSet {
-  readonly #set: ResolvedSet;
+  readonly resolved: ResolvedSet;
   readonly #lookUp: LookUp;
-  readonly #casing = new SetCasing();
+  readonly casing = new SetCasing();
   /** Whether the objects were listed, so that none which has taken one's name since is touched. */
   #isSelection = false;
 
   private constructor(set: ResolvedSet, lookUp: LookUp) {
-    this.#set = set;
+    this.resolved = set;
     this.#lookUp = lookUp;
   }
 
-  static async resolve(cluster: Cluster, objects: Iterable<object>, options: ResolveOptions): Promise<ObjectSet> {
+  static async resolve(
+    from: Cluster | Session,
+    objects: Iterable<object>,
+    options: ResolveOptions,
+  ): Promise<ObjectSet> {
     const { casing = 'wire', kind, byOtherNames = false, signal, timeout, fieldManager, onWarning } = options;
-    const own = getSession(cluster);
+    const own = 'transport' in from ? from : getSession(from);
     const session = {
       ...(fieldManager === undefined ? own : withFieldManager(own, fieldManager)),
       namespace: options.namespace ?? own.namespace,
@@ -89,7 +92,7 @@ export class ObjectSet {
 
   /** Those that have not failed. */
   get objects(): SetObject[] {
-    return this.#set.members.filter(isResolved).map(toSetObject);
+    return this.resolved.members.filter(isResolved).map(toSetObject);
   }
 
   /** Replaces each object by what `rewrite` gives. Here its kind has its schema. */
@@ -102,7 +105,7 @@ export class ObjectSet {
   /** The stored objects that each object stands for. */
   async select(selectionFor: (given: SetObject) => Selection & { all?: boolean }): Promise<ObjectSet> {
     const selected: Member[][] = [];
-    for (const member of this.#set.members) {
+    for (const member of this.resolved.members) {
       const found = isResolved(member) && selectMembers(member.resource, selectionFor(toSetObject(member)));
       selected.push(found ? await found.catch((error: Error) => [{ ...member, error }]) : [member]);
     }
@@ -113,42 +116,32 @@ export class ObjectSet {
 
   /** An object that is not wanted is `skipped`. */
   async ensure(options: EnsureAllOptions, isWanted: (object: object) => boolean = () => true): Promise<SetResult> {
-    const members = this.#set.members.filter((member) => member.error ?? isWanted(member.input));
-    const running = this.#casing.forEnsure(options);
+    const members = this.resolved.members.filter((member) => member.error ?? isWanted(member.input));
+    const running = this.casing.forEnsure(options);
     const scheduler = new Scheduler(members, running);
-    const prepared = await prepareSet({ ...this.#set, members }, running, scheduler);
+    const prepared = await prepareSet({ ...this.resolved, members }, running, scheduler);
     // A write under way is let finish, so only the scheduler has the signal.
     await ensureMembers({ ...prepared, scheduler, options: { ...running, signal: fencesOnly(running.signal) } });
-    return this.#casing.conclude(this.#set.members, options);
-  }
-
-  /** Checks the objects, labels them and puts them in order, with no write. */
-  async survey(options: EnsureAllOptions, labels: Record<string, string>): Promise<SurveyedSet> {
-    const { SurveyedSet } = await import('./surveyed-set.ts');
-    const running = this.#casing.forEnsure(options);
-    const prepared = await prepareSet(this.#set, running, new Scheduler(this.#set.members, running));
-    for (const { metadata } of prepared.members.filter(isResolved).map(prepared.desired)) {
-      // Labels of the wrong type are left for the server to refuse.
-      if (isObject(metadata.labels ?? {})) metadata.labels = { ...asObject(metadata.labels), ...labels };
-    }
-    return new SurveyedSet(prepared, this.#casing);
+    return this.casing.conclude(this.resolved.members, options);
   }
 
   async remove(options: RemoveOptions & SetOptions): Promise<SetResult> {
-    const removing = this.#casing.withProgress(options);
-    await (this.#isSelection ? removeSelected(this.#set.members, removing) : removeMembers(this.#set, removing));
-    return this.#casing.conclude(this.#set.members, options);
+    const removing = this.casing.withProgress(options);
+    await (this.#isSelection
+      ? removeSelected(this.resolved.members, removing)
+      : removeMembers(this.resolved, removing));
+    return this.casing.conclude(this.resolved.members, options);
   }
 
   #withSchemas(work: (member: Resolved, kind: Kind) => Promise<void> | void): Promise<void> {
-    return this.#lookUp(this.#set.members, async (member, signal) => {
+    return this.#lookUp(this.resolved.members, async (member, signal) => {
       if (isResolved(member)) await work(member, await member.resource.described(signal));
     });
   }
 
   #useSnakeCase(): Promise<void> {
     return this.#withSchemas((member, kind) => {
-      member.input = this.#casing.useSnakeCase(member.resource, kind).toWire(member.input) as object;
+      member.input = this.casing.useSnakeCase(member.resource, kind).toWire(member.input) as object;
     });
   }
 }

@@ -4,11 +4,13 @@ import { absentIfNotFound } from '../api/resource.ts';
 import { resolveSelection } from '../api/selection.ts';
 import type { CallOptions, ListOptions, MetadataOnly, WatchOptions } from '../api/types.ts';
 import { listAndWatch } from '../api/watch.ts';
-import type { Wait } from '../readiness/types.ts';
+import { readiness as judgeState } from '../readiness/goals.ts';
+import type { Readiness, ReadinessOptions, Wait } from '../readiness/types.ts';
 import { exists, gone, reached, waitDeadline, waitUntil } from '../readiness/wait.ts';
 import { FLAG } from '../util/check-options.ts';
 import { ConfigError } from '../util/errors.ts';
-import type { JsonObject } from '../util/json.ts';
+import { isObject, type JsonObject } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
 import { READ_OPTIONS, SELECTION_OPTIONS, WAIT_OPTIONS } from '../util/option-tables.ts';
 import type { Methods, Ref } from './api-types.ts';
 import { waitShowing } from './casing.ts';
@@ -29,9 +31,10 @@ const WATCH_OPTIONS = {
   onRetry: true,
   onSynced: true,
 } as const;
+const READINESS_OPTIONS = { ...READ_OPTIONS, causes: FLAG, logs: FLAG } as const;
 const PRESENCE = { exists, deleted: gone(), ready: undefined };
 
-type ReadMethods = Pick<Methods<JsonObject>, 'get' | 'find' | 'list' | 'watch' | 'waitFor'>;
+type ReadMethods = Pick<Methods<JsonObject>, 'get' | 'find' | 'list' | 'watch' | 'waitFor' | 'readiness'>;
 
 export function readMethods(context: KindContext): ReadMethods {
   const { resource } = context;
@@ -47,6 +50,20 @@ export function readMethods(context: KindContext): ReadMethods {
         explain: presence ? undefined : { logs: options.logs },
       });
       return object && context.show(object);
+    });
+
+  const readiness = (given: JsonObject, options: ReadinessOptions = {}) =>
+    context.run('readiness', options, READINESS_OPTIONS, async (_, call): Promise<Readiness> => {
+      const object = context.edge.toWire(given) as WireObject;
+      if (!isObject(object) || !isObject(object.metadata))
+        throw new ConfigError('readiness takes an object that was read from the server');
+      const { state, reason, caveat } = await judgeState(resource, object, call);
+      if (caveat?.type === 'assumedReady') return { ready: true, reason: caveat.message, causes: [] };
+      if (state === 'ready') return { ready: true, reason: undefined, causes: [] };
+      const causes = options.causes
+        ? (await import('../readiness/diagnosis.ts')).diagnose(resource, object, options)
+        : [];
+      return { ready: false, reason, causes: await causes };
     });
 
   const read = (name: string, ref: Ref, options: CallOptions & Partial<MetadataOnly> = {}) =>
@@ -82,5 +99,5 @@ export function readMethods(context: KindContext): ReadMethods {
   const get = (ref: Ref, options?: CallOptions) => read('get', ref, options);
   const find = (ref: Ref, options?: CallOptions) => read('find', ref, options).catch(absentIfNotFound);
   // Each stands for all its overloads.
-  return { get, find, list, watch, waitFor } as unknown as ReadMethods;
+  return { get, find, list, watch, waitFor, readiness } as unknown as ReadMethods;
 }

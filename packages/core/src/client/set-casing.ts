@@ -1,10 +1,9 @@
 import type { Resource } from '../api/resource.ts';
 import type { Kind } from '../schema/kind.ts';
 import { conclude, toSetEntry, type Member } from '../sets/member.ts';
-import type { SetResult } from '../sets/types.ts';
+import type { SetResult, EnsureAllOptions, SetOptions } from '../sets/types.ts';
 import type { JsonObject } from '../util/json.ts';
 import { snakeEdge, waitShowing, WIRE_EDGE, type CasingEdge } from './casing.ts';
-import type { EnsureAllOptions, SetOptions } from './cluster-types.ts';
 
 /** A member's outcome in the caller's casing. */
 export const showMember = (member: Member, edge: CasingEdge): Member => ({

@@ -1,49 +1,40 @@
+import type { Session } from '../api/session.ts';
 import type { RemoveOptions } from '../apply/types.ts';
 import { conclude } from '../sets/member.ts';
 import { removeSelected, selectMembers } from '../sets/remove-all.ts';
-import type { RemoveMatchingOptions, SetResult } from '../sets/types.ts';
+import type { RemoveMatchingOptions, SetResult, EnsureAllOptions, SetOptions } from '../sets/types.ts';
 import { checkOptions, FLAG } from '../util/check-options.ts';
 import {
   checkEnsureOptions,
   DELETE_OPTIONS,
-  ENSURE_OPTIONS,
+  ENSURE_ALL_OPTIONS,
   REMOVE_OPTIONS,
   SELECTION_OPTIONS,
   SET_OPTIONS,
 } from '../util/option-tables.ts';
 import { checkReference } from '../util/reference.ts';
 import { givenTimeout } from '../util/time.ts';
-import type { Cluster, EnsureAllOptions, SetOptions } from './cluster-types.ts';
 import type { KindContext } from './kind-context.ts';
 import { ObjectSet } from './object-set.ts';
 import { showMember } from './set-casing.ts';
 
-const ENSURE_ALL_OPTIONS = {
-  ...ENSURE_OPTIONS,
-  ...SET_OPTIONS,
-  timeout: true,
-  logs: FLAG,
-  onlyIfExists: FLAG,
-  assumeNamespaces: FLAG,
-} as const;
-
 export async function ensureAll(
-  cluster: Cluster,
+  session: Session,
   objects: Iterable<object>,
   options: EnsureAllOptions,
 ): Promise<SetResult> {
   checkOptions('ensureAll', options, ENSURE_ALL_OPTIONS);
   checkEnsureOptions(options);
-  return (await ObjectSet.resolve(cluster, objects, { ...options, timeout: givenTimeout(options) })).ensure(options);
+  return (await ObjectSet.resolve(session, objects, { ...options, timeout: givenTimeout(options) })).ensure(options);
 }
 
 export async function removeAll(
-  cluster: Cluster,
+  session: Session,
   objects: Iterable<object>,
   options: RemoveOptions & SetOptions,
 ): Promise<SetResult> {
   checkOptions('removeAll', options, { ...REMOVE_OPTIONS, ...SET_OPTIONS });
-  return (await ObjectSet.resolve(cluster, objects, { ...options, timeout: givenTimeout(options) })).remove(options);
+  return (await ObjectSet.resolve(session, objects, { ...options, timeout: givenTimeout(options) })).remove(options);
 }
 
 export async function removeMatching(

@@ -14,10 +14,7 @@ import { createOrUpdate, type Known } from '../apply/ensure.ts';
 import { ownsDeclared } from '../apply/owns-declared.ts';
 import { retryOnConflict } from '../apply/races.ts';
 import { write } from '../api/write.ts';
-import { readiness } from '../readiness/goals.ts';
 import { hasClaimsRetained } from '../gate/scale-down.ts';
-import type { Cause } from '../readiness/types.ts';
-import type { Verdict } from '../readiness/verdict.ts';
 import { assertDescriptor, type Kind } from '../schema/kind.ts';
 import { dig, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
@@ -116,18 +113,6 @@ export class WireApi {
       : await createOrUpdate(this.#resource, desired, options, [], known);
     const wait = typeof options.wait === 'object' ? waitShowing(options.wait, this.edge.object) : options.wait;
     return awaitReady(this.#resource, result, { ...options, wait });
-  }
-
-  /** What a wait makes of this state. */
-  readiness(object: WireObject, signal: AbortSignal | undefined): Promise<Verdict> {
-    return readiness(this.#resource, object, this.#call(signal));
-  }
-
-  async diagnose(
-    object: WireObject,
-    options: { logs?: boolean | undefined; signal?: AbortSignal | undefined },
-  ): Promise<Cause[]> {
-    return (await import('../readiness/diagnosis.ts')).diagnose(this.#resource, object, options);
   }
 
   statusToWire(status: unknown): unknown {

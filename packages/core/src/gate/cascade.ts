@@ -6,7 +6,8 @@ import { asText, dig } from '../util/json.ts';
 import { describeTarget, errorMessage } from '../util/text.ts';
 import { DEFINITION, NAMESPACE, type Search } from './search.ts';
 import { claimOrdinal, deletesClaims } from './statefulset-claims.ts';
-import { CRD, isKind, isNamespace, ownerReferences, type OwnerReference, type StoredObject } from './stored.ts';
+import { CRD, isKind, isNamespace, ownerReferences, type OwnerReference } from './stored.ts';
+import type { StoredObject } from './types.ts';
 
 /** A deletion that would take an object along. With `doubt`, it only might: an owner in between cannot be read. */
 export interface Threat {

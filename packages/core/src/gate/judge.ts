@@ -8,17 +8,23 @@ import { Cascade, type Threat } from './cascade.ts';
 import { holdsData } from './holds-data.ts';
 import { findKeepMark } from './marks.ts';
 import { Needs } from './needs.ts';
-import { listContents, listNeighbours, type Search } from './search.ts';
-import { CRD, describeStored, isKind, isNamespace, ownerReferences, type StoredObject } from './stored.ts';
-import type { Allowed, Refused, Rules, Verdict } from './types.ts';
+import { listContents, findNeighbours, type Search } from './search.ts';
+import { CRD, describeStored, isKind, isNamespace, ownerReferences } from './stored.ts';
+import type { PruneRules, Refusal, StoredObject } from './types.ts';
+import type { Allowed, Verdict } from './verdict.ts';
 
 /** To `prune` is to delete for good. To `recreate` is to delete, and then create again. */
 export type Act = 'prune' | 'recreate';
 
+/** Without `protect`, the caller has named the object, and marks and dependents do not bind. */
+interface Rules extends PruneRules {
+  propagationPolicy?: string | undefined;
+  signal?: AbortSignal | undefined;
+}
+
 const ALLOW_DATA_LOSS = 'Add --allow-data-loss (allowDataLoss)';
 
-const refuse = (cause: Refused['cause'], reason: string, isFinal = false): Refused => ({
-  allowed: false,
+const refuse = (cause: Refusal['cause'], reason: string, isFinal = false): Refusal => ({
   cause,
   reason,
   isFinal,
@@ -57,7 +63,7 @@ class Judgement {
   readonly #needs: Needs;
   /** Those whose threats have yet to be stopped. */
   readonly #guarded: Guarded[] = [];
-  readonly #refusals = new Map<StoredObject, Refused>();
+  readonly #refusals = new Map<StoredObject, Refusal>();
 
   constructor(session: Session, act: Act, candidates: StoredObject[], rules: Rules) {
     this.#act = act;
@@ -72,7 +78,7 @@ class Judgement {
   }
 
   async decide(): Promise<void> {
-    const { protection, staying = [], allowDataLoss } = this.#rules;
+    const { protect: protection, staying = [], allowDataLoss } = this.#rules;
     const { going } = this.#cascade;
     if (protection) {
       for (const object of going) {
@@ -87,9 +93,7 @@ class Judgement {
     }
     if (!protection || !going.size) return;
 
-    const owners = [...going];
-    const listed = await listNeighbours(this.#search, owners, await protection.searched(owners));
-    const neighbours = listed.concat(protection.cachedDependents?.(owners) ?? []);
+    const neighbours = await findNeighbours(this.#search, [...going], protection);
     // What does not exist yet is not lost by a recreate, as it is written afterwards.
     const declared = protection.declared().filter(({ live }) => this.#act === 'prune' || live.metadata.uid);
     this.#guardOurs(declared, neighbours);
@@ -101,11 +105,12 @@ class Judgement {
   }
 
   async verdictOn(object: StoredObject): Promise<Verdict> {
-    return this.#refusals.get(object) ?? this.#allow(object);
+    const refusal = this.#refusals.get(object);
+    return refusal ? { refusal } : this.#allow(object);
   }
 
   /** An object that stays must itself outlast the rest. */
-  #refuse(object: StoredObject, refusal: Refused): void {
+  #refuse(object: StoredObject, refusal: Refusal): void {
     if (!this.#cascade.going.delete(object)) return;
     this.#refusals.set(object, refusal);
     this.#guarded.push({ object, why: refusal.isFinal ? 'kept' : 'pending' });
@@ -141,7 +146,7 @@ class Judgement {
       if (live.metadata.deletionTimestamp) continue;
       const isCandidate = goingUids.has(live.metadata.uid);
       // Only a prune decides what becomes of a member, and reports it.
-      const awaitsPrune = this.#act === 'recreate' && this.#rules.protection?.isMember?.(object);
+      const awaitsPrune = this.#act === 'recreate' && this.#rules.protect?.isMember?.(object);
       if (findKeepMark(live)) this.#guarded.push({ object, why: 'kept', isFound: true });
       else if (awaitsPrune && !isCandidate) this.#guarded.push({ object, why: 'member', isFound: true });
       else if (guardsData && holdsData(kind, live) && !isCandidate)
@@ -194,17 +199,17 @@ class Judgement {
 
   async #allow(object: StoredObject): Promise<Allowed> {
     const { uid } = object.live.metadata;
-    if (!this.#rules.protection) return { allowed: true, uid, holdsFor: () => true, goesBefore: [], needs: [] };
+    if (!this.#rules.protect) return { uid, holdsFor: () => true, goesBefore: [], needs: [] };
     const takers = (await this.#sureThreatsTo(object)).map(({ by }) => by);
     const goesBefore = [...takers, ...this.#needs.declaredBy(object, this.#search.session.namespace)];
     const owners = new Set(ownerReferences(object.live).map((owner) => owner.uid));
     const holdsFor = (live: WireObject) =>
       !findKeepMark(live) && ownerReferences(live).every((owner) => owners.has(owner.uid));
-    return { allowed: true, uid, holdsFor, goesBefore, needs: [...takers, ...this.#neededBy(object)] };
+    return { uid, holdsFor, goesBefore, needs: [...takers, ...this.#neededBy(object)] };
   }
 }
 
-function refusalFor({ by, doubt }: Threat, { object, why }: Guarded): Refused {
+function refusalFor({ by, doubt }: Threat, { object, why }: Guarded): Refusal {
   const name = describeStored(object);
   if (doubt) return refuse('unsure', `that might also delete ${name}, as ${doubt}`);
   // The Namespace or CRD of a kept object is part of what is kept.

@@ -2,7 +2,8 @@
 import { DEPENDS_ON, formatDependency, parseDependency, readAnnotation } from '../util/annotations.ts';
 import { controllerFinalizers } from '../util/finalizers.ts';
 import { isList, isObject, omit } from '../util/json.ts';
-import { isKind, type StoredObject } from './stored.ts';
+import { isKind } from './stored.ts';
+import type { StoredObject } from './types.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';
 const WORKLOADS = ['Deployment.apps', 'StatefulSet.apps', 'DaemonSet.apps', 'Pod'];

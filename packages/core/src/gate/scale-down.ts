@@ -5,8 +5,8 @@ import type { WireObject } from '../util/object.ts';
 import { findKeepMark } from './marks.ts';
 import { CLAIM, listMetadata, noneIfForbidden } from './search.ts';
 import { claimOrdinal, deletesClaims } from './statefulset-claims.ts';
-import { describeStored, type StoredObject } from './stored.ts';
-import type { Protection } from './types.ts';
+import { describeStored } from './stored.ts';
+import type { Protection, StoredObject } from './types.ts';
 
 const POLICY = 'persistentVolumeClaimRetentionPolicy';
 

@@ -1,7 +1,8 @@
 // A StatefulSet's retention policy has its controller delete claims, which it knows by their names.
 import { asList, dig } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import { isKind, type StoredObject } from './stored.ts';
+import { isKind } from './stored.ts';
+import type { StoredObject } from './types.ts';
 
 export const deletesClaims = (set: WireObject, when: 'whenDeleted' | 'whenScaled'): boolean =>
   dig(set, 'spec', 'persistentVolumeClaimRetentionPolicy', when) === 'Delete';

@@ -1,13 +1,8 @@
-import { formatGroupKind, type Kind } from '../schema/kind.ts';
+import { formatGroupKind } from '../schema/kind.ts';
 import { asList } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { describeTarget } from '../util/text.ts';
-
-/** An object as it was read, with its kind. */
-export interface StoredObject {
-  kind: Kind;
-  live: WireObject;
-}
+import type { StoredObject } from './types.ts';
 
 export interface OwnerReference {
   apiVersion: string;

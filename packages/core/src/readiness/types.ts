@@ -56,3 +56,18 @@ export interface WaitOptions<Shape> extends Wait<Shape>, CallOptions {
    */
   for?: 'ready' | 'exists';
 }
+
+export interface ReadinessOptions extends CallOptions, Pick<Wait<never>, 'logs'> {
+  /**
+   * Also look for `causes`, in its pods and their Events.
+   * @default false
+   */
+  causes?: boolean;
+}
+
+export interface Readiness {
+  ready: boolean;
+  /** Why it is not ready, or why it is only taken to be. */
+  reason: string | undefined;
+  causes: Cause[];
+}

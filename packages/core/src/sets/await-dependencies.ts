@@ -14,7 +14,7 @@ export async function awaitDependencies(set: RunningSet, round: Resolved[], dead
   const { scheduler, options } = set;
   const logs = (typeof options.wait === 'object' ? options.wait.logs : undefined) ?? options.logs;
   if (!options.check) await awaitMembers(neededBy(set, round), { wait: true, logs }, scheduler, deadline);
-  if (options.ignoresFailedDependencies) return;
+  if (options.ignoreFailedDependencies) return;
   const inSet = new Set(set.members);
   await scheduler.check(round, (member) => {
     // A set that stops reports its own member's failure, and the rest as not tried.

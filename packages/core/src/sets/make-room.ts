@@ -4,22 +4,52 @@ import { createOrUpdate } from '../apply/ensure.ts';
 import { findObstacles, mayHaveObstacle, sharedAllocations } from '../apply/in-the-way.ts';
 import { isOverQuota } from '../apply/quota.ts';
 import { addressesOf, withoutHeldPorts } from '../apply/service-allocations.ts';
-import { describeStored, isKind, type StoredObject } from '../gate/stored.ts';
+import { describeStored, isKind } from '../gate/stored.ts';
 import { ApiError } from '../util/errors.ts';
 import type { WireObject } from '../util/object.ts';
-import { describeTarget } from '../util/text.ts';
+import { describeTarget, type Target } from '../util/text.ts';
 import { backoff, sleep } from '../util/time.ts';
-import { predictFromSchema, type Leftovers, type SetApplyOptions } from './predict-offline.ts';
+import { predictFromSchema, type SetApplyOptions } from './predict-offline.ts';
 import type { Resolved } from './schedule.ts';
+import type { Deletion, PrunePlan } from './types.ts';
 
 /** About half a minute for a quota, and some seconds for all else, to learn that an object has gone. */
 const TRIES = { quota: 11, other: 6 };
+
+/** The deletions that the writes of one run may bring forward. */
+export class Room {
+  readonly #planPrune: () => Promise<PrunePlan>;
+  readonly #removals = new Map<Deletion, Promise<unknown>>();
+  #plan: Promise<PrunePlan> | undefined;
+
+  constructor(planPrune: () => Promise<PrunePlan>) {
+    this.#planPrune = planPrune;
+  }
+
+  async list(): Promise<Deletion[]> {
+    const { deletions } = await this.#planned();
+    return deletions.filter(({ refusal, waitsFor }) => !refusal && !waitsFor.length);
+  }
+
+  /** Deletes it once, however many writes ask. Resolves to whether it has gone. */
+  async remove(deletion: Deletion, forObject: Target): Promise<boolean> {
+    deletion.madeRoomFor.push(forObject);
+    const removal = this.#removals.get(deletion) ?? this.#planned().then((plan) => plan.apply({ only: [deletion] }));
+    this.#removals.set(deletion, removal);
+    await removal;
+    return ['deleted', 'unchanged'].includes(deletion.result?.action ?? '');
+  }
+
+  #planned(): Promise<PrunePlan> {
+    return (this.#plan ??= this.#planPrune());
+  }
+}
 
 interface Writing {
   member: Resolved;
   desired: WireObject;
   options: SetApplyOptions;
-  leftovers: Leftovers;
+  room: Room;
   write: () => Promise<WireResult>;
   stopped: AbortSignal;
 }
@@ -37,27 +67,27 @@ async function onceNoticed({ write, stopped }: Writing, first: ApiError): Promis
 }
 
 /** A Service's ports are checked before all else, so its refusal does not show that the rest of it is valid. */
-async function refuseInvalidService({ member, desired, options }: Writing, holders: StoredObject[]): Promise<void> {
+async function refuseInvalidService({ member, desired, options }: Writing, holders: Deletion[]): Promise<void> {
   const trial = holders.reduce((service, { live }) => withoutHeldPorts(service, live), desired);
   await createOrUpdate(member.resource, trial, { ...options, check: true }, []).catch((error: unknown) => {
     if (!isOverQuota(error)) throw error;
   });
 }
 
-async function removeAll({ member, leftovers }: Writing, obstacles: StoredObject[]): Promise<boolean> {
-  const outcomes = await Promise.all(obstacles.map((one) => leftovers.remove(one, member.target)));
-  const note = (one: StoredObject) =>
+async function removeAll({ member, room }: Writing, obstacles: Deletion[]): Promise<boolean> {
+  const outcomes = await Promise.all(obstacles.map((one) => room.remove(one, member.target)));
+  const note = (one: Deletion) =>
     `${describeStored(one)} is in the way of ${describeTarget(member.target)}, and so is deleted first`;
   member.warnings.push(...obstacles.filter((_, index) => outcomes[index]).map(note));
   return outcomes.every(Boolean);
 }
 
-async function writePast(writing: Writing, refusal: unknown, removed: StoredObject[]): Promise<WireResult> {
+async function writePast(writing: Writing, refusal: unknown, removed: Deletion[]): Promise<WireResult> {
   if (!mayHaveObstacle(refusal)) throw refusal;
-  const { member, desired, options, leftovers } = writing;
-  const others = (await leftovers.list()).filter((one) => !removed.includes(one));
+  const { member, desired, options, room } = writing;
+  const others = (await room.list()).filter((one) => !removed.includes(one));
   const { all, anyOf } = findObstacles(others, { kind: member.resource.kind, live: desired }, refusal);
-  const obstacles = all.length ? all : anyOf.filter((one) => !leftovers.isTaken(one)).slice(0, 1);
+  const obstacles = all.length ? all : anyOf.filter((one) => !one.madeRoomFor.length).slice(0, 1);
   if (!obstacles.length) throw refusal;
   if (all.some((one) => isKind(one, 'Service'))) await refuseInvalidService(writing, all);
   if (!(await removeAll(writing, obstacles))) throw refusal;
@@ -67,12 +97,12 @@ async function writePast(writing: Writing, refusal: unknown, removed: StoredObje
 
 /** A dry run does not look at which addresses are taken, where the real write would be refused. */
 async function predictTakenAddress(writing: Writing, predicted: WireResult): Promise<WireResult> {
-  const { member, desired, leftovers } = writing;
+  const { member, desired, room } = writing;
   const service = { kind: member.resource.kind, live: desired };
   if (!predicted.changed || !isKind(service, 'Service') || !addressesOf(desired).length) return predicted;
   await removeAll(
     writing,
-    (await leftovers.list()).filter((other) => sharedAllocations(other, service).length),
+    (await room.list()).filter((other) => sharedAllocations(other, service).length),
   );
   return { ...predicted, warnings: [...new Set([...predicted.warnings, ...member.warnings])] };
 }

@@ -24,6 +24,8 @@ export interface Member {
   lastSeen?: WireObject | undefined;
   /** Managers whose fields in this object become ours, besides those of the option `adopt`. */
   adopt?: string[];
+  /** What is stored, if the set has yet to bring the version at which it is declared. */
+  atOtherVersion?: WireObject | undefined;
   /** What its write left. The result's object moves on during a wait. */
   written?: WireObject;
   result?: Result<JsonObject | undefined>;

@@ -4,29 +4,15 @@ import type { ApplyOptions } from '../apply/attempt.ts';
 import { validateDesired } from '../apply/desired.ts';
 import { buildResult, type WireResult } from '../apply/diff.ts';
 import { threeWayMerge } from '../apply/merge.ts';
-import type { StoredObject } from '../gate/stored.ts';
-import { describeTarget, type Target } from '../util/text.ts';
+import { describeTarget } from '../util/text.ts';
 import type { Member } from './member.ts';
 import type { Resolved } from './schedule.ts';
-
-/** The objects that a run would prune at its end. */
-export interface Leftovers {
-  list(): Promise<StoredObject[]>;
-  /** Whether some write has asked for it to go. */
-  isTaken(leftover: StoredObject): boolean;
-  /** Deletes it once, however many writes ask. Resolves to whether it has gone. */
-  remove(leftover: StoredObject, forObject: Target): Promise<boolean>;
-}
 
 export interface SetApplyOptions extends ApplyOptions {
   timeout?: number;
   assumeNamespaces?: boolean;
-  /** What may be deleted early, if it is in the way of a write. */
-  leftovers?: Leftovers | undefined;
   /** Write an object though what it depends on has failed, as a rollback must. */
-  ignoresFailedDependencies?: boolean | undefined;
-  /** Runs between an object's write and the wait for it, and gives warnings. */
-  afterWrite?: ((result: WireResult) => Promise<string[]>) | undefined;
+  ignoreFailedDependencies?: boolean | undefined;
 }
 
 /** The member whose absence made a dry run fail, if the real run would have written it by then. */

@@ -2,12 +2,14 @@
 import { buildResult, type WireResult } from '../apply/diff.ts';
 import { awaitGone, removeAt } from '../apply/remove.ts';
 import type { RemoveOptions } from '../apply/types.ts';
-import { describeStored, type StoredObject } from '../gate/stored.ts';
-import type { Allowed, Verdict } from '../gate/types.ts';
+import { describeStored } from '../gate/stored.ts';
+import type { StoredObject } from '../gate/types.ts';
+import type { Allowed, Verdict } from '../gate/verdict.ts';
 import { deadlineIn, waitDeadline, type Deadline } from '../readiness/deadline.ts';
 import { fencesOnly } from '../util/fence.ts';
 import { controllerFinalizers } from '../util/finalizers.ts';
-import { describeTarget } from '../util/text.ts';
+import type { WireObject } from '../util/object.ts';
+import { describeTarget, errorMessage } from '../util/text.ts';
 import { givenTimeout } from '../util/time.ts';
 import { applyStage } from './order.ts';
 import { Scheduler, type Resolved, type RunOptions } from './schedule.ts';
@@ -17,20 +19,23 @@ const FINALIZER_TIMEOUT = 10_000;
 
 export interface PrunedMember extends Resolved {
   stored: StoredObject;
-  permit: Allowed;
+  verdict: Verdict;
   /** It was deleted, and was last seen waiting on a finalizer. */
   isFinalizing?: boolean;
 }
 
-export interface PruneOptions extends RemoveOptions, RunOptions {
+type Permitted = PrunedMember & { verdict: Allowed };
+
+export interface PruningOptions extends RemoveOptions, RunOptions {
   timeout?: number | undefined;
+  isStillOurs?: ((live: WireObject) => boolean) | undefined;
   /** Gives fresh verdicts, for after a wait. */
   judgeAgain(candidates: StoredObject[]): Promise<Verdict[]>;
 }
 
 /** Those that nothing has to go before, in the reverse order of writing. In a cycle, the stages alone decide. */
-function nextBatch(remaining: PrunedMember[]): PrunedMember[] {
-  const later = new Set(remaining.flatMap(({ permit }) => permit.goesBefore));
+function nextBatch(remaining: Permitted[]): Permitted[] {
+  const later = new Set(remaining.flatMap(({ verdict }) => verdict.goesBefore));
   const free = remaining.filter(({ stored }) => !later.has(stored));
   const byStage = Map.groupBy(free.length ? free : remaining, ({ resource }) => applyStage(resource.kind));
   return byStage.get(Math.max(...byStage.keys())) ?? [];
@@ -50,101 +55,102 @@ function whyItWaits({ stored, isFinalizing }: PrunedMember): string {
   return `${describeStored(stored)} ${state}, and may need it. Run this again once that has gone`;
 }
 
-class Pruning {
-  readonly #options: PruneOptions;
-  readonly #scheduler: Scheduler;
-  #remaining: PrunedMember[];
+/** Remembers what has not gone from one run to the next. */
+export class Pruning {
+  readonly #options: PruningOptions;
   /** Those whose turn is over, and that are still there. */
-  #stuck: PrunedMember[] = [];
+  #stuck: Permitted[] = [];
   #deadline: Deadline | undefined;
 
-  constructor(members: PrunedMember[], options: PruneOptions) {
+  constructor(options: PruningOptions) {
     this.#options = options;
-    this.#scheduler = new Scheduler(members, { ...options, continueOnError: true });
-    this.#remaining = members;
   }
 
-  async run(): Promise<void> {
-    while (this.#remaining.length && !this.#scheduler.stopped.aborted) {
-      const batch = nextBatch(this.#remaining);
-      await this.#awaitFinalizers(batch);
+  /** Leaves the outcome of each object on its member. One that has had its turn is not tried again. */
+  async run(members: PrunedMember[]): Promise<void> {
+    const { check, wait } = this.#options;
+    const scheduler = new Scheduler(members, { ...this.#options, continueOnError: true });
+    const untried = members.filter(({ result, error }) => !result && !error);
+    for (const member of untried) if (member.verdict.refusal) skip(member, member.verdict.refusal.reason);
+    let remaining = untried.filter((member): member is Permitted => !member.verdict.refusal);
+
+    while (remaining.length && !scheduler.stopped.aborted) {
+      const batch = nextBatch(remaining);
+      if (await this.#awaitFinalizers(batch, scheduler)) await this.#judgeAgain(remaining);
       this.#holdNeeded(batch);
-      await this.#scheduler.write(batch, (member) => this.#delete(member as PrunedMember));
-      if (this.#options.wait) await this.#awaitGone(batch);
+      await scheduler.write(batch, (member) => this.#delete(member as Permitted));
       const done = new Set(batch);
-      this.#remaining = this.#remaining.filter((member) => !done.has(member));
+      remaining = remaining.filter((member) => !done.has(member));
+      if (wait && !check) {
+        const mayTakeLong = batch.some(({ isFinalizing }) => isFinalizing);
+        await scheduler.wait(batch, (member) => this.#awaitGone(member as Permitted, scheduler));
+        if (mayTakeLong) await this.#judgeAgain(remaining);
+      }
       this.#stuck = this.#stuck.concat(batch).filter(hasNotGone);
     }
   }
 
-  async #delete(member: PrunedMember): Promise<void> {
+  async #delete(member: Permitted): Promise<void> {
     if (member.result) return;
-    const { resource, target, warnings, stored, permit } = member;
-    const result = await removeAt(
-      resource,
-      target,
-      { ...this.#options, permit, signal: fencesOnly(this.#options.signal) },
-      warnings,
-      stored.live,
-    );
+    const { resource, target, warnings, stored, verdict } = member;
+    const { check, signal, isStillOurs = () => true } = this.#options;
+    const permit = { uid: verdict.uid, holdsFor: (live: WireObject) => verdict.holdsFor(live) && isStillOurs(live) };
+    const options = { ...this.#options, permit, signal: fencesOnly(signal) };
+    const result = await removeAt(resource, target, options, warnings, stored.live);
     if (result.action === 'skipped') return skip(member, 'it has just been marked, or taken by another owner');
     member.result = result;
     // A dry run takes it that the finalizers of what it deletes will clear.
-    const isReal = !this.#options.check || !result.changed;
+    const isReal = !check || !result.changed;
     member.isFinalizing = isReal && result.object !== undefined && controllerFinalizers(stored.live).length > 0;
   }
 
-  #holdNeeded(batch: PrunedMember[]): void {
-    const neededBy = new Map(this.#stuck.flatMap((one) => one.permit.needs.map((needed) => [needed, one] as const)));
+  #holdNeeded(batch: Permitted[]): void {
+    const neededBy = new Map(this.#stuck.flatMap((one) => one.verdict.needs.map((needed) => [needed, one] as const)));
     for (const member of batch) {
       const other = neededBy.get(member.stored);
       if (other && !member.result) skip(member, whyItWaits(other));
     }
   }
 
-  /** Gives the finalizers that hold a batch up some time. */
-  async #awaitFinalizers(batch: PrunedMember[]): Promise<void> {
+  /** Gives the finalizers that hold a batch up some time. Resolves to whether it has waited. */
+  async #awaitFinalizers(batch: Permitted[], scheduler: Scheduler): Promise<boolean> {
     const { check, wait } = this.#options;
     const next = new Set(batch.map(({ stored }) => stored));
-    const awaited = this.#stuck.filter((one) => one.isFinalizing && one.permit.needs.some((other) => next.has(other)));
-    if (check || !awaited.length || wait) return;
-    this.#deadline ??= deadlineIn(givenTimeout(this.#options) ?? FINALIZER_TIMEOUT);
-    if (Date.now() >= this.#deadline.at) return;
+    const awaited = this.#stuck.filter((one) => one.isFinalizing && one.verdict.needs.some((other) => next.has(other)));
+    if (check || wait || !awaited.length || Date.now() >= this.#startDeadline().at) return false;
     // The caller did not ask for this wait, so that it fails is no error.
-    await this.#scheduler.wait(awaited, (member) => this.#awaitOne(member as PrunedMember).catch(() => undefined));
+    await scheduler.wait(awaited, (member) => this.#awaitGone(member as Permitted, scheduler).catch(() => undefined));
     this.#stuck = this.#stuck.filter(hasNotGone);
-    await this.#judgeAgain();
+    return true;
   }
 
-  async #awaitGone(batch: PrunedMember[]): Promise<void> {
-    const mayTakeLong = batch.some(({ isFinalizing }) => isFinalizing) && !this.#options.check;
-    this.#deadline ??= waitDeadline(this.#options.wait);
-    await this.#scheduler.wait(batch, (member) => this.#awaitOne(member as PrunedMember));
-    if (mayTakeLong) await this.#judgeAgain();
+  /** All waits share one, which begins with the first. */
+  #startDeadline(): Deadline {
+    const { wait } = this.#options;
+    const timeout = givenTimeout(this.#options) ?? (wait ? undefined : FINALIZER_TIMEOUT);
+    return (this.#deadline ??= deadlineIn(timeout, waitDeadline(wait).pollInterval));
   }
 
-  async #awaitOne(member: PrunedMember): Promise<void> {
-    const { check } = this.#options;
-    const options = { check, wait: true, signal: this.#scheduler.stopped };
-    await awaitGone(member.resource, member.result as WireResult, options, this.#deadline);
-    if (!check) member.isFinalizing = false;
+  async #awaitGone(member: Permitted, { stopped }: Scheduler): Promise<void> {
+    await awaitGone(
+      member.resource,
+      member.result as WireResult,
+      { wait: true, signal: stopped },
+      this.#startDeadline(),
+    );
+    member.isFinalizing = false;
   }
 
   /** While we waited, somebody may have marked or added what the rest would take along. */
-  async #judgeAgain(): Promise<void> {
-    const undecided = this.#remaining.filter(({ result, error }) => !result && !error);
-    if (this.#scheduler.stopped.aborted || !undecided.length) return;
-    const verdicts = await this.#options
-      .judgeAgain(undecided.map(({ stored }) => stored))
-      .catch((error: Error) => error);
-    for (const [index, member] of undecided.entries()) {
-      const verdict =
-        verdicts instanceof Error ? ({ allowed: false, reason: verdicts.message } as const) : verdicts[index];
-      if (verdict && !verdict.allowed) skip(member, verdict.reason);
+  async #judgeAgain(remaining: Permitted[]): Promise<void> {
+    const undecided = remaining.filter(({ result }) => !result);
+    if (this.#options.signal?.aborted || !undecided.length) return;
+    try {
+      const verdicts = await this.#options.judgeAgain(undecided.map(({ stored }) => stored));
+      for (const [index, { refusal }] of verdicts.entries())
+        if (refusal) skip(undecided[index] as Permitted, refusal.reason);
+    } catch (error) {
+      for (const member of undecided) skip(member, errorMessage(error));
     }
   }
 }
-
-/** Leaves the outcome of each object on its member. */
-export const pruneMembers = (members: PrunedMember[], options: PruneOptions): Promise<void> =>
-  new Pruning(members, options).run();

@@ -4,7 +4,7 @@ import { sameJson } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { buildResult, type WireResult } from '../apply/diff.ts';
 import { createOrUpdate, type Known } from '../apply/ensure.ts';
-import { writeMakingRoom } from './make-room.ts';
+import { writeMakingRoom, type Room } from './make-room.ts';
 import { predictOffline, type SetApplyOptions } from './predict-offline.ts';
 import { predictAfter } from './predict-repeats.ts';
 import { prefetch } from './prefetch.ts';
@@ -16,6 +16,9 @@ import { byObject, type Resolved, type RunOptions, type Scheduler } from './sche
 export interface RunningSet extends PreparedSet {
   options: SetApplyOptions & RunOptions;
   scheduler: Scheduler;
+  room?: Room | undefined;
+  /** Runs between a member's write and the wait for it. */
+  afterWrite?: ((member: Resolved) => Promise<void>) | undefined;
 }
 
 const optionsFor = ({ options }: RunningSet, { adopt }: Resolved) =>
@@ -93,13 +96,13 @@ export async function writeMembers(set: RunningSet, stage: Resolved[]): Promise<
       if (options.check) return predict(set, member, mentions, known.get(member));
       return set.definer(member)?.result ? onceServed(run, scheduler.stopped) : run();
     }
-    const { leftovers } = options;
-    return leftovers
+    const { room } = set;
+    return room
       ? writeMakingRoom({
           member,
           desired,
           options: optionsFor(set, member),
-          leftovers,
+          room,
           write,
           stopped: scheduler.stopped,
         })
@@ -111,7 +114,7 @@ export async function writeMembers(set: RunningSet, stage: Resolved[]): Promise<
     async (member, mentions) => {
       member.result = await writeOne(member, mentions);
       member.written = member.result.object as WireObject | undefined;
-      if (options.afterWrite) member.result.warnings.push(...(await options.afterWrite(member.result)));
+      await set.afterWrite?.(member);
     },
     (mentions) => reportNetEffect(mentions, predictions.get(mentions)),
   );

@@ -88,3 +88,17 @@ export const SET_OPTIONS = {
   onProgress: true,
   onWait: true,
 } as const;
+
+export const ENSURE_ALL_OPTIONS = {
+  ...ENSURE_OPTIONS,
+  ...SET_OPTIONS,
+  timeout: true,
+  logs: FLAG,
+  onlyIfExists: FLAG,
+  assumeNamespaces: FLAG,
+} as const;
+
+export const GUARD_OPTIONS = {
+  beforeWrite: true,
+  protect: { options: { declared: true, isMember: true, kinds: true, cache: true, keepsAllClaims: FLAG } },
+} as const;

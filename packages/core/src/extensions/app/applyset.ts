@@ -1,6 +1,7 @@
 // Kubernetes' convention for a set that one tool prunes (KEP-3659). Other tools then leave it alone.
 import type { Cluster, Target } from '../../index.ts';
 import { formatGroupKind, splitApiVersion } from '../../spec.ts';
+import { sha256 } from '../../util/digest.ts';
 import { asText, dig } from '../../util/json.ts';
 import { VERSION } from '../../util/version.ts';
 
@@ -19,9 +20,6 @@ export interface AppContext {
 
 /** The name of an application's record, which is the ApplySet's parent, and of its Lease. */
 export const parentName = (name: string): string => `perkind.${name}`;
-
-export const sha256 = (text: string): string =>
-  process.getBuiltinModule('node:crypto').hash('sha256', text, 'base64url');
 
 export const applySetId = (name: string, namespace: string): string =>
   `applyset-${sha256(`${parentName(name)}.${namespace}.Secret.`)}-v1`;

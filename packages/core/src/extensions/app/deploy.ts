@@ -7,7 +7,7 @@ import { currentWith, findRollbackTarget } from './history.ts';
 import { planLeftovers } from './leftovers.ts';
 import { Lock } from './lock.ts';
 import { conclude } from './outcome.ts';
-import type { PrunePlan } from './prune-plan.ts';
+import type { LeftoverPlan } from './prune-plan.ts';
 import { noSuchApp, RecordStore } from './record.ts';
 import { isHistorySettled } from './recording.ts';
 import { restore, restoreLastGood } from './restore.ts';
@@ -21,20 +21,20 @@ import type { DeployOptions, DeployResult, RollbackOptions } from './types.ts';
 const MOST_OBJECTS = 10_000;
 
 /** The leftovers, if neither they nor anything else needs a write. */
-async function findSettled(found: Survey, options: RollOutOptions): Promise<PrunePlan | undefined> {
+async function findSettled(found: Survey, options: RollOutOptions): Promise<LeftoverPlan | undefined> {
   const { record, declared, digest } = found;
   if (!currentWith(record.revisions, digest) || !isHistorySettled(record, options)) return undefined;
   if (!declared.every(({ isApplied, isAdopted }) => isApplied && !isAdopted)) return undefined;
   if (declared.some(({ object }) => runsAgain(object, options))) return undefined;
-  const plan = await planLeftovers(found, found.leftovers, options);
-  return plan.leftovers.every(({ action }) => action === 'retain') ? plan : undefined;
+  const pruning = await planLeftovers(found, found.leftovers, options);
+  return pruning.leftovers.every(({ action }) => action === 'retain') ? pruning : undefined;
 }
 
 /** The lock and the records are in the application's namespace, so that is the one object to come before them. */
 async function lockOwnNamespace(found: Survey, options: DeployOptions): Promise<Lock> {
-  const { app, set } = found;
-  const own = set.objects.find(({ target }) => isOwnNamespace(app, target));
-  if (own && !own.live) await set.writeAhead(own, writeOptions(found, options));
+  const { app, plan } = found;
+  const own = plan.objects.find(({ target }) => isOwnNamespace(app, target));
+  if (own && !own.live) await plan.apply({ ...writeOptions(found, options), only: [own], continueOnError: false });
   return Lock.acquire(app, options).catch((error: unknown) => {
     if (!(error instanceof NotFoundError && error.status.details?.kind === 'namespaces')) throw error;
     const remedy = `create it, or declare it among the objects of ${app.name}`;
@@ -47,8 +47,8 @@ async function lockOwnNamespace(found: Survey, options: DeployOptions): Promise<
 }
 
 /** A webhook of the revision may refuse the Lease itself. To wait on would lose that, and with it the way back. */
-function stoppingIfRefused({ set }: Survey, options: DeployOptions, lock: Lock): DeployOptions {
-  const mayBeOurs = options.rollbackOnFailure && set.objects.some(({ target }) => isAdmissionRule(target));
+function stoppingIfRefused({ plan }: Survey, options: DeployOptions, lock: Lock): DeployOptions {
+  const mayBeOurs = options.rollbackOnFailure && plan.objects.some(({ target }) => isAdmissionRule(target));
   return mayBeOurs ? { ...options, signal: anySignal(options.signal, lock.refused) } : options;
 }
 

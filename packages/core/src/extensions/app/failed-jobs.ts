@@ -1,5 +1,5 @@
 // A Job that has failed never starts again by itself, so a deploy that declares it unchanged would fail for ever.
-import type { SurveyedObject } from '../../client/surveyed-set.ts';
+import type { PlannedObject } from '../../index.ts';
 import { readAnnotation, RECREATE } from '../../util/annotations.ts';
 import { asList, dig } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
@@ -13,7 +13,7 @@ export const isFailedJob = (live: WireObject): boolean =>
   groupKind(live) === 'Job.batch' && asList(dig(live, 'status', 'conditions')).some(hasFailed);
 
 /** A rollback starts no Job that it does not change. */
-export function runsAgain({ live, desired }: SurveyedObject, { recreate, restores }: RollOutOptions): boolean {
+export function runsAgain({ live, desired }: PlannedObject, { recreate, restores }: RollOutOptions): boolean {
   const mayRecreate = recreate || readAnnotation(desired, RECREATE) === 'true';
   return mayRecreate && restores === undefined && live !== undefined && isFailedJob(live);
 }

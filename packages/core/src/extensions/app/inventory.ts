@@ -1,15 +1,10 @@
-import type { SurveyedObject } from '../../client/surveyed-set.ts';
-import type { Target } from '../../index.ts';
-import { dig, sortKeys, stringifyJson } from '../../util/json.ts';
+import type { Target, PlannedObject } from '../../index.ts';
+import { dig } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
-import { groupKind, PART_OF, partOf, sha256, type AppContext } from './applyset.ts';
+import { groupKind, PART_OF, partOf, type AppContext } from './applyset.ts';
 import type { AppRecord, InventoryEntry } from './record.ts';
 
 const DEFAULT_MANAGER = 'perkind';
-
-export const shortHash = (text: string): string => sha256(text).slice(0, 22);
-
-export const digestOf = (desired: WireObject): string => shortHash(stringifyJson(sortKeys(desired)));
 
 /** The same at every version of a kind. */
 export const objectKey = (target: Target): string => `${groupKind(target)} ${target.namespace ?? ''} ${target.name}`;
@@ -30,7 +25,7 @@ const labelWriters = (live: WireObject | undefined) =>
  * The other field managers under which the application has deployed this object. One that does not own our label is
  * some other program by now, and one that the record does not know has only copied that label.
  */
-export function formerManagers(object: SurveyedObject, { revisions }: AppRecord, entry: InventoryEntry | undefined) {
+export function formerManagers(object: PlannedObject, { revisions }: AppRecord, entry: InventoryEntry | undefined) {
   const isKnown = (manager: string) =>
     [DEFAULT_MANAGER, entry?.writer].includes(manager) ||
     revisions.some(({ fieldManager }) => fieldManager === manager);
@@ -48,29 +43,27 @@ export function isRecordedAs({ id }: AppContext, { uid, writer }: InventoryEntry
 export class Declared {
   readonly #app: AppContext;
   readonly #before: InventoryEntry | undefined;
-  readonly object: SurveyedObject;
-  readonly digest: string;
+  readonly object: PlannedObject;
   /** Whether it is as the last deploy left it, and declared alike. */
   readonly isApplied: boolean;
 
-  constructor(app: AppContext, object: SurveyedObject, before: InventoryEntry | undefined, adopt?: readonly string[]) {
+  constructor(app: AppContext, object: PlannedObject, before: InventoryEntry | undefined) {
     this.#app = app;
     this.#before = before;
     this.object = object;
-    this.digest = digestOf(object.desired);
-    this.isApplied = before?.fingerprint !== undefined && before.fingerprint === this.#fingerprint(object.live, adopt);
+    this.isApplied = before?.fingerprint !== undefined && before.fingerprint === object.fingerprint();
   }
 
   /** Whether it was somebody else's, or nobody's, and no deploy has yet succeeded with it. */
   get isAdopted(): boolean {
-    const { previous } = this.object;
-    const isNew = partOf(previous) !== this.#app.id && previous?.metadata.uid !== this.#before?.uid;
-    return previous !== undefined && (isNew || this.#before?.adopted === true);
+    const { live } = this.object;
+    const isNew = partOf(live) !== this.#app.id && live?.metadata.uid !== this.#before?.uid;
+    return live !== undefined && (isNew || this.#before?.adopted === true);
   }
 
   /** The revision with which it came into the application, if it was there before that. */
   #joined(revision: number): number | undefined {
-    const earlier = this.object.previous && this.#before?.joined;
+    const earlier = this.object.live && this.#before?.joined;
     return this.isAdopted && !this.#before?.adopted ? revision : earlier;
   }
 
@@ -90,15 +83,10 @@ export class Declared {
       joined: this.#joined(revision),
     };
     if (this.isApplied && (!written || written.metadata.uid === uid)) return { ...common, uid, fingerprint };
-    if (written) return { ...common, uid: written.metadata.uid, fingerprint: this.#fingerprint(written) };
+    if (written) return { ...common, uid: written.metadata.uid, fingerprint: this.object.fingerprint() };
     // A run that was killed may have created it.
-    const { previous } = this.object;
-    const isOurs = previous && this.#before && isRecordedAs(this.#app, this.#before, previous);
-    return { ...common, uid: isOurs ? previous.metadata.uid : uid, writer: fieldManager };
-  }
-
-  #fingerprint(stored: WireObject | undefined, adopt?: readonly string[]): string | undefined {
-    const state = stored && this.object.appliedState(stored, adopt);
-    return state === undefined ? undefined : shortHash(this.digest + stringifyJson(state));
+    const { live } = this.object;
+    const isOurs = live && this.#before && isRecordedAs(this.#app, this.#before, live);
+    return { ...common, uid: isOurs ? live.metadata.uid : uid, writer: fieldManager };
   }
 }

@@ -2,7 +2,7 @@
 import { readTarget } from '../../manifest.ts';
 import { lastGood } from './history.ts';
 import { objectKey, toTarget } from './inventory.ts';
-import { planPrune, type PrunePlan } from './prune-plan.ts';
+import { planPrune, type LeftoverPlan } from './prune-plan.ts';
 import type { InventoryEntry } from './record.ts';
 import { chooseRevision, historyAfter } from './recording.ts';
 import type { Survey } from './survey.ts';
@@ -24,8 +24,8 @@ export function planLeftovers(
   entries: InventoryEntry[],
   options: RollOutOptions,
   hasFailed = false,
-): Promise<PrunePlan> {
-  const { app, set, unusable, protection } = found;
+): Promise<LeftoverPlan> {
+  const { app, plan, unusable, protection } = found;
   const revision = chooseRevision(found, options);
   const [oldest = revision] = historyAfter(found, { ...revision, status: 'deployed' }, options).kept;
   const stillDeclared = new Set(unusable.map((object) => objectKey(readTarget(object))));
@@ -36,9 +36,9 @@ export function planLeftovers(
     if (options.created) return 'it was there before the deploy that failed';
     return hasFailed ? 'the rollback has not succeeded' : options.holdPrune?.(toTarget(entry));
   }
-  const unwritten = set.objects.flatMap(({ kind, previous, written }) =>
-    hasFailed && previous && !written ? { kind, live: previous } : [],
+  const unwritten = plan.objects.flatMap(({ kind, live, written }) =>
+    hasFailed && live && !written ? { kind, live } : [],
   );
   const remaining = { oldestRevision: oldest.revision, restores: options.restores, unwritten, hold };
-  return planPrune(app, entries, protection, remaining, { ...options, wait: undefined });
+  return planPrune(app, entries, protection, remaining, options);
 }

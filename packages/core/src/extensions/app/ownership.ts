@@ -1,6 +1,5 @@
 // Which objects an application may write.
-import type { SurveyedObject } from '../../client/surveyed-set.ts';
-import type { Target } from '../../index.ts';
+import type { Target, PlannedObject } from '../../index.ts';
 import { readAnnotation, unreadableOptions } from '../../util/annotations.ts';
 import { ConflictError, ValidationError } from '../../util/errors.ts';
 import type { WireObject } from '../../util/object.ts';
@@ -9,7 +8,7 @@ import { findAppById } from './list-apps.ts';
 import { RECORD_TYPE, REVISION_TYPE } from './secrets.ts';
 
 /** What no application can declare. */
-export function findFault(app: AppContext, { target, desired }: SurveyedObject): Error | undefined {
+export function findFault(app: AppContext, { target, desired }: PlannedObject): Error | undefined {
   const fault = (path: string, message: string) => new ValidationError(target, [{ path, message }]);
   const { name, namespace } = target;
   if (!name) return fault('metadata.name', 'is required: with generateName, every deploy would make another object');
@@ -22,7 +21,7 @@ export function findFault(app: AppContext, { target, desired }: SurveyedObject):
 }
 
 /** Only for new input: a stored revision has to be restored as it is. */
-export function failUnreadableOptions(objects: SurveyedObject[]): void {
+export function failUnreadableOptions(objects: readonly PlannedObject[]): void {
   for (const object of objects) {
     const problems = unreadableOptions(object.desired);
     if (problems.length) object.fail(new ValidationError(object.target, problems));
@@ -61,16 +60,20 @@ export function refuseForeign(app: AppContext, live: WireObject, adopt: readonly
 }
 
 /** Fails each object that is another's, and names that owner. */
-export async function failForeign(app: AppContext, objects: SurveyedObject[], adopt: readonly string[] | undefined) {
-  const foreign = objects.filter(({ previous }) => previous && refuseForeign(app, previous, adopt));
-  for (const [id, same] of Map.groupBy(foreign, ({ previous }) => partOf(previous))) {
+export async function failForeign(
+  app: AppContext,
+  objects: readonly PlannedObject[],
+  adopt: readonly string[] | undefined,
+) {
+  const foreign = objects.filter(({ live }) => live && refuseForeign(app, live, adopt));
+  for (const [id, same] of Map.groupBy(foreign, ({ live }) => partOf(live))) {
     const appName = id && (await findAppById(app, id));
-    for (const object of same) object.fail(refuseForeign(app, object.previous as WireObject, adopt, appName) as Error);
+    for (const object of same) object.fail(refuseForeign(app, object.live as WireObject, adopt, appName) as Error);
   }
 }
 
 /** Helm still believes that the objects are its own, and `helm uninstall` would delete them. */
-export function warnOfHelmRecords(app: AppContext, objects: SurveyedObject[]): void {
+export function warnOfHelmRecords(app: AppContext, objects: readonly PlannedObject[]): void {
   const told = new Set<string>();
   for (const object of objects) {
     const release = object.live && partOf(object.live) !== app.id ? helmRelease(object.live) : undefined;

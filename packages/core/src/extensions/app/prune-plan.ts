@@ -1,11 +1,11 @@
 // Which of the objects that are no longer declared are ours to delete. Whether they may go is the gate's to say.
-import { judgePrune, readStored } from '../../client/stored-objects.ts';
-import type { Allowed, Protection, Rules, Staying, StoredObject } from '../../client/stored-objects.ts';
+import type { Deletion, Protection, PruneOptions, PrunePlan, StoredObject } from '../../index.ts';
 import { splitApiVersion } from '../../spec.ts';
 import { controllerFinalizers } from '../../util/finalizers.ts';
 import { dig } from '../../util/json.ts';
-import type { ManagedFieldsEntry } from '../../util/object.ts';
+import type { ManagedFieldsEntry, WireObject } from '../../util/object.ts';
 import { describeTarget, errorMessage } from '../../util/text.ts';
+import { givenTimeout } from '../../util/time.ts';
 import { builtIn } from '../shared/built-in.ts';
 import { isOwnNamespace, memberSelector, PART_OF, partOf, type AppContext } from './applyset.ts';
 import { hashedNamesInUse, isHashed } from './hashed.ts';
@@ -19,17 +19,18 @@ export interface Leftover {
   /** To `release` is to take our label off, to `forget` is to leave it untouched, and to `retain` is to decide later. */
   action: 'delete' | 'release' | 'forget' | 'retain';
   stored?: StoredObject;
-  /** Of one that is to be deleted. */
-  permit?: Allowed;
+  /** The gate's verdict, if it was asked. */
+  deletion?: Deletion;
   warning?: string;
   error?: Error;
 }
 
-export interface PrunePlan {
+export interface LeftoverPlan {
   leftovers: Leftover[];
-  /** By which the gate has judged them. */
-  rules: Rules;
+  pruning: PrunePlan;
 }
+
+type Staying = NonNullable<PruneOptions['staying']>[number];
 
 /** What remains of an application that is not being removed. */
 export interface Remaining {
@@ -90,22 +91,27 @@ function toStaying({ action, stored, error, entry }: Leftover): Staying[] {
 const isOwnWrite = ({ fieldsV1 }: ManagedFieldsEntry) =>
   dig(fieldsV1, 'f:metadata', 'f:labels', `f:${PART_OF}`) !== undefined;
 
-async function askGate(app: AppContext, leftovers: Leftover[], rules: Rules): Promise<void> {
+async function askGate(app: AppContext, leftovers: Leftover[], options: PruneOptions): Promise<PrunePlan> {
   const candidates = leftovers.filter(({ action }) => action === 'delete');
-  if (!candidates.length) return;
-  const verdicts = await judgePrune(
-    app.cluster,
+  const pruning = await app.cluster.planPrune(
     candidates.map(({ stored }) => stored as StoredObject),
-    rules,
+    options,
   );
-  for (const [index, verdict] of verdicts.entries()) {
-    const leftover = candidates[index] as Leftover;
-    // It may also be taken over after it was read.
-    if (verdict.allowed)
-      leftover.permit = { ...verdict, holdsFor: (live) => partOf(live) === app.id && verdict.holdsFor(live) };
-    else if (verdict.isFinal) spare(leftover, 'release', `${verdict.reason}, and it leaves ${app.name}`);
-    else spare(leftover, 'retain', verdict.reason);
+  for (const [index, deletion] of pruning.deletions.entries()) {
+    const leftover = Object.assign(candidates[index] as Leftover, { deletion });
+    const { refusal } = deletion;
+    if (refusal?.isFinal) spare(leftover, 'release', `${refusal.reason}, and it leaves ${app.name}`);
+    else if (refusal) spare(leftover, 'retain', refusal.reason);
   }
+  return pruning;
+}
+
+function toPruneOptions(options: RemoveAppOptions): PruneOptions {
+  const { check, signal, casing, concurrency, onProgress, onWait } = options;
+  const { allowDataLoss, propagationPolicy, gracePeriodSeconds } = options;
+  const running = { check, signal, casing, concurrency, onProgress, onWait };
+  const waiting = { wait: Boolean(options.wait), timeout: givenTimeout(options) };
+  return { ...running, ...waiting, allowDataLoss, propagationPolicy, gracePeriodSeconds };
 }
 
 /** Reads what is no longer declared, and decides on each. */
@@ -115,14 +121,15 @@ export async function planPrune(
   protection: Protection,
   remaining: Remaining | undefined,
   options: RemoveAppOptions,
-): Promise<PrunePlan> {
+): Promise<LeftoverPlan> {
   const leftovers = entries.map((entry): Leftover => {
     const isNeeded = remaining && isHashed(entry) && entry.revision >= remaining.oldestRevision;
     return { entry, action: isNeeded ? 'retain' : 'delete' };
   });
   const candidates = leftovers.filter(({ action }) => action === 'delete');
   const targets = candidates.map(({ entry }) => entry);
-  const found = await readStored(app.cluster, targets, memberSelector(app), options);
+  const { signal, concurrency } = options;
+  const found = await app.cluster.findAll(targets, { labelSelector: memberSelector(app), signal, concurrency });
   // A kind that two groups serve is one object under two keys.
   const declaredUids = new Set(found.length ? protection.declared().map(({ live }) => live.metadata.uid) : []);
   for (const [index, leftover] of candidates.entries()) {
@@ -138,8 +145,11 @@ export async function planPrune(
   const staying = [...leftovers.flatMap(toStaying), ...unwritten];
   // Settings that only wait for their pods do not hold up the Namespace of those pods.
   if (remaining) await retainHashedInUse(app, leftovers, options.signal);
-  const { allowDataLoss, propagationPolicy, signal } = options;
-  const rules = { protection, staying, isOwnWrite, allowDataLoss, propagationPolicy, signal };
-  await askGate(app, leftovers, rules);
-  return { leftovers, rules };
+  const rules = {
+    protect: protection,
+    staying,
+    isOwnWrite,
+    isStillOurs: (live: WireObject) => partOf(live) === app.id,
+  };
+  return { leftovers, pruning: await askGate(app, leftovers, { ...toPruneOptions(options), ...rules }) };
 }

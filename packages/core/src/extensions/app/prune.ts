@@ -1,8 +1,6 @@
-import { pruneStored, type Allowed, type Rules, type StoredObject } from '../../client/stored-objects.ts';
-import { SetError, type SetEntry } from '../../index.ts';
-import { givenTimeout } from '../../util/time.ts';
+import { SetError, type SetEntry, type StoredObject } from '../../index.ts';
 import { PART_OF, type AppContext } from './applyset.ts';
-import type { Leftover, PrunePlan } from './prune-plan.ts';
+import type { Leftover, LeftoverPlan } from './prune-plan.ts';
 import type { InventoryEntry } from './record.ts';
 import type { RemoveAppOptions } from './types.ts';
 
@@ -47,23 +45,10 @@ async function release({ cluster }: AppContext, stored: StoredObject[], options:
   return results;
 }
 
-function remove({ cluster }: AppContext, leftovers: Leftover[], rules: Rules, options: RemoveAppOptions) {
-  const { check, signal, casing, concurrency, onProgress, onWait, propagationPolicy, gracePeriodSeconds } = options;
-  const timeout = givenTimeout(options);
-  const allowed = leftovers.map(({ stored, permit }) => ({
-    stored: stored as StoredObject,
-    permit: permit as Allowed,
-  }));
-  return pruneStored(cluster, allowed, rules, {
-    ...{ check, signal, casing, concurrency, onProgress, onWait, propagationPolicy, gracePeriodSeconds, timeout },
-    wait: Boolean(options.wait) && { timeout },
-  });
-}
-
 /** Carries out a plan. A failure stays on its entry. */
 export async function prune(
   app: AppContext,
-  { leftovers, rules }: PrunePlan,
+  { leftovers, pruning }: LeftoverPlan,
   options: RemoveAppOptions,
 ): Promise<Pruned> {
   const { release: leaving = [], delete: going = [] } = Object.groupBy(leftovers, ({ action }) => action);
@@ -72,13 +57,13 @@ export async function prune(
     leaving.map(({ stored }) => stored as StoredObject),
     options,
   );
-  const deleted = await remove(app, going, rules, options);
+  await pruning.apply({ only: going.flatMap(({ deletion }) => deletion ?? []) });
   const outcomes = new Map([
     ...leaving.map((leftover, index) => [leftover, released[index]] as const),
-    ...going.map((leftover, index) => [leftover, deleted[index]?.result] as const),
+    ...going.map((leftover) => [leftover, leftover.deletion?.result] as const),
   ]);
 
-  const finalizing = going.filter((_, index) => deleted[index]?.isFinalizing).map(({ entry }) => entry);
+  const finalizing = going.filter(({ deletion }) => deletion?.isFinalizing).map(({ entry }) => entry);
   const pruned: Pruned = { results: [], retained: [], finalizing, kept: [] };
   for (const leftover of leftovers) {
     const { action, entry, stored, warning, error } = leftover;

@@ -3,26 +3,22 @@ import { describeTarget } from '../../util/text.ts';
 import { anySignal } from '../../util/time.ts';
 import { isOwnNamespace, type AppContext } from './applyset.ts';
 import { forgetHistory, forgetOrphans, hasOrphans } from './forget.ts';
-import { objectKey } from './inventory.ts';
 import { Lock, readLease } from './lock.ts';
 import { attempt, conclude, hasFailed, type Outcome } from './outcome.ts';
 import { protect, withKeptKinds } from './protection.ts';
-import { planPrune, type Leftover, type PrunePlan } from './prune-plan.ts';
+import { planPrune, type Leftover, type LeftoverPlan } from './prune-plan.ts';
 import { prune, type Pruned } from './prune.ts';
 import { RecordStore, type AppRecord } from './record.ts';
 import type { RemoveAppOptions } from './types.ts';
 
 const planRemoval = (app: AppContext, record: AppRecord, options: RemoveAppOptions) =>
-  planPrune(app, record.inventory, protect(app, record, [], options.signal), undefined, options);
+  planPrune(app, record.inventory, protect(app, record, []), undefined, options);
 
-/** The application's own Namespace stays while the run has failed, or anything that it would take along has not gone. */
-function holdOwnNamespace(own: Leftover, others: Leftover[], { results, finalizing }: Pruned): Leftover {
-  const undone = new Set([...results.filter(({ action }) => action === 'skipped'), ...finalizing].map(objectKey));
-  const needsIt = ({ entry, permit }: Leftover) =>
-    undone.has(objectKey(entry)) && permit?.needs.some((needed) => needed === own.stored);
-  const other = results.find(({ error }) => error) ?? others.find(needsIt)?.entry;
-  if (!other) return own;
-  const why = `${describeTarget(other)} has not gone. Run this again once it has`;
+/** The application's own Namespace has the record, which a run that has failed still needs. */
+function holdAfterFailure(own: Leftover, { results }: Pruned): Leftover {
+  const failed = results.find(({ error }) => error);
+  if (!failed) return own;
+  const why = `${describeTarget(failed)} has not gone. Run this again once it has`;
   return { ...own, action: 'retain', warning: `${describeTarget(own.entry)} is not deleted: ${why}` };
 }
 
@@ -31,7 +27,7 @@ async function removeUnderLock(
   app: AppContext,
   outcome: Outcome,
   given: RemoveAppOptions,
-): Promise<PrunePlan | undefined> {
+): Promise<LeftoverPlan | undefined> {
   await using lock = await Lock.acquire(app, given);
   const { lost } = lock;
   const options = { ...given, signal: anySignal(given.signal, lost) };
@@ -41,13 +37,13 @@ async function removeUnderLock(
     await forgetOrphans(app, lost);
     return undefined;
   }
-  const { leftovers, rules } = await planRemoval(app, record, options);
+  const { leftovers, pruning } = await planRemoval(app, record, options);
   const { now = [], own = [] } = Object.groupBy(leftovers, (one) =>
     one.action === 'delete' && isOwnNamespace(app, one.entry) ? 'own' : 'now',
   );
-  const pruned = await prune(app, { leftovers: now, rules }, options);
+  const pruned = await prune(app, { leftovers: now, pruning }, options);
   outcome.results = pruned.results;
-  const last = own.map((namespace) => holdOwnNamespace(namespace, now, pruned));
+  const last = own.map((namespace) => holdAfterFailure(namespace, pruned));
   const waiting = [...pruned.retained, ...last.map(({ entry }) => entry)];
   // What waits on a finalizer matters only to what waits for it.
   const inventory = waiting.length ? [...waiting, ...pruned.finalizing] : [];
@@ -57,14 +53,14 @@ async function removeUnderLock(
     if (hasFailed(outcome) || options.signal.aborted) return store.write(rest, lost);
     await forgetHistory(app, store, rest, lost);
   });
-  return outcome.errors.length ? undefined : { leftovers: last, rules };
+  return outcome.errors.length ? undefined : { leftovers: last, pruning };
 }
 
 export async function remove(app: AppContext, options: RemoveAppOptions): Promise<SetResult> {
   const { signal, check } = options;
   const outcome: Outcome = { results: [], errors: [] };
   const record = await new RecordStore(app).read(signal);
-  let last: PrunePlan | undefined;
+  let last: LeftoverPlan | undefined;
   if (check) last = record && (await planRemoval(app, record, options));
   // With a Lease and no record, a first deploy is beginning, or a removal was killed at its end.
   else if (record ?? (await readLease(app, signal)) ?? (await hasOrphans(app, signal)))

@@ -1,5 +1,4 @@
 // The way back to an earlier revision, under the lock.
-import type { SurveyedObject } from '../../client/surveyed-set.ts';
 import { SetError, type SetEntry } from '../../index.ts';
 import { readTarget } from '../../manifest.ts';
 import { shareMemory } from '../../util/share-memory.ts';
@@ -18,8 +17,6 @@ import type { DeployOptions } from './types.ts';
 /** It may have been what refused a write, or kept a pod from becoming ready. */
 const mayHaveBlocked = (entry: SetEntry) =>
   entry.changed && (entry.action === 'deleted' || isAdmissionRule(entry) || entry.kind === 'NetworkPolicy');
-
-const byKey = (objects: SurveyedObject[]) => new Map(objects.map((object) => [objectKey(object.target), object]));
 
 /** One entry for each object: how it ended, with the change from whichever try made it. */
 function joinTries(first: SetEntry[], second: SetEntry[]): SetEntry[] {
@@ -43,7 +40,7 @@ export async function restore(found: Survey, objects: object[], options: RollOut
   try {
     const again = await surveyOrRefuse(found.app, objects, {
       ...options,
-      earlier: byKey(found.set.objects),
+      earlier: found.plan,
       signal: anySignal(options.signal, lost),
     });
     const second = await rollOut(again, options, lost);
@@ -62,7 +59,7 @@ function describeUnrestored(restored: RollOut, error: unknown): string {
 
 /** Adds what the way back changed to a failed outcome, and says how that went. */
 export async function restoreLastGood(
-  { app, record, set }: Survey,
+  { app, record, plan }: Survey,
   failed: RollOut,
   given: DeployOptions,
   lost: AbortSignal,
@@ -70,17 +67,17 @@ export async function restoreLastGood(
   const good = lastGood(record.revisions);
   if (!good || good.revision === failed.revision)
     return 'Nothing was rolled back, as there is no earlier good revision';
-  const created = new Set(set.objects.filter(({ previous }) => !previous).map(({ target }) => objectKey(target)));
+  const created = new Set(plan.objects.filter(({ live }) => !live).map(({ target }) => objectKey(target)));
   // Nobody has seen what this would delete, so it never loses data.
   const safely = { restores: good.revision, created, allowDataLoss: false, continueOnError: true };
   const options = { ...given, ...safely, appendHash: false, casing: undefined, signal: anySignal(given.signal, lost) };
   let restored: RollOut | undefined;
   try {
-    const earlier = byKey(set.objects);
+    const earlier = new Map(plan.objects.map(({ target, live }) => [objectKey(target), live]));
     const objects = await readRevision(app, good, options.signal, (object) =>
-      shareMemory(object, earlier.get(objectKey(readTarget(object)))?.previous),
+      shareMemory(object, earlier.get(objectKey(readTarget(object)))),
     );
-    restored = await restore(await surveyOrRefuse(app, objects, { ...options, earlier }), objects, options, lost);
+    restored = await restore(await surveyOrRefuse(app, objects, { ...options, earlier: plan }), objects, options, lost);
     failed.aftermath = restored.results.filter(({ action, warnings }) => action !== 'unchanged' || warnings.length);
     conclude(restored, { signal: given.signal });
     return `Rolled back to revision ${good.revision}, as revision ${restored.revision}`;

@@ -1,5 +1,5 @@
 // One revision's way into the cluster: record, write, wait, prune, record.
-import type { SurveyedOptions } from '../../client/surveyed-set.ts';
+import type { ApplyPlanOptions } from '../../index.ts';
 import type { WireObject } from '../../util/object.ts';
 import { anySignal } from '../../util/time.ts';
 import { EarlyRemovals } from './early-removals.ts';
@@ -7,7 +7,7 @@ import { isFailedJob } from './failed-jobs.ts';
 import { planLeftovers } from './leftovers.ts';
 import { attempt, hasFailed, type Outcome } from './outcome.ts';
 import { refuseForeign } from './ownership.ts';
-import type { PrunePlan } from './prune-plan.ts';
+import type { LeftoverPlan } from './prune-plan.ts';
 import { prune, type Pruned } from './prune.ts';
 import { chooseRevision, Recording } from './recording.ts';
 import { replaceStuckPods } from './stuck-pods.ts';
@@ -20,29 +20,31 @@ export interface RollOut extends Outcome {
   isDeployed: boolean;
 }
 
-export function writeOptions({ app, protection }: Survey, options: RollOutOptions): SurveyedOptions {
+/** What a plan's `apply` takes beyond the options that the plan was made with. */
+export function writeOptions({ app, protection }: Survey, options: RollOutOptions): ApplyPlanOptions {
   function beforeWrite(live: WireObject): void {
     const refusal = refuseForeign(app, live, options.adopt);
     if (refusal) throw refusal;
   }
-  if (options.restores === undefined) return { ...options, beforeWrite, protection, recreateIf: isFailedJob };
+  const { signal, continueOnError } = options;
+  if (options.restores === undefined)
+    return { signal, continueOnError, beforeWrite, protect: protection, recreateIf: isFailedJob };
   // A rollback restores all that it can. Nobody wrote its numbers of replicas with today's claims in mind.
-  const continueOnError = options.continueOnError ?? true;
   return {
-    ...options,
+    signal,
+    continueOnError: continueOnError ?? true,
+    ignoreFailedDependencies: continueOnError ?? true,
     beforeWrite,
-    continueOnError,
-    ignoresFailedDependencies: continueOnError,
-    protection: { ...protection, keepsAllClaims: !options.allowDataLoss },
+    protect: { ...protection, keepsAllClaims: !options.allowDataLoss },
   };
 }
 
 async function writeDeclared(found: Survey, outcome: Outcome, options: RollOutOptions, early?: EarlyRemovals) {
   const writing = writeOptions(found, options);
-  if (early && found.leftovers.length) writing.leftovers = early;
+  if (early && found.leftovers.length) writing.leftovers = () => early.plan();
   if (early && options.restores !== undefined)
-    writing.afterWrite = (result) => replaceStuckPods(found.app, result, found.protection, options);
-  await attempt(outcome, async () => (outcome.results = (await found.set.ensure(writing)).results));
+    writing.afterWrite = (object) => replaceStuckPods(found.app, object, found.protection, options);
+  await attempt(outcome, async () => (outcome.results = (await found.plan.apply(writing)).results));
   return !hasFailed(outcome);
 }
 
@@ -67,7 +69,7 @@ const begin = (found: Survey, options: RollOutOptions): RollOut => ({
 });
 
 /** Where `settled` shows that nothing is to be written, it takes no lock and no record to say so. */
-export async function reportSettled(found: Survey, options: RollOutOptions, settled: PrunePlan): Promise<RollOut> {
+export async function reportSettled(found: Survey, options: RollOutOptions, settled: LeftoverPlan): Promise<RollOut> {
   const outcome = begin(found, options);
   outcome.isDeployed = await writeDeclared(found, outcome, options);
   if (outcome.isDeployed) outcome.results = outcome.results.concat((await prune(found.app, settled, options)).results);

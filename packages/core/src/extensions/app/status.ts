@@ -1,6 +1,4 @@
-import { judgeReadiness } from '../../client/for-extensions.ts';
-import type { SurveyedObject } from '../../client/surveyed-set.ts';
-import type { SetEntry } from '../../index.ts';
+import type { Kind, PlannedObject, SetEntry } from '../../index.ts';
 import { ConfigError } from '../../util/errors.ts';
 import type { AppContext } from './applyset.ts';
 import { toRevision } from './history.ts';
@@ -11,13 +9,19 @@ import { writeOptions } from './roll-out.ts';
 import { survey } from './survey.ts';
 import type { AppStatus, ObjectStatus } from './types.ts';
 
-function objectStatus(predicted: SetEntry, object: SurveyedObject | undefined): ObjectStatus {
+async function readReadiness({ cluster }: AppContext, { kind, live, error }: PlannedObject, signal?: AbortSignal) {
+  if (!live) return { ready: false, reason: error ? 'it cannot be read' : 'it does not exist' };
+  const { ready, reason } = await cluster.api(kind as Kind<object>).readiness(live, { signal });
+  return { ready, reason: ready ? undefined : reason };
+}
+
+function objectStatus(
+  predicted: SetEntry,
+  readiness: Pick<ObjectStatus, 'ready' | 'reason'> | undefined,
+): ObjectStatus {
   const { changed, diff, error } = predicted;
-  const unseen = { state: 'pending', reason: error && !object?.wasRead ? 'it cannot be read' : 'it does not exist' };
-  const { state, reason } = object?.live ? judgeReadiness(object.kind, object.live) : unseen;
-  const ready = state === 'ready';
   const drift = { drifted: changed || error !== undefined, diff, error: error?.message };
-  return { ...toTarget(predicted), ready, reason: ready ? undefined : reason, ...drift };
+  return { ...toTarget(predicted), ...(readiness ?? { ready: false, reason: 'it cannot be read' }), ...drift };
 }
 
 /** An unfinished revision may not be stored whole. */
@@ -35,9 +39,12 @@ export async function status(app: AppContext, signal: AbortSignal | undefined): 
   const options = { check: true, continueOnError: true, signal, fieldManager: revision?.fieldManager };
   const stored = revision ? await readIfStored(app, revision, signal) : [];
   const found = await survey(app, stored ?? [], options);
-  const surveyed = new Map(found.set.objects.map((object) => [objectKey(object.target), object]));
-  const { results } = await found.set.ensure(writeOptions(found, options));
-  const objects = results.map((entry) => objectStatus(entry, surveyed.get(objectKey(entry))));
+  const judging = found.plan.objects.map(
+    async (object) => [objectKey(object.target), await readReadiness(app, object, signal)] as const,
+  );
+  const readiness = new Map(await Promise.all(judging));
+  const { results } = await found.plan.apply(writeOptions(found, options));
+  const objects = results.map((entry) => objectStatus(entry, readiness.get(objectKey(entry))));
   const declared = new Set(results.map(objectKey));
   return {
     name: app.name,

@@ -1,6 +1,5 @@
 // A StatefulSet replaces no pod while one is not ready, and so a rollback alone does not get rid of a broken one.
-import { judgePrune, pruneStored, type Protection } from '../../client/stored-objects.ts';
-import type { Result } from '../../index.ts';
+import type { PlannedObject, Protection } from '../../index.ts';
 import { asList, asObject, dig, sameJson } from '../../util/json.ts';
 import type { ManagedFieldsEntry, WireObject } from '../../util/object.ts';
 import { describeTarget, errorMessage } from '../../util/text.ts';
@@ -58,46 +57,45 @@ async function findStuckPods(app: AppContext, set: WireObject, previous: WireObj
   return unready.length ? unready.filter(await tellOutdated(app, set, previous, options)) : [];
 }
 
-async function deleteStuckPod(
+async function deleteStuckPods(
   { cluster }: AppContext,
   set: WireObject,
-  pod: WireObject,
-  protection: Protection,
+  pods: WireObject[],
+  protect: Protection,
   options: RollOutOptions,
 ) {
   const { check, signal, allowDataLoss } = options;
-  const stored = { kind: POD, live: pod };
-  const rules = { protection, allowDataLoss, signal, isOwnWrite };
-  const what = `${nameOf(pod)} is not ready, and keeps ${nameOf(set)} from going back`;
-  const notDeleted = (why: string | undefined) => `${what}. Delete it yourself, as the rollback cannot: ${why}`;
-  const [verdict] = await judgePrune(cluster, [stored], rules);
-  if (!verdict?.allowed) return notDeleted(verdict?.reason);
-  const [{ result } = {}] = await pruneStored(cluster, [{ stored, permit: verdict }], rules, { check, signal });
-  const hasGone = result && !['failed', 'skipped'].includes(result.action);
-  return hasGone ? `${what}, so it is deleted` : notDeleted(result?.error?.message ?? result?.warnings.join('; '));
+  const stored = pods.map((live) => ({ kind: POD, live }));
+  const pruning = await cluster.planPrune(stored, { protect, isOwnWrite, allowDataLoss, check, signal, timeout: 0 });
+  const { results } = await pruning.apply();
+  return results.map(({ action, error, warnings, ...pod }) => {
+    const what = `${describeTarget(pod)} is not ready, and keeps ${nameOf(set)} from going back`;
+    if (action !== 'failed' && action !== 'skipped') return `${what}, so it is deleted`;
+    return `${what}. Delete it yourself, as the rollback cannot: ${error?.message ?? warnings.join('; ')}`;
+  });
 }
 
-/** After a rollback's write of a StatefulSet, deletes its pods that hold that up. Gives what it did, or could not do. */
+/** After a rollback's write of a StatefulSet, deletes its pods that hold that up. It warns of what it did, or could not do. */
 export async function replaceStuckPods(
   app: AppContext,
-  { object, previous }: Result<unknown>,
+  object: PlannedObject,
   protection: Protection,
   options: RollOutOptions,
-): Promise<string[]> {
-  const [set, before] = [object, previous] as (WireObject | undefined)[];
-  if (!set || !before || groupKind(set) !== 'StatefulSet.apps') return [];
+): Promise<void> {
+  const { written: set, live: before } = object;
+  if (!set || !before || groupKind(set) !== 'StatefulSet.apps') return;
   const areAllReady = count(before, 'status', 'readyReplicas') >= count(before, 'status', 'replicas');
-  if (areAllReady || dig(set, 'spec', 'updateStrategy', 'type') === 'OnDelete') return [];
+  if (areAllReady || dig(set, 'spec', 'updateStrategy', 'type') === 'OnDelete') return;
   try {
     const pods = await findStuckPods(app, set, before, options);
-    return await Promise.all(pods.map((pod) => deleteStuckPod(app, set, pod, protection, options)));
+    for (const note of await deleteStuckPods(app, set, pods, protection, options)) object.warn(note);
   } catch (error) {
     options.signal?.throwIfAborted();
     // Pods are replaced from the highest ordinal down.
     const ordinal = count(before, 'spec', 'replicas') - Math.max(count(before, 'status', 'updatedReplicas'), 1);
     const likely = `${set.metadata.name}-${count(before, 'spec', 'ordinals', 'start') + ordinal}`;
-    return [
+    object.warn(
       `${nameOf(set)} does not go back until you delete its pod that is not ready, most likely ${likely}. The rollback cannot: ${errorMessage(error)}`,
-    ];
+    );
   }
 }

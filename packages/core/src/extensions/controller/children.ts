@@ -1,6 +1,13 @@
-import type { Protection, StoredObject } from '../../client/stored-objects.ts';
 import type { WireResult } from '../../client/wire-api.ts';
-import { ConflictError, ValidationError, type Cluster, type Kind, type Ref } from '../../index.ts';
+import {
+  ConflictError,
+  ValidationError,
+  type Cluster,
+  type Kind,
+  type Protection,
+  type Ref,
+  type StoredObject,
+} from '../../index.ts';
 import { formatGroupKind } from '../../spec.ts';
 import { readAnnotation, unreadableOptions } from '../../util/annotations.ts';
 import { asObject, dig, isObject, sortKeys, stringifyJson } from '../../util/json.ts';
@@ -88,12 +95,7 @@ export class Children {
     const known = await this.#caches.findCached(kind, desired.metadata, this.#signal);
     const digest = readAnnotation(desired, APPLIED);
     const wasApplied = digest !== undefined && digest === readAnnotation(known?.live, APPLIED);
-    const result = await api.ensure(
-      desired,
-      { ...options, beforeWrite, protection: this.#protection },
-      known,
-      wasApplied,
-    );
+    const result = await api.ensure(desired, { ...options, beforeWrite, protect: this.#protection }, known, wasApplied);
     this.#named.set(key, { isAbsent: false, stored: { kind, live: result.object as WireObject } });
     this.#unfinished--;
     return { result, known: known?.live };

@@ -1,5 +1,5 @@
 import { WireApi, type Scope } from '../../client/wire-api.ts';
-import type { Cluster, Kind, Ref } from '../../index.ts';
+import type { Cluster, Kind, KindInfo, Ref } from '../../index.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { parseJson } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
@@ -50,7 +50,7 @@ export class View {
     return this.watches.some(({ source }) => isSelective(source.scope));
   }
 
-  isOf({ group, version, plural }: Kind): boolean {
+  isOf({ group, version, plural }: KindInfo): boolean {
     const { kind } = this.api;
     return group === kind.group && version === kind.version && plural === kind.plural;
   }

@@ -1,8 +1,6 @@
 import { findKind } from '../../client/for-extensions.ts';
-import { WireApi } from '../../client/wire-api.ts';
 import type { CallOptions, Cluster, Wait } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
-import type { WireObject } from '../../util/object.ts';
 import { findPodKind } from './targets.ts';
 import type { Explanation, PodTarget } from './types.ts';
 
@@ -19,10 +17,6 @@ export async function explain(
   const { apiVersion, kind: kindName = 'Pod', name, namespace } = target;
   const kind =
     (apiVersion ? undefined : findPodKind(kindName)) ?? (await findKind(cluster, { apiVersion, kind: kindName }));
-  const object = (await cluster.api(kind).get({ name, namespace }, { signal: options.signal })) as WireObject;
-  const api = new WireApi(cluster, kind);
-  const { state, reason, caveat } = await api.readiness(object, options.signal);
-  if (caveat?.type === 'assumedReady') return { ready: true, reason: caveat.message, causes: [] };
-  if (state === 'ready') return { ready: true, reason: undefined, causes: [] };
-  return { ready: false, reason, causes: await api.diagnose(object, options) };
+  const api = cluster.api(kind);
+  return api.readiness(await api.get({ name, namespace }, { signal: options.signal }), { ...options, causes: true });
 }

@@ -1,0 +1,109 @@
+import type { CallOptions, Result } from '../api/types.ts';
+import type { EnsureOptions, RemoveOptions, WriteGuards } from '../apply/types.ts';
+import type { PruneRules, StoredObject } from '../gate/types.ts';
+import type { Kind } from '../schema/kind.ts';
+import type { EnsureAllOptions, PrunePlan, SetOptions, SetResult } from '../sets/types.ts';
+import type { WireObject } from '../util/object.ts';
+import type { Target } from '../util/text.ts';
+
+export interface PlanOptions extends EnsureAllOptions {
+  /**
+   * For objects that name none.
+   * @default the connection's
+   */
+  namespace?: string;
+  /**
+   * Added to every object.
+   * @example { labels: { 'example.com/set': 'shop' } }
+   */
+  labels?: Record<string, string>;
+  /** Which objects are likely to have those labels already, so that they can be read by a selector. It only saves time. */
+  isLabelled?: (target: Target) => boolean | Promise<boolean>;
+  /** A plan of much the same objects, which you still hold. What the two have in common is then in memory once. */
+  earlier?: Plan;
+}
+
+/** One object of a plan, however often the input has it. Its states are in wire names. */
+export interface PlannedObject {
+  readonly kind: Kind;
+  readonly target: Target;
+  readonly fieldManager: string;
+  /** As it will be sent, with its namespace, its labels and its final name. */
+  readonly desired: WireObject;
+  /** What was stored before the plan's write, at whatever version is served. */
+  readonly live: WireObject | undefined;
+  /** What the plan's write has left. */
+  readonly written: WireObject | undefined;
+  /** Why it cannot be read or written. */
+  readonly error: Error | undefined;
+  /** A hash of `desired`. */
+  readonly digest: string;
+  /**
+   * Keep the one that you get after a write. While a later plan gives the same, to write would change nothing, however the
+   * server rewrites your values. Undefined where that cannot be told.
+   */
+  fingerprint(): string | undefined;
+  /** Reports it as unchanged, with no request. */
+  skip(): void;
+  /** Reports it as failed, with no request. */
+  fail(error: Error): void;
+  /** Adds a warning to its result. */
+  warn(message: string): void;
+  /** As the option `adopt`, for this object alone. */
+  adopt(fieldManagers: string[]): void;
+}
+
+/** Those that a plan was made with still hold, unless they are given again. */
+export interface ApplyPlanOptions
+  extends
+    WriteGuards,
+    Omit<EnsureAllOptions, 'casing' | keyof Pick<EnsureOptions, 'fieldManager' | 'appendHash' | 'validate'>> {
+  /** Write only these, and wait for nothing. A later `apply` reports them, and does not write them again. */
+  only?: PlannedObject[];
+  /** Runs between an object's write and the wait for it. */
+  afterWrite?: (object: PlannedObject, result: Result<unknown>) => Promise<void> | void;
+  /** Whether an object that `recreate` covers is to be recreated, though its change could be made in place. */
+  recreateIf?: (live: WireObject) => boolean;
+  /**
+   * What you mean to prune afterwards. It is asked for only when a write is refused, and a deletion that the refusal shows
+   * to be in the way is then made first.
+   */
+  leftovers?: () => Promise<PrunePlan>;
+  /**
+   * Write an object though one that it depends on has failed, as a rollback must.
+   * @default false
+   */
+  ignoreFailedDependencies?: boolean;
+}
+
+/** Objects that have been checked and read, and of which none has been written. */
+export interface Plan {
+  /** In input order, less those that have failed their checks. */
+  readonly objects: readonly PlannedObject[];
+  /** Throws a `SetError` if any object has failed so far, even under `continueOnError`. */
+  throwIfFailed(): void;
+  /** Writes them as `ensureAll` does, from the states that were read. */
+  apply(options?: ApplyPlanOptions): Promise<SetResult>;
+}
+
+export interface FindAllOptions extends CallOptions, Pick<SetOptions, 'concurrency'> {
+  /** What most of the objects are likely to match, so that they can be read by a few lists. It only saves time. */
+  labelSelector?: string;
+}
+
+/** For each target: what is stored, undefined if it is surely absent, or why it cannot be read. */
+export type Found = StoredObject | undefined | Error;
+
+export interface PruneOptions
+  extends
+    PruneRules,
+    Omit<SetOptions, 'continueOnError'>,
+    Pick<RemoveOptions, 'check' | 'signal' | 'wait' | 'propagationPolicy' | 'gracePeriodSeconds'> {
+  /**
+   * Milliseconds for which to wait for a finalizer that holds another deletion up, or with `wait` for all to be gone.
+   * @default 10_000, or with `wait` 300_000
+   */
+  timeout?: number;
+  /** Asked of each state that is read just before its delete. An object that it turns down is `skipped`. */
+  isStillOurs?: (live: WireObject) => boolean;
+}

@@ -1,0 +1,77 @@
+import { appliedState } from '../apply/applied-state.ts';
+import { withoutServerFields } from '../apply/desired.ts';
+import { hasClaimsRetained } from '../gate/scale-down.ts';
+import type { Kind } from '../schema/kind.ts';
+import type { Resolved } from '../sets/schedule.ts';
+import { digestOf, shortHash } from '../util/digest.ts';
+import { stringifyJson } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
+import type { Target } from '../util/text.ts';
+import type { PlannedObject } from './plan-types.ts';
+
+/** The members of a set that are one object. The first has what was read and is reported, and the last what is left. */
+export class PlannedMember implements PlannedObject {
+  readonly #all: Resolved[];
+  readonly #first: Resolved;
+  readonly #last: Resolved;
+  readonly #adopted: readonly string[];
+  #digest: string | undefined;
+  readonly kind: Kind;
+  readonly target: Target;
+  readonly desired: WireObject;
+  readonly fieldManager: string;
+
+  constructor(all: Resolved[], adopted: readonly string[] = []) {
+    this.#all = all;
+    this.#first = all[0] as Resolved;
+    this.#last = all.at(-1) as Resolved;
+    this.#adopted = adopted;
+    const { resource, target, input } = this.#last;
+    this.kind = resource.kind;
+    this.target = target;
+    this.desired = withoutServerFields(resource.kind, input as WireObject);
+    this.fieldManager = resource.session.fieldManager;
+  }
+
+  /** Its write may have found one that the first read did not. */
+  get live(): WireObject | undefined {
+    const { known, atOtherVersion, result } = this.#first;
+    return known?.live ?? atOtherVersion ?? (result?.previous as WireObject | undefined);
+  }
+
+  get written(): WireObject | undefined {
+    return this.#last.written;
+  }
+
+  get error(): Error | undefined {
+    return this.#first.error;
+  }
+
+  get digest(): string {
+    return (this.#digest ??= digestOf(this.desired));
+  }
+
+  fingerprint(): string | undefined {
+    const stored = this.written ?? this.#first.known?.live;
+    if (!stored || hasClaimsRetained(this.desired, stored)) return undefined;
+    const managers = [this.fieldManager, ...this.#adopted, ...(this.#first.adopt ?? [])];
+    const state = appliedState(this.desired, stored, managers);
+    return state === undefined ? undefined : shortHash(this.digest + stringifyJson(state));
+  }
+
+  skip(): void {
+    this.#first.known = { live: this.live, isApplied: true };
+  }
+
+  fail(error: Error): void {
+    this.#first.error = error;
+  }
+
+  warn(message: string): void {
+    (this.#first.result ?? this.#first).warnings.push(message);
+  }
+
+  adopt(fieldManagers: string[]): void {
+    if (fieldManagers.length) for (const member of this.#all) member.adopt = fieldManagers;
+  }
+}
