@@ -1,7 +1,14 @@
-import { ConfigError, connect, PerkindError, type Cluster, type ConnectOptions } from '@perkind/core';
+import {
+  ConfigError,
+  connect,
+  PerkindError,
+  type Cluster,
+  type ConnectOptions,
+  type RequestEvent,
+} from '@perkind/core';
 import type { Command } from 'commander';
 import { collect, duration, toggle } from './flags.ts';
-import { printWarnings } from './terminal.ts';
+import { printToStderr, printWarnings } from './terminal.ts';
 
 export interface ConnectionFlags extends Pick<
   ConnectOptions,
@@ -22,6 +29,7 @@ export interface ConnectionFlags extends Pick<
   as?: string;
   asGroup?: string[];
   asUid?: string;
+  verbose?: boolean | string;
 }
 
 export const withConnectionFlags = (command: Command): Command =>
@@ -40,7 +48,8 @@ export const withConnectionFlags = (command: Command): Command =>
     .option('--as <user>', 'a user to impersonate')
     .option('--as-group <group>', 'a group to impersonate (repeatable)', collect)
     .option('--as-uid <uid>', 'a uid to impersonate')
-    .option('--request-timeout <duration>', 'the deadline of each request', duration);
+    .option('--request-timeout <duration>', 'the deadline of each request', duration)
+    .option('-v, --verbose [level]', 'print each request to standard error, at any level but 0');
 
 type AimFlags = ConnectionFlags & { cluster?: string };
 
@@ -58,12 +67,18 @@ export function refuseEmptyAim(flags: AimFlags): void {
 export const warnOfEmptyAim = (flags: AimFlags): void =>
   printWarnings(emptyAimFlags(flags).map((name) => `--${name} is empty, and is taken as not given`));
 
+function printRequest({ method, path, dryRun, status, duration }: RequestEvent): void {
+  printToStderr(
+    `${method} ${path}${dryRun ? ' (dry run)' : ''} ${status ?? 'no answer'} in ${Math.round(duration)} ms\n`,
+  );
+}
+
 /** `entry` is a cluster entry of the kubeconfig. It is apart, as `--cluster` means something else to `generate`. */
-export function connectWith(flags: ConnectionFlags, entry?: string): Promise<Cluster> {
+export async function connectWith(flags: ConnectionFlags, entry?: string): Promise<Cluster> {
   const { kubeconfig, context, user, namespace, server, token, fieldManager, as, asGroup, asUid } = flags;
   const { certificateAuthority, clientCertificate, clientKey, tlsServerName, insecureSkipTlsVerify } = flags;
   if (!as && (asGroup ?? asUid)) throw new ConfigError('--as-group and --as-uid need --as');
-  return connect({
+  const cluster = await connect({
     kubeconfig,
     context,
     cluster: entry,
@@ -81,6 +96,8 @@ export function connectWith(flags: ConnectionFlags, entry?: string): Promise<Clu
     impersonate: as ? { user: as, groups: asGroup, uid: asUid } : undefined,
     onWarning: (warning: string) => printWarnings([warning]),
   });
+  if (flags.verbose && flags.verbose !== '0') cluster.onRequest(printRequest);
+  return cluster;
 }
 
 /** The namespace that `apply` would use, for a command that needs no cluster. Connecting makes no request. */

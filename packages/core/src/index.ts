@@ -43,6 +43,7 @@ export type * from './client/cluster-types.ts';
 export type * from './client/plan-types.ts';
 export type * from './gate/types.ts';
 export type { ConnectOptions, Impersonation, KubeConfigLike } from './connection/options.ts';
+export type { RequestEvent } from './connection/request-events.ts';
 export type * from './extensions/task/types.ts';
 export type * from './readiness/types.ts';
 export type { Casing, Feature, Has, Kind, KindInfo, Verb } from './schema/kind.ts';

@@ -1,7 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { CallOptions } from '../api/types.ts';
 import type { RemoveOptions } from '../apply/types.ts';
-import type { StoredObject } from '../gate/types.ts';
+import type { RequestEvent } from '../connection/request-events.ts';
 import type { Casing, Feature, Kind } from '../schema/kind.ts';
 import type { EnsureAllOptions, PrunePlan, SetOptions, SetResult } from '../sets/types.ts';
 import type { KubernetesObject } from '../util/object.ts';
@@ -77,7 +77,7 @@ export interface Cluster extends AsyncDisposable {
    * Judges objects that nobody has named, as an application's prune does: by their marks, their data, and what they would take along.
    * @example await (await cluster.planPrune(leftovers)).apply();
    */
-  planPrune(objects: Iterable<StoredObject>, options?: PruneOptions): Promise<PrunePlan>;
+  planPrune(objects: Iterable<{ kind: Kind; live: object }>, options?: PruneOptions): Promise<PrunePlan>;
   /** Every kind that the cluster serves now, each group's preferred version first. A group that is down gives a warning. */
   kinds(options?: CallOptions): Promise<ServedKind[]>;
   /**
@@ -85,6 +85,11 @@ export interface Cluster extends AsyncDisposable {
    * @example const { gitVersion } = await cluster.request<{ gitVersion: string }>('/version');
    */
   request<Answer = unknown>(path: string, options?: RequestOptions): Promise<Answer>;
+  /**
+   * Tells of each request once it has been answered or has failed. Gives the function that ends that.
+   * @example cluster.onRequest(({ method, path, status, duration }) => console.log(method, path, status, duration));
+   */
+  onRequest(listener: (event: RequestEvent) => void): () => void;
   /** Ends watches and closes connections. */
   close(): Promise<void>;
 }

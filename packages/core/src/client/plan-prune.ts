@@ -9,8 +9,10 @@ import { Pruning, type PrunedMember } from '../sets/prune-members.ts';
 import type { Deletion, PrunePlan, SetEntry } from '../sets/types.ts';
 import { checkOptions, FLAG } from '../util/check-options.ts';
 import { ConfigError } from '../util/errors.ts';
+import { dig, isObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { DELETE_OPTIONS, GUARD_OPTIONS, SET_OPTIONS } from '../util/option-tables.ts';
+import { edgeFor } from './casing.ts';
 import type { PruneOptions } from './plan-types.ts';
 import { SetCasing } from './set-casing.ts';
 
@@ -27,6 +29,13 @@ const PRUNE_OPTIONS = {
 } as const;
 
 const NOTHING_DECLARED = { declared: () => [] };
+
+/** The object may be in its kind's casing. */
+function toStored({ kind, live }: { kind: Kind; live: object }): StoredObject {
+  if (!isObject(kind) || !dig(live, 'metadata', 'uid'))
+    throw new ConfigError('planPrune takes objects as findAll gives them: { kind, live }, where live has a uid');
+  return { kind, live: edgeFor(kind).toWire(live) as WireObject };
+}
 
 async function toMembers(
   session: Session,
@@ -72,13 +81,11 @@ function toDeletion(member: PrunedMember, show: (member: PrunedMember) => SetEnt
 
 export async function planPrune(
   session: Session,
-  given: Iterable<StoredObject>,
+  given: Iterable<{ kind: Kind; live: object }>,
   options: PruneOptions,
 ): Promise<PrunePlan> {
   checkOptions('planPrune', options, PRUNE_OPTIONS);
-  const objects = [...given];
-  if (!objects.every((object) => object?.kind && object.live?.metadata?.uid))
-    throw new ConfigError('planPrune takes objects as findAll gives them: { kind, live }, where live has a uid');
+  const objects = Array.from(given, toStored);
   const rules = { ...options, protect: options.protect ?? NOTHING_DECLARED };
   const judgeAll = (candidates: StoredObject[]) => judge(session, 'prune', candidates, rules);
   const casing = new SetCasing();

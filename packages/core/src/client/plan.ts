@@ -7,7 +7,7 @@ import { byObject, isResolved, Scheduler, type Resolved } from '../sets/schedule
 import { writeMembers, type RunningSet } from '../sets/write-members.ts';
 import { checkOptions, FLAG } from '../util/check-options.ts';
 import { fencesOnly } from '../util/fence.ts';
-import { asObject, isObject } from '../util/json.ts';
+import { isObject } from '../util/json.ts';
 import { checkEnsureOptions, ENSURE_ALL_OPTIONS, GUARD_OPTIONS } from '../util/option-tables.ts';
 import { describeTarget } from '../util/text.ts';
 import { givenTimeout } from '../util/time.ts';
@@ -38,7 +38,7 @@ const APPLY_OPTIONS = {
 function addLabels({ members, desired }: PreparedSet, labels: Record<string, string>): void {
   for (const { metadata } of members.filter(isResolved).map(desired)) {
     // Labels of the wrong type are left for the server to refuse.
-    if (isObject(metadata.labels ?? {})) metadata.labels = { ...asObject(metadata.labels), ...labels };
+    if (isObject(metadata.labels ?? {})) metadata.labels = { ...metadata.labels, ...labels };
   }
 }
 

@@ -14,6 +14,7 @@ import { headerText } from './header-text.ts';
 import type { ConnectOptions } from './options.ts';
 import { isLoopback } from './proxy.ts';
 import { exchangeFollowing } from './redirects.ts';
+import { RequestEvents } from './request-events.ts';
 import { RequestQueue } from './request-queue.ts';
 import type { Settings } from './settings.ts';
 import { Trust } from './trust.ts';
@@ -111,6 +112,7 @@ export class Transport {
   readonly credentials: Credentials;
   readonly agents: Agents;
   readonly userAgent: string;
+  readonly events = new RequestEvents();
   readonly #settings: Settings;
   readonly #retries: number;
   readonly #queue: RequestQueue;
@@ -271,9 +273,17 @@ export class Transport {
     signal?.throwIfAborted();
     // A delete may wait in the server, for its turn or a webhook. It is to be dropped there before the fence is another's.
     const timeout = method === 'DELETE' && timeLeft < this.timeout ? `${Math.ceil(timeLeft)}ms` : undefined;
-    const path = this.#fullPath(withQuery(request.path, { timeout, ...request.query }));
+    const path = withQuery(request.path, { timeout, ...request.query });
     const options = { body, signal, timeout: this.timeout, streaming, maxBytes };
-    return exchangeFollowing(this.agents, this.url, { method, path, headers, credential: shown }, options);
+    const outgoing = { method, path: this.#fullPath(path), headers, credential: shown };
+    const end = this.events.begin(method, path);
+    let answer: Answer | undefined;
+    try {
+      answer = await exchangeFollowing(this.agents, this.url, outgoing, options);
+      return answer;
+    } finally {
+      end(answer?.status);
+    }
   }
 
   #failure({ method, path }: Request, cause: unknown, message: string, mayHaveWritten: boolean): ConnectionError {

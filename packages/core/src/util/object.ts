@@ -30,6 +30,7 @@ export interface WireMetadata extends JsonObject {
   resourceVersion?: string | undefined;
   generation?: number;
   deletionTimestamp?: string;
+  labels?: Record<string, string>;
   annotations?: Record<string, string>;
   finalizers?: string[];
   managedFields?: ManagedFieldsEntry[];
