@@ -33,7 +33,7 @@ export {
   type Status,
 } from './util/errors.ts';
 export { WaitError } from './readiness/wait-error.ts';
-export { RecreateError } from './apply/recreate-error.ts';
+export { RecreateError } from './apply/recreate/recreate-error.ts';
 export { SetError } from './sets/set-error.ts';
 
 export type * from './api/types.ts';

@@ -3,7 +3,7 @@ import type { WireObject } from '../util/object.ts';
 import { shareMemory } from '../util/share-memory.ts';
 import { waitDeadline, reached, waitUntil, type Deadline, type WaitCall } from '../readiness/wait.ts';
 import type { ApplyOptions } from './attempt.ts';
-import type { WireResult } from './diff.ts';
+import type { WireResult } from './result/diff.ts';
 
 /** Waits as the options say, and gives the object as it then is. `changed` and `diff` stay as they were decided. */
 export async function awaitReady(

@@ -5,14 +5,14 @@ import { ForbiddenError, ValidationError } from '../util/errors.ts';
 import { asObject, isObject, omit, sameJson, withoutUndefined, type JsonObject } from '../util/json.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
 import { onlyIfStill, ourManagers } from './attempt.ts';
-import { buildResult, type WireResult } from './diff.ts';
-import { fieldsOwnedBy, sortEntries, toOwners } from './managed-fields.ts';
-import { threeWayMerge } from './merge.ts';
-import { ownsDeclared } from './owns-declared.ts';
+import { buildResult, type WireResult } from './result/diff.ts';
+import { fieldsOwnedBy, sortEntries, toOwners } from './ownership/managed-fields.ts';
+import { threeWayMerge } from './merge/merge.ts';
+import { ownsDeclared } from './ownership/owns-declared.ts';
 import { retryOnConflict } from './races.ts';
-import { applyTakingFields, withoutAbsentFields } from './server-apply.ts';
+import { applyTakingFields, withoutAbsentFields } from './strategy/server-apply.ts';
 import { refuseNamesake } from './staleness.ts';
-import { isAlreadyApplied } from './skip-apply.ts';
+import { isAlreadyApplied } from './ownership/skip-apply.ts';
 import type { StatusEnsureOptions } from './types.ts';
 
 /** After so many lost races another writer is taken to be at it all the time, and the apply goes without its condition. */

@@ -11,11 +11,11 @@ import { describeTarget } from '../util/text.ts';
 import type { Attempt, ApplyOptions } from './attempt.ts';
 import { awaitReady } from './await-ready.ts';
 import { prepareDesired, validateDesired, withoutServerFields, withoutUidLabels } from './desired.ts';
-import { buildResult, type WireResult } from './diff.ts';
+import { buildResult, type WireResult } from './result/diff.ts';
 import { isProject, requestProject } from './project.ts';
 import { retryOnConflict, withSameStatus } from './races.ts';
 import { checkStaleness, readFrom } from './staleness.ts';
-import { strategyFor } from './strategies.ts';
+import { strategyFor } from './strategy/strategies.ts';
 
 /** A user who may patch but not get still sees the object, in the answer to an empty patch. */
 async function readLive(resource: Resource, address: Address, call: Call): Promise<WireObject | undefined> {
@@ -45,7 +45,7 @@ async function writeOrRecreate(
   live: WireObject | undefined,
 ): Promise<{ object: WireObject; action?: Action }> {
   if (live && attempt.options.recreate && attempt.options.recreateIf?.(live)) {
-    const object = await (await import('./recreate.ts')).startOver(attempt, live);
+    const object = await (await import('./recreate/recreate.ts')).startOver(attempt, live);
     if (object) return { object, action: 'recreated' };
   }
   try {
@@ -53,7 +53,10 @@ async function writeOrRecreate(
     return { object, ...(created && { action: 'created' }) };
   } catch (error) {
     if (live && attempt.options.recreate)
-      return { object: await (await import('./recreate.ts')).recreate(attempt, live, error), action: 'recreated' };
+      return {
+        object: await (await import('./recreate/recreate.ts')).recreate(attempt, live, error),
+        action: 'recreated',
+      };
     if (!live && error instanceof ForbiddenError && isProject(attempt.resource.kind))
       return { object: await requestProject(attempt, error), action: 'created' };
     throw error;

@@ -3,8 +3,8 @@ import { ConflictError, InvalidError, NotFoundError } from '../util/errors.ts';
 import { omit, sameJson } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import type { Kind } from '../schema/kind.ts';
-import { comparableContent } from './content.ts';
-import { fieldConflictsIn } from './taken-fields.ts';
+import { comparableContent } from './result/content.ts';
+import { fieldConflictsIn } from './ownership/taken-fields.ts';
 
 /** In each round at least one of the competing writers wins. */
 const MOST_RACES = 50;

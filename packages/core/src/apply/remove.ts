@@ -8,7 +8,7 @@ import type { Result } from '../api/types.ts';
 import type { RemoveOptions } from './types.ts';
 import { refuseMisspeltNamespace } from '../util/reference.ts';
 import { prepareDesired } from './desired.ts';
-import { buildResult } from './diff.ts';
+import { buildResult } from './result/diff.ts';
 import { isHashable } from './hash.ts';
 import { checkStaleness, readFrom, type ReadFrom } from './staleness.ts';
 

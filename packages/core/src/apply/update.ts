@@ -5,9 +5,9 @@ import { ValidationError } from '../util/errors.ts';
 import { asObject, isObject, omit, sameJson, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import type { WriteOptions } from '../api/types.ts';
-import { put } from './client-strategies.ts';
-import { SERVER_METADATA, withoutStatus } from './content.ts';
-import { buildResult, type WireResult } from './diff.ts';
+import { put } from './strategy/client-strategies.ts';
+import { SERVER_METADATA, withoutStatus } from './result/content.ts';
+import { buildResult, type WireResult } from './result/diff.ts';
 import { retryOnConflict, withSameStatus } from './races.ts';
 
 /** Reads an object, and replaces it by what `change` gives, on condition that nobody wrote it in between. */

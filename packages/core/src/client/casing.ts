@@ -1,6 +1,6 @@
 import type { Result } from '../api/types.ts';
-import { diffSides, listChanges } from '../apply/diff.ts';
-import { RecreateError } from '../apply/recreate-error.ts';
+import { diffSides, listChanges } from '../apply/result/diff.ts';
+import { RecreateError } from '../apply/recreate/recreate-error.ts';
 import type { Wait } from '../readiness/types.ts';
 import { WaitError } from '../readiness/wait-error.ts';
 import { toSnake, toWire } from '../schema/casing.ts';

@@ -6,9 +6,9 @@ import type { KubernetesObject } from '../util/object.ts';
 import type { Target } from '../util/text.ts';
 import type { Cluster } from './cluster-types.ts';
 
-export { buildResult, diffSides } from '../apply/diff.ts';
+export { buildResult, diffSides } from '../apply/result/diff.ts';
 export { findKeepMark } from '../gate/marks.ts';
-export { redactIfSecret } from '../apply/redact.ts';
+export { redactIfSecret } from '../apply/result/redact.ts';
 export { isExemptBy } from '../connection/proxy.ts';
 export { parseLooseObjects, readLooseObjects, readLooseStream } from '../manifest/loose.ts';
 export * from '../readiness/pods.ts';

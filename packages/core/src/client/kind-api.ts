@@ -1,7 +1,7 @@
 import { METADATA_KIND } from '../api/metadata-only.ts';
 import type { Session } from '../api/session.ts';
 import type { Result } from '../api/types.ts';
-import type { WireResult } from '../apply/diff.ts';
+import type { WireResult } from '../apply/result/diff.ts';
 import { ensure } from '../apply/ensure.ts';
 import { remove } from '../apply/remove.ts';
 import { update } from '../apply/update.ts';

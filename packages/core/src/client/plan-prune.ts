@@ -71,7 +71,7 @@ function toDeletion(member: PrunedMember, show: (member: PrunedMember) => SetEnt
       return member.isFinalizing ?? false;
     },
     async putBack({ fieldManager, signal, wait } = {}): Promise<WireObject> {
-      const { putBack, onceReleased } = await import('../apply/recreate.ts');
+      const { putBack, onceReleased } = await import('../apply/recreate/recreate.ts');
       const writing = { resource: resource.writingAs(fieldManager), address: target, desired: stored.live };
       const create = () => putBack({ ...writing, options: {}, call: { signal, warn() {} } }, stored.live);
       return wait ? onceReleased(create) : create();

@@ -1,4 +1,4 @@
-import { appliedState } from '../apply/applied-state.ts';
+import { appliedState } from '../apply/ownership/applied-state.ts';
 import { withoutServerFields } from '../apply/desired.ts';
 import { hasClaimsRetained } from '../gate/scale-down.ts';
 import type { Kind } from '../schema/kind.ts';

@@ -2,7 +2,7 @@ import { applyPatch, parsePatch } from 'diff';
 import { expect, test } from 'vitest';
 import { withoutSchema } from '../api/discovery.ts';
 import { formatYaml } from '../manifest/yaml.ts';
-import { buildResult } from '../apply/diff.ts';
+import { buildResult } from '../apply/result/diff.ts';
 import { unifiedDiff } from './unified-diff.ts';
 
 const kind = withoutSchema({ kind: 'Thing', group: 'example.com', version: 'v1', subresources: [] });

@@ -3,7 +3,7 @@ import type { StructuredPatchHunk } from 'diff';
 import { asText, dig, sortKeys } from '../util/json.ts';
 import { formatYaml } from '../manifest/yaml.ts';
 import type { Change } from '../api/types.ts';
-import { diffSides } from '../apply/diff.ts';
+import { diffSides } from '../apply/result/diff.ts';
 
 /** The shortest diff takes quadratic time, which for thousands of reordered lines is many seconds. */
 const SEARCH_TIMEOUT = 300;

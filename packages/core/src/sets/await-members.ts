@@ -2,7 +2,7 @@ import { withNewGrace, type Deadline } from '../readiness/deadline.ts';
 import type { Caveat } from '../readiness/verdict.ts';
 import type { ApplyOptions } from '../apply/attempt.ts';
 import { awaitReady } from '../apply/await-ready.ts';
-import type { WireResult } from '../apply/diff.ts';
+import type { WireResult } from '../apply/result/diff.ts';
 import type { Resolved, Scheduler } from './schedule.ts';
 
 /** Waits for the readiness of a whole set, within one deadline. */

@@ -1,6 +1,6 @@
 import { withoutSchema } from '../api/discovery.ts';
 import { Resource } from '../api/resource.ts';
-import { buildResult } from '../apply/diff.ts';
+import { buildResult } from '../apply/result/diff.ts';
 import type { KindInfo } from '../schema/kind.ts';
 import { DEPENDS_ON, formatDependency, parseDependency, readAnnotation, type Dependency } from '../util/annotations.ts';
 import { ValidationError } from '../util/errors.ts';

@@ -1,9 +1,9 @@
 // A write that the server refuses because of an object which the same run would prune afterwards.
-import type { WireResult } from '../apply/diff.ts';
+import type { WireResult } from '../apply/result/diff.ts';
 import { createOrUpdate } from '../apply/ensure.ts';
-import { findObstacles, mayHaveObstacle, sharedAllocations } from '../apply/in-the-way.ts';
-import { isOverQuota } from '../apply/quota.ts';
-import { addressesOf, withoutHeldPorts } from '../apply/service-allocations.ts';
+import { findObstacles, mayHaveObstacle, sharedAllocations } from '../apply/recreate/in-the-way.ts';
+import { isOverQuota } from '../apply/recreate/quota.ts';
+import { addressesOf, withoutHeldPorts } from '../apply/recreate/service-allocations.ts';
 import { describeStored, isKind } from '../gate/stored.ts';
 import { ApiError } from '../util/errors.ts';
 import type { WireObject } from '../util/object.ts';

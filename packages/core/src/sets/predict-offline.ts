@@ -2,8 +2,8 @@ import { ApiError, InvalidError, KindNotServedError, NotFoundError } from '../ut
 import type { WireObject } from '../util/object.ts';
 import type { ApplyOptions } from '../apply/attempt.ts';
 import { validateDesired } from '../apply/desired.ts';
-import { buildResult, type WireResult } from '../apply/diff.ts';
-import { threeWayMerge } from '../apply/merge.ts';
+import { buildResult, type WireResult } from '../apply/result/diff.ts';
+import { threeWayMerge } from '../apply/merge/merge.ts';
 import { describeTarget } from '../util/text.ts';
 import type { Member } from './member.ts';
 import type { Resolved } from './schedule.ts';

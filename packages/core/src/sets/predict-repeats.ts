@@ -3,10 +3,10 @@ import { write } from '../api/write.ts';
 import { getOwn, isList, isObject, mapValues, sameJson, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import type { ApplyOptions } from '../apply/attempt.ts';
-import { buildResult, type WireResult } from '../apply/diff.ts';
-import { declaredFields, union, type FieldSet } from '../apply/field-set.ts';
-import { mergePatch } from '../apply/guarded-write.ts';
-import { threeWayMerge } from '../apply/merge.ts';
+import { buildResult, type WireResult } from '../apply/result/diff.ts';
+import { declaredFields, union, type FieldSet } from '../apply/ownership/field-set.ts';
+import { mergePatch } from '../apply/strategy/guarded-write.ts';
+import { threeWayMerge } from '../apply/merge/merge.ts';
 import type { Resolved } from './schedule.ts';
 
 /** Stands for a null while patches are merged, as the merge would act on it. */

@@ -1,5 +1,5 @@
 // Deletes what the gate has allowed. Nothing goes while an object that may need it is still there.
-import { buildResult, type WireResult } from '../apply/diff.ts';
+import { buildResult, type WireResult } from '../apply/result/diff.ts';
 import { awaitGone, removeAt } from '../apply/remove.ts';
 import type { RemoveOptions } from '../apply/types.ts';
 import { describeStored } from '../gate/stored.ts';

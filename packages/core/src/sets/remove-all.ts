@@ -6,7 +6,7 @@ import { ConfigError, KindNotServedError } from '../util/errors.ts';
 import { fencesOnly } from '../util/fence.ts';
 import type { WireObject } from '../util/object.ts';
 import { waitDeadline } from '../readiness/deadline.ts';
-import { buildResult, type WireResult } from '../apply/diff.ts';
+import { buildResult, type WireResult } from '../apply/result/diff.ts';
 import { addressToRemove, awaitGone, readFromGiven, removeAt, type GuardedRemoveOptions } from '../apply/remove.ts';
 import type { RemoveMatchingOptions } from './types.ts';
 import { dependenciesWithin } from './dependencies.ts';

@@ -1,5 +1,5 @@
 import { sourceLocation } from '../manifest/objects.ts';
-import { buildResult, type WireResult } from '../apply/diff.ts';
+import { buildResult, type WireResult } from '../apply/result/diff.ts';
 import { describeTarget } from '../util/text.ts';
 import type { Resolved } from './schedule.ts';
 

@@ -2,7 +2,7 @@ import { backoff, sleep } from '../util/time.ts';
 import { KindNotServedError } from '../util/errors.ts';
 import { sameJson } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import { buildResult, type WireResult } from '../apply/diff.ts';
+import { buildResult, type WireResult } from '../apply/result/diff.ts';
 import { createOrUpdate, type Known } from '../apply/ensure.ts';
 import { writeMakingRoom, type Room } from './make-room.ts';
 import { predictOffline, type SetApplyOptions } from './predict-offline.ts';

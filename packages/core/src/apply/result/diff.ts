@@ -1,8 +1,17 @@
-import { isSecret } from '../schema/secret-keys.ts';
-import { asObject, dig, getOwn, isList, isObject, sameJson, withoutUndefined, type JsonObject } from '../util/json.ts';
-import type { Kind } from '../schema/kind.ts';
-import type { Action, Change, Result } from '../api/types.ts';
-import { formatPath, type FieldPath } from '../util/text.ts';
+import { isSecret } from '../../schema/secret-keys.ts';
+import {
+  asObject,
+  dig,
+  getOwn,
+  isList,
+  isObject,
+  sameJson,
+  withoutUndefined,
+  type JsonObject,
+} from '../../util/json.ts';
+import type { Kind } from '../../schema/kind.ts';
+import type { Action, Change, Result } from '../../api/types.ts';
+import { formatPath, type FieldPath } from '../../util/text.ts';
 import { comparableContent } from './content.ts';
 import { redactSecret } from './redact.ts';
 

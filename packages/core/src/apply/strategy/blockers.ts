@@ -1,7 +1,7 @@
-import { InvalidError, UnknownFieldError, type Status } from '../util/errors.ts';
-import { dig, isList, sameJson } from '../util/json.ts';
-import { formatPath } from '../util/text.ts';
-import type { Leftover } from './merge.ts';
+import { InvalidError, UnknownFieldError, type Status } from '../../util/errors.ts';
+import { dig, isList, sameJson } from '../../util/json.ts';
+import { formatPath } from '../../util/text.ts';
+import type { Leftover } from '../merge/merge.ts';
 
 /** Each trial is a dry run, so only this many leftovers are tried one by one. */
 const MOST_TRIALS = 12;

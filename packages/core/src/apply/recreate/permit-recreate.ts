@@ -1,10 +1,10 @@
-import { judge } from '../gate/judge.ts';
-import { findKeepMark } from '../gate/marks.ts';
-import type { Refusal } from '../gate/types.ts';
-import type { Verdict } from '../gate/verdict.ts';
-import { ImmutableFieldError, type InvalidError } from '../util/errors.ts';
-import { withMetadata, type WireObject } from '../util/object.ts';
-import type { Attempt } from './attempt.ts';
+import { judge } from '../../gate/judge.ts';
+import { findKeepMark } from '../../gate/marks.ts';
+import type { Refusal } from '../../gate/types.ts';
+import type { Verdict } from '../../gate/verdict.ts';
+import { ImmutableFieldError, type InvalidError } from '../../util/errors.ts';
+import { withMetadata, type WireObject } from '../../util/object.ts';
+import type { Attempt } from '../attempt.ts';
 
 /** The gate's verdict on deleting `live` so as to create it again. A mark that is only just declared counts too. */
 export async function judgeRecreate({ resource, desired, options, call }: Attempt, live: WireObject): Promise<Verdict> {

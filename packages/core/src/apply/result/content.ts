@@ -1,6 +1,6 @@
-import { asObject, omit, type JsonObject } from '../util/json.ts';
-import { LAST_APPLIED } from '../util/object.ts';
-import type { Kind } from '../schema/kind.ts';
+import { asObject, omit, type JsonObject } from '../../util/json.ts';
+import { LAST_APPLIED } from '../../util/object.ts';
+import type { Kind } from '../../schema/kind.ts';
 
 /** Metadata that the server sets. */
 export const SERVER_METADATA = [

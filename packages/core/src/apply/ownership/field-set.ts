@@ -9,9 +9,9 @@ import {
   sameJson,
   sortKeys,
   stringifyJson,
-} from '../util/json.ts';
-import type { JsonObject } from '../util/json.ts';
-import { childNode, nodeFor, resolveNode, rootNode, type Schema, type SchemaNode } from '../schema/node.ts';
+} from '../../util/json.ts';
+import type { JsonObject } from '../../util/json.ts';
+import { childNode, nodeFor, resolveNode, rootNode, type Schema, type SchemaNode } from '../../schema/node.ts';
 
 /**
  * Some fields of an object, as `managedFields` lists them: `f:name` for a field, `k:{"name":"x"}` or `v:"x"` for an item

@@ -1,5 +1,5 @@
-import { dig } from '../util/json.ts';
-import { LAST_APPLIED, type ManagedFieldsEntry, type WireObject } from '../util/object.ts';
+import { dig } from '../../util/json.ts';
+import { LAST_APPLIED, type ManagedFieldsEntry, type WireObject } from '../../util/object.ts';
 import { readFieldSet, union, type FieldSet } from './field-set.ts';
 import { helmWriters } from './helm-writers.ts';
 

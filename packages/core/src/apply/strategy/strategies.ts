@@ -1,5 +1,5 @@
-import type { WireObject } from '../util/object.ts';
-import type { Attempt, ApplyOptions, Strategy } from './attempt.ts';
+import type { WireObject } from '../../util/object.ts';
+import type { Attempt, ApplyOptions, Strategy } from '../attempt.ts';
 import { clientApply, firstClientApply, patch, predictPatch, replace } from './client-strategies.ts';
 import { serverApply, withoutAbsentFields } from './server-apply.ts';
 

@@ -1,17 +1,17 @@
-import type { Written } from '../api/write.ts';
-import { refusesVersionOnCreate } from '../connection/transport.ts';
-import { ApiError, ConflictError, ImmutableFieldError, NotFoundError } from '../util/errors.ts';
-import { hasNull, sameJson } from '../util/json.ts';
-import { withMetadata, type WireObject } from '../util/object.ts';
-import { describeTarget } from '../util/text.ts';
+import type { Written } from '../../api/write.ts';
+import { refusesVersionOnCreate } from '../../connection/transport.ts';
+import { ApiError, ConflictError, ImmutableFieldError, NotFoundError } from '../../util/errors.ts';
+import { hasNull, sameJson } from '../../util/json.ts';
+import { withMetadata, type WireObject } from '../../util/object.ts';
+import { describeTarget } from '../../util/text.ts';
 import { isApplyLimit, mayBeBlocked, serverWouldMisapply } from './apply-limits.ts';
-import { create, onlyIfStill, ourManagers, send, type Attempt, type Strategy } from './attempt.ts';
+import { create, onlyIfStill, ourManagers, send, type Attempt, type Strategy } from '../attempt.ts';
 import { isRefusedByValidation } from './blockers.ts';
-import { sortEntries, toOwners } from './managed-fields.ts';
+import { sortEntries, toOwners } from '../ownership/managed-fields.ts';
 import { createAsApplied, mergeApply } from './merge-apply.ts';
-import { threeWayMerge } from './merge.ts';
-import { canSkipApply } from './skip-apply.ts';
-import { fieldConflictsIn, refuseTakenFields, takenFields, warnOfTakenFields } from './taken-fields.ts';
+import { threeWayMerge } from '../merge/merge.ts';
+import { canSkipApply } from '../ownership/skip-apply.ts';
+import { fieldConflictsIn, refuseTakenFields, takenFields, warnOfTakenFields } from '../ownership/taken-fields.ts';
 
 /** An apply ignores the resourceVersion when it creates, and no stored object has this one. So it means "only if absent". */
 const ONLY_IF_ABSENT = '1';

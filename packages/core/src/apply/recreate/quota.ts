@@ -1,6 +1,6 @@
-import { ForbiddenError } from '../util/errors.ts';
-import { asList, dig } from '../util/json.ts';
-import type { WireObject } from '../util/object.ts';
+import { ForbiddenError } from '../../util/errors.ts';
+import { asList, dig } from '../../util/json.ts';
+import type { WireObject } from '../../util/object.ts';
 
 const UNITS: Record<string, number> = { n: 1e-9, u: 1e-6, m: 1e-3, k: 1e3, M: 1e6, G: 1e9, T: 1e12, P: 1e15, E: 1e18 };
 

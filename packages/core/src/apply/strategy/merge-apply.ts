@@ -1,20 +1,20 @@
-import type { Written } from '../api/write.ts';
-import { ConflictError, InvalidError, PerkindError } from '../util/errors.ts';
-import { fencesOnly } from '../util/fence.ts';
-import { sameJson } from '../util/json.ts';
-import { withMetadata, type ManagedFieldsEntry, type WireObject } from '../util/object.ts';
-import { toProblem } from '../schema/unknown-fields.ts';
-import { validateWire } from '../schema/validate.ts';
-import { formatPath } from '../util/text.ts';
-import { create, dryRun, ourManagers, type Attempt } from './attempt.ts';
+import type { Written } from '../../api/write.ts';
+import { ConflictError, InvalidError, PerkindError } from '../../util/errors.ts';
+import { fencesOnly } from '../../util/fence.ts';
+import { sameJson } from '../../util/json.ts';
+import { withMetadata, type ManagedFieldsEntry, type WireObject } from '../../util/object.ts';
+import { toProblem } from '../../schema/unknown-fields.ts';
+import { validateWire } from '../../schema/validate.ts';
+import { formatPath } from '../../util/text.ts';
+import { create, dryRun, ourManagers, type Attempt } from '../attempt.ts';
 import { findBlockers, isRefusedByValidation } from './blockers.ts';
-import { declaredFields, readFieldSet, union } from './field-set.ts';
+import { declaredFields, readFieldSet, union } from '../ownership/field-set.ts';
 import { writeMerged } from './guarded-write.ts';
 import { lastAppliedFields, withoutLastApplied } from './last-applied.ts';
-import { atVersion, isOwnApply, sortEntries, toOwners } from './managed-fields.ts';
-import { threeWayMerge, type Leftover } from './merge.ts';
-import { withoutStaleMirrors } from './mirrored-fields.ts';
-import { refuseTakenFields, takenFields, warnOfTakenFields } from './taken-fields.ts';
+import { atVersion, isOwnApply, sortEntries, toOwners } from '../ownership/managed-fields.ts';
+import { threeWayMerge, type Leftover } from '../merge/merge.ts';
+import { withoutStaleMirrors } from '../merge/mirrored-fields.ts';
+import { refuseTakenFields, takenFields, warnOfTakenFields } from '../ownership/taken-fields.ts';
 
 // An apply that is merged here, for where the server's own cannot do it. One write changes the content, so that its dry
 // run predicts it exactly. A second records the fields as an apply would have, so that the next can be the server's.

@@ -1,13 +1,13 @@
-import { foldStringData } from '../api/secrets.ts';
-import { isSecret } from '../schema/secret-keys.ts';
-import { asObject, hasNull, omit, parseJson, withoutUndefined, type JsonObject } from '../util/json.ts';
-import { LAST_APPLIED, withMetadata, type WireObject } from '../util/object.ts';
-import type { Schema } from '../schema/node.ts';
-import { describeTarget } from '../util/text.ts';
-import type { Attempt } from './attempt.ts';
-import { withoutStatus } from './content.ts';
-import { declaredFields, type FieldSet } from './field-set.ts';
-import { threeWayMerge } from './merge.ts';
+import { foldStringData } from '../../api/secrets.ts';
+import { isSecret } from '../../schema/secret-keys.ts';
+import { asObject, hasNull, omit, parseJson, withoutUndefined, type JsonObject } from '../../util/json.ts';
+import { LAST_APPLIED, withMetadata, type WireObject } from '../../util/object.ts';
+import type { Schema } from '../../schema/node.ts';
+import { describeTarget } from '../../util/text.ts';
+import type { Attempt } from '../attempt.ts';
+import { withoutStatus } from '../result/content.ts';
+import { declaredFields, type FieldSet } from '../ownership/field-set.ts';
+import { threeWayMerge } from '../merge/merge.ts';
 
 function readLastApplied({ resource, address, call }: Attempt, live: WireObject): JsonObject {
   try {

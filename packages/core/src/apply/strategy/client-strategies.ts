@@ -1,17 +1,17 @@
-import { defaultPatchTypes, patchAs } from '../api/patch.ts';
-import type { Written } from '../api/write.ts';
-import { ForbiddenError } from '../util/errors.ts';
-import { omit, sortKeys, stringifyJson, type JsonObject } from '../util/json.ts';
-import { LAST_APPLIED, withMetadata, type WireObject } from '../util/object.ts';
-import { create, mayRepeat, onlyIfStill, send, type Attempt, type Strategy } from './attempt.ts';
+import { defaultPatchTypes, patchAs } from '../../api/patch.ts';
+import type { Written } from '../../api/write.ts';
+import { ForbiddenError } from '../../util/errors.ts';
+import { omit, sortKeys, stringifyJson, type JsonObject } from '../../util/json.ts';
+import { LAST_APPLIED, withMetadata, type WireObject } from '../../util/object.ts';
+import { create, mayRepeat, onlyIfStill, send, type Attempt, type Strategy } from '../attempt.ts';
 import { isRefusedByValidation } from './blockers.ts';
-import { SERVER_METADATA } from './content.ts';
-import { isAggregatedRole } from './desired.ts';
+import { SERVER_METADATA } from '../result/content.ts';
+import { isAggregatedRole } from '../desired.ts';
 import { writeMerged } from './guarded-write.ts';
 import { lastAppliedFields } from './last-applied.ts';
-import { fieldsOwnedBy, isKubernetesOwn } from './managed-fields.ts';
-import { threeWayMerge, type MergeOptions } from './merge.ts';
-import { withoutStaleMirrors } from './mirrored-fields.ts';
+import { fieldsOwnedBy, isKubernetesOwn } from '../ownership/managed-fields.ts';
+import { threeWayMerge, type MergeOptions } from '../merge/merge.ts';
+import { withoutStaleMirrors } from '../merge/mirrored-fields.ts';
 
 const NO_SCHEMA = { root: '', definitions: {} };
 

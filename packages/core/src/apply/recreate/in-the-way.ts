@@ -1,10 +1,10 @@
 // Which stored object the server's refusal of a write is about.
-import { isKind } from '../gate/stored.ts';
-import type { StoredObject } from '../gate/types.ts';
-import { formatGroupKind } from '../schema/kind.ts';
-import { ApiError } from '../util/errors.ts';
-import { controllerFinalizers } from '../util/finalizers.ts';
-import { asList, dig } from '../util/json.ts';
+import { isKind } from '../../gate/stored.ts';
+import type { StoredObject } from '../../gate/types.ts';
+import { formatGroupKind } from '../../schema/kind.ts';
+import { ApiError } from '../../util/errors.ts';
+import { controllerFinalizers } from '../../util/finalizers.ts';
+import { asList, dig } from '../../util/json.ts';
 import { fitsAfterDelete, isOverQuota } from './quota.ts';
 import { addressesOf, nodePortsOf } from './service-allocations.ts';
 

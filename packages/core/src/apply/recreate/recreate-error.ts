@@ -1,5 +1,5 @@
-import { PerkindError } from '../util/errors.ts';
-import { describeTarget, errorMessage, type Target } from '../util/text.ts';
+import { PerkindError } from '../../util/errors.ts';
+import { describeTarget, errorMessage, type Target } from '../../util/text.ts';
 
 /** `recreate` deleted an object, and its replacement was not created. */
 export class RecreateError extends PerkindError {

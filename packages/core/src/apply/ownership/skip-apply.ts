@@ -1,6 +1,6 @@
-import { asObject, dig, getOwn, isList, isObject, omit, sameJson, type JsonObject } from '../util/json.ts';
-import type { WireObject } from '../util/object.ts';
-import { ourManagers, type Attempt } from './attempt.ts';
+import { asObject, dig, getOwn, isList, isObject, omit, sameJson, type JsonObject } from '../../util/json.ts';
+import type { WireObject } from '../../util/object.ts';
+import { ourManagers, type Attempt } from '../attempt.ts';
 import { hasLastApplied, isOwnApply, sortEntries } from './managed-fields.ts';
 
 /** Whether `owned` lists exactly the fields of `desired`, and `live` has their values. Any doubt is a no. */

@@ -1,5 +1,5 @@
-import { asObject, getOwn, isObject, mapValues, omit, sameJson, type JsonObject } from '../util/json.ts';
-import type { KindInfo } from '../schema/kind.ts';
+import { asObject, getOwn, isObject, mapValues, omit, sameJson, type JsonObject } from '../../util/json.ts';
+import type { KindInfo } from '../../schema/kind.ts';
 
 /** Pairs of fields that the server fills in from each other. One left at its old value undoes a change to the other. */
 const MIRRORS: Record<string, string> = {

@@ -1,6 +1,6 @@
 // What a Service holds that no other can have at the same time.
-import { asList, asObject, dig, isObject, omit } from '../util/json.ts';
-import type { WireObject } from '../util/object.ts';
+import { asList, asObject, dig, isObject, omit } from '../../util/json.ts';
+import type { WireObject } from '../../util/object.ts';
 
 export const nodePortsOf = (service: WireObject): unknown[] =>
   [

@@ -1,13 +1,20 @@
-import { namesUnknownField, namesWrongType } from '../api/status-errors.ts';
-import { cannotTrackFields } from '../connection/transport.ts';
-import { ApiError, ImmutableFieldError } from '../util/errors.ts';
-import { asObject, dig, isList, isObject, sameJson } from '../util/json.ts';
-import type { WireObject } from '../util/object.ts';
-import type { KindInfo } from '../schema/kind.ts';
+import { namesUnknownField, namesWrongType } from '../../api/status-errors.ts';
+import { cannotTrackFields } from '../../connection/transport.ts';
+import { ApiError, ImmutableFieldError } from '../../util/errors.ts';
+import { asObject, dig, isList, isObject, sameJson } from '../../util/json.ts';
+import type { WireObject } from '../../util/object.ts';
+import type { KindInfo } from '../../schema/kind.ts';
 import { isRefusedByValidation } from './blockers.ts';
-import { isLeaf, membersIn, valueForMember } from './field-set.ts';
-import { hasLastApplied, isOwnApply, ownersBelow, sortEntries, toOwners, type Owners } from './managed-fields.ts';
-import { mirrorFor } from './mirrored-fields.ts';
+import { isLeaf, membersIn, valueForMember } from '../ownership/field-set.ts';
+import {
+  hasLastApplied,
+  isOwnApply,
+  ownersBelow,
+  sortEntries,
+  toOwners,
+  type Owners,
+} from '../ownership/managed-fields.ts';
+import { mirrorFor } from '../merge/mirrored-fields.ts';
 
 // Where a server-side apply would give another result than the one declared, or none.
 

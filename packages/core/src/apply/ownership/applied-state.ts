@@ -1,5 +1,5 @@
-import { asList, dig, hasNull, isList, isObject, mapValues, omit, sameJson, sortKeys } from '../util/json.ts';
-import type { WireObject } from '../util/object.ts';
+import { asList, dig, hasNull, isList, isObject, mapValues, omit, sameJson, sortKeys } from '../../util/json.ts';
+import type { WireObject } from '../../util/object.ts';
 import { membersIn, valueForMember, type FieldSet } from './field-set.ts';
 import { hasLastApplied, isOwnApply, sortEntries } from './managed-fields.ts';
 

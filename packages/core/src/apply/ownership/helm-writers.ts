@@ -1,6 +1,6 @@
 // Helm's command writes as `helm`, but a program that is built on its library writes under a name of its own.
-import { dig } from '../util/json.ts';
-import type { ManagedFieldsEntry, WireObject } from '../util/object.ts';
+import { dig } from '../../util/json.ts';
+import type { ManagedFieldsEntry, WireObject } from '../../util/object.ts';
 
 const RELEASE_NAME = 'meta.helm.sh/release-name';
 const MANAGED_BY = 'app.kubernetes.io/managed-by';

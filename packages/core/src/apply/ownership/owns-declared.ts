@@ -1,6 +1,6 @@
 // A proof that an apply would do nothing, for an object in which others have items too, or whose values the server rewrites.
-import { asList, dig, isList, isObject, omit, sameJson } from '../util/json.ts';
-import type { WireObject } from '../util/object.ts';
+import { asList, dig, isList, isObject, omit, sameJson } from '../../util/json.ts';
+import type { WireObject } from '../../util/object.ts';
 import { membersIn, valueForMember, type FieldSet } from './field-set.ts';
 import { hasLastApplied, isOwnApply, sortEntries } from './managed-fields.ts';
 

@@ -1,7 +1,7 @@
-import { ForbiddenError } from '../util/errors.ts';
-import { asList, asText, dig } from '../util/json.ts';
-import type { WireObject } from '../util/object.ts';
-import type { Attempt } from './attempt.ts';
+import { ForbiddenError } from '../../util/errors.ts';
+import { asList, asText, dig } from '../../util/json.ts';
+import type { WireObject } from '../../util/object.ts';
+import type { Attempt } from '../attempt.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';
 const REVIEWS_AT_ONCE = 16;

@@ -1,8 +1,8 @@
-import { ConflictError } from '../util/errors.ts';
-import { isObject, parseJson, sameJson, stringifyJson } from '../util/json.ts';
-import { LAST_APPLIED, type WireObject } from '../util/object.ts';
-import { describeTarget } from '../util/text.ts';
-import type { Attempt } from './attempt.ts';
+import { ConflictError } from '../../util/errors.ts';
+import { isObject, parseJson, sameJson, stringifyJson } from '../../util/json.ts';
+import { LAST_APPLIED, type WireObject } from '../../util/object.ts';
+import { describeTarget } from '../../util/text.ts';
+import type { Attempt } from '../attempt.ts';
 import { isLeaf, membersIn, readFieldSet, valueForMember, type FieldSet } from './field-set.ts';
 import { sortEntries, toOwners } from './managed-fields.ts';
 

@@ -1,9 +1,9 @@
-import type { Written } from '../api/write.ts';
-import { ConflictError, InvalidError } from '../util/errors.ts';
-import { getOwn, hasNull, isObject, omit, sameJson, setOwn, stringifyJson, type JsonObject } from '../util/json.ts';
-import type { WireObject } from '../util/object.ts';
-import type { JsonPatchOperation } from '../api/types.ts';
-import { onlyIfStill, send, type Attempt } from './attempt.ts';
+import type { Written } from '../../api/write.ts';
+import { ConflictError, InvalidError } from '../../util/errors.ts';
+import { getOwn, hasNull, isObject, omit, sameJson, setOwn, stringifyJson, type JsonObject } from '../../util/json.ts';
+import type { WireObject } from '../../util/object.ts';
+import type { JsonPatchOperation } from '../../api/types.ts';
+import { onlyIfStill, send, type Attempt } from '../attempt.ts';
 
 /** The JSON merge patch that turns one object into another. */
 export function mergePatch(from: JsonObject, to: JsonObject): JsonObject {
