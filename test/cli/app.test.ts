@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { claim, secret } from '../app/apps.ts';
+import { claim, secret } from '../extensions/app/apps.ts';
 import { unique, useSharedCluster } from '../support/cluster.ts';
 import { configMap, deployment } from '../support/objects.ts';
 import { CLI, perkind, run } from '../support/processes.ts';

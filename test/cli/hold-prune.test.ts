@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { secret } from '../app/apps.ts';
+import { secret } from '../extensions/app/apps.ts';
 import { unique, useSharedCluster } from '../support/cluster.ts';
 import { useFolders } from '../support/files.ts';
 import { configMap } from '../support/objects.ts';

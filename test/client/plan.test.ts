@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { actionsOf, claim, secret } from '../app/apps.ts';
+import { actionsOf, claim, secret } from '../extensions/app/apps.ts';
 import { rejectionOf, unique, useSharedCluster } from '../support/cluster.ts';
 import { configMap, deployment } from '../support/objects.ts';
 import { perkind } from '../support/processes.ts';
