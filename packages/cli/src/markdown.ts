@@ -4,7 +4,7 @@ import { describeTarget } from '@perkind/core/manifest';
 import type { SetRun } from './sets.ts';
 
 /** GitHub refuses a comment of over 65,536 characters. */
-const MOST_CHARACTERS = 60_000;
+const MAX_CHARACTERS = 60_000;
 
 const fenceFor = (text: string, least: number) =>
   '`'.repeat((text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length + 1), least));
@@ -47,7 +47,7 @@ export function toMarkdown({ results, errors }: SetRun, diffs: string[], title: 
     ...lines.toSorted((a, b) => isDestroyed(b) - isDestroyed(a)),
     ...details,
   ];
-  let room = MOST_CHARACTERS;
+  let room = MAX_CHARACTERS;
   const fitting = parts.filter(({ length }) => length <= room && (room -= length) >= 0);
   const left = parts.length - fitting.length;
   return fitting.join('') + (left ? `\n${left} more of these would not fit a comment; \`-o text\` shows all.\n` : '');

@@ -2,7 +2,7 @@ import type { Cluster, SetEntry, Target } from '@perkind/core';
 import { resourceName } from './resource-name.ts';
 
 /** More than fit the terminal could not be erased again. */
-const MOST_LINES = 8;
+const MAX_LINES = 8;
 const LONGEST_CAUSE = 200;
 const EXPLAIN_INTERVAL = 2000;
 
@@ -27,7 +27,7 @@ export class SetProgress implements Disposable {
   readonly callbacks = {
     onProgress: (entry: SetEntry): void => {
       this.#done++;
-      this.#finished = [...this.#finished, `${resourceName(entry)} ${entry.action}`].slice(-MOST_LINES);
+      this.#finished = [...this.#finished, `${resourceName(entry)} ${entry.action}`].slice(-MAX_LINES);
       this.#render();
     },
     onWait: (awaited: Target[]): void => {
@@ -43,7 +43,7 @@ export class SetProgress implements Disposable {
 
   async #explainAwaited(cluster: Cluster): Promise<void> {
     const { signal } = this.#ended;
-    for (const target of this.#awaited.slice(0, MOST_LINES)) {
+    for (const target of this.#awaited.slice(0, MAX_LINES)) {
       const { explain } = await import('@perkind/core/ops');
       const found = await explain(cluster, { ...target, name: target.name ?? '' }, { logs: false, signal }).catch(
         () => undefined,
@@ -60,9 +60,9 @@ export class SetProgress implements Disposable {
   #render(): void {
     const describe = (target: Target) =>
       [`${resourceName(target)} waiting`, this.#causes.get(target)].filter(Boolean).join(': ');
-    const awaited = this.#awaited.slice(0, MOST_LINES).map(describe);
+    const awaited = this.#awaited.slice(0, MAX_LINES).map(describe);
     const count = this.#total ? ` ${Math.min(this.#done, this.#total)} of ${this.#total}` : '';
     const waits = awaited.length ? `, waiting for ${this.#awaited.length}` : '';
-    this.#show([this.#doing + count + waits, ...[...this.#finished, ...awaited].slice(-MOST_LINES)].join('\n  '));
+    this.#show([this.#doing + count + waits, ...[...this.#finished, ...awaited].slice(-MAX_LINES)].join('\n  '));
   }
 }

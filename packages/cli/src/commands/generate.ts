@@ -10,7 +10,7 @@ export interface GenerateFlags extends Config, ConnectionFlags {
 }
 
 const DEFAULT_CONFIGS = ['json', 'yaml', 'yml'].map((extension) => `perkind.config.${extension}`);
-const MOST_FILES_SHOWN = 10;
+const MAX_FILES_SHOWN = 10;
 
 export const findConfig = ({ config }: GenerateFlags): string | undefined =>
   config ?? DEFAULT_CONFIGS.find((name) => process.getBuiltinModule('node:fs').existsSync(name));
@@ -33,11 +33,11 @@ export async function generateAndReport(options: GenerateFlags): Promise<string[
 }
 
 function reportStale(changedFiles: string[]): void {
-  const more = changedFiles.length > MOST_FILES_SHOWN ? [`and ${changedFiles.length - MOST_FILES_SHOWN} more`] : [];
+  const more = changedFiles.length > MAX_FILES_SHOWN ? [`and ${changedFiles.length - MAX_FILES_SHOWN} more`] : [];
   printError(
     [
       'The output is stale; run this again without --check. These files differ:',
-      ...changedFiles.slice(0, MOST_FILES_SHOWN),
+      ...changedFiles.slice(0, MAX_FILES_SHOWN),
       ...more,
     ].join('\n  '),
   );

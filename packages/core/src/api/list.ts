@@ -9,7 +9,7 @@ import type { Call, Resource } from './resource.ts';
 import type { Scope } from './selection.ts';
 
 export const PAGE_SIZE = 500;
-export const MOST_PAGE_BYTES = 16 * 2 ** 20;
+export const MAX_PAGE_BYTES = 16 * 2 ** 20;
 
 export interface Page {
   items: WireObject[];
@@ -50,10 +50,10 @@ function pageReader(resource: Resource, scope: Scope, pageSize: number, call: Ca
   return async (token: string | undefined): Promise<Page> => {
     for (;;) {
       try {
-        const maxBytes = limit === 1 ? undefined : MOST_PAGE_BYTES;
+        const maxBytes = limit === 1 ? undefined : MAX_PAGE_BYTES;
         const page = await readPage(resource, scope, { limit, token, maxBytes }, call);
         // Past the large objects, the pages grow back.
-        if (page.bytes < MOST_PAGE_BYTES / 4) limit = Math.min(limit * 2, pageSize || PAGE_SIZE);
+        if (page.bytes < MAX_PAGE_BYTES / 4) limit = Math.min(limit * 2, pageSize || PAGE_SIZE);
         return page;
       } catch (error) {
         if (!(error instanceof AnswerTooLarge)) throw error;

@@ -4,7 +4,7 @@ import type { WireObject } from '../util/object.ts';
 const MIB = 2 ** 20;
 const LARGE_OBJECT = MIB / 16;
 /** Large objects stop being kept sooner, so that a few of them cannot crowd out the ordinary ones. */
-const MOST_BYTES = { large: 16 * MIB, ordinary: 96 * MIB };
+const MAX_BYTES = { large: 16 * MIB, ordinary: 96 * MIB };
 
 /** About how long a value is as JSON. */
 export function jsonSize(value: unknown): number {
@@ -28,7 +28,7 @@ export class ObjectBudget {
   /** What to keep of an object: all of it while there is room, and else its metadata. */
   take(object: WireObject): { kept: WireObject; bytes: number } {
     const bytes = jsonSize(object);
-    if (this.#used + bytes > MOST_BYTES[bytes > LARGE_OBJECT ? 'large' : 'ordinary'])
+    if (this.#used + bytes > MAX_BYTES[bytes > LARGE_OBJECT ? 'large' : 'ordinary'])
       return { kept: metadataOnly(object), bytes: 0 };
     this.#used += bytes;
     return { kept: object, bytes };

@@ -30,13 +30,13 @@ export function checkedCopy(resource: Resource, input: unknown): JsonObject {
     : wire;
 }
 
-const MOST_REMEMBERED_SECRETS = 200;
+const MAX_REMEMBERED_SECRETS = 200;
 
 function rememberSecret(remembered: Map<string, WireObject>, secret: WireObject): void {
   const key = `${secret.metadata.namespace}/${secret.metadata.name}`;
   remembered.delete(key);
   remembered.set(key, secret);
-  if (remembered.size > MOST_REMEMBERED_SECRETS) remembered.delete(remembered.keys().next().value ?? '');
+  if (remembered.size > MAX_REMEMBERED_SECRETS) remembered.delete(remembered.keys().next().value ?? '');
 }
 
 /** The caller's object made ready to send: apiVersion, kind and namespace filled in, and its address checked. */

@@ -53,7 +53,7 @@ export const saysImmutable = ({ message }: { message?: string }): boolean =>
   IMMUTABLE.test((message ?? '').replaceAll(/"(?:[^"\\]|\\.)*"/g, '""'));
 
 const LONGEST_VALUE = 120;
-const MOST_CHANGED_LINES = 6;
+const MAX_CHANGED_LINES = 6;
 
 /** The server prints a whole struct as the invalid value, or appends a diff of two with their context. */
 function withoutDump(message: string): string {
@@ -64,7 +64,7 @@ function withoutDump(message: string): string {
   const short = first.replace(/^Invalid value: ([\w.&*[\]]*[{[].*[}\]]|"(?:[^"\\]|\\.)*"): /, (whole, value: string) =>
     value.length > LONGEST_VALUE ? '' : whole,
   );
-  return [short, ...(changed.length ? changed.slice(0, MOST_CHANGED_LINES) : dump)].join('\n    ');
+  return [short, ...(changed.length ? changed.slice(0, MAX_CHANGED_LINES) : dump)].join('\n    ');
 }
 
 export const namesUnknownField = ({ message = '' }: Status): boolean =>

@@ -16,7 +16,7 @@ import { isAlreadyApplied } from './ownership/skip-apply.ts';
 import type { StatusEnsureOptions } from './types.ts';
 
 /** After so many lost races another writer is taken to be at it all the time, and the apply goes without its condition. */
-const MOST_GUARDED_ROUNDS = 10;
+const MAX_GUARDED_ROUNDS = 10;
 
 /** Here the status is all the content. */
 function statusContent(_: Kind, { apiVersion, kind, metadata, status }: JsonObject): JsonObject {
@@ -54,7 +54,7 @@ export async function ensureStatus(
 
   function read(round: number): Promise<WireObject> {
     warnings = [];
-    isGuarded = round < MOST_GUARDED_ROUNDS;
+    isGuarded = round < MAX_GUARDED_ROUNDS;
     if (known && round === 0) return Promise.resolve(known);
     return resource.get(address, call).catch((error: unknown) => {
       if (!(error instanceof ForbiddenError)) throw error;

@@ -7,7 +7,7 @@ import { comparableContent } from './result/content.ts';
 import { fieldConflictsIn } from './ownership/taken-fields.ts';
 
 /** In each round at least one of the competing writers wins. */
-const MOST_RACES = 50;
+const MAX_RACES = 50;
 
 /** Whether a write was refused because the object is no longer the one that was read. */
 export const lostRace = (error: unknown, live: WireObject | undefined): boolean =>
@@ -40,7 +40,7 @@ export async function retryOnConflict<Value>(kind: Kind, steps: Steps<Value>, si
     try {
       return await steps.write(live, onlyStatusMoved(kind, earlier, live));
     } catch (error) {
-      if (!lostRace(error, live) || round >= MOST_RACES) throw error;
+      if (!lostRace(error, live) || round >= MAX_RACES) throw error;
     }
     earlier = live;
     await sleep(Math.random() * 10 * round, signal);

@@ -4,7 +4,7 @@ import type { Credential } from './authenticator.ts';
 import { exchange, type Answer, type ExchangeOptions } from './exchange.ts';
 
 /** As many as kubectl sends. */
-const MOST_REQUESTS = 10;
+const MAX_REQUESTS = 10;
 
 interface Message {
   method: string;
@@ -50,7 +50,7 @@ export async function exchangeFollowing(
     const answer = await exchange(url, request, { ...options, spent: performance.now() - started });
     const to = findTarget(url, message, answer);
     if (!to) return answer;
-    if (sent === MOST_REQUESTS) throw new RedirectError(answer.status, `${MOST_REQUESTS} times in a row`);
+    if (sent === MAX_REQUESTS) throw new RedirectError(answer.status, `${MAX_REQUESTS} times in a row`);
     message = {
       ...message,
       path: to.pathname + to.search,

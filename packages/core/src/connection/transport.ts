@@ -54,7 +54,7 @@ export interface Reply {
 }
 
 /** A server that keeps answering 5xx is given up on sooner than one that is restarting. */
-const MOST_SERVER_ERRORS = 5;
+const MAX_SERVER_ERRORS = 5;
 const LONGEST_RETRY_AFTER = 30_000;
 
 /** Server-side apply reports a malformed object as HTTP 500. Sending it again cannot help. */
@@ -196,7 +196,7 @@ export class Transport {
           !cannotTrackFields(reply.text) &&
           !refusesVersionOnCreate(reply.text);
         const shouldRepeat =
-          reply.status === 429 || (isTransient && isRepeatable && seen.serverErrors++ < MOST_SERVER_ERRORS);
+          reply.status === 429 || (isTransient && isRepeatable && seen.serverErrors++ < MAX_SERVER_ERRORS);
         if (!shouldRepeat || attempt >= retries) return reply;
         mayHaveWritten ||= writes && isTransient;
         pause = Math.max(pause, Math.min(Number(answer.headers['retry-after']) * 1000 || 0, LONGEST_RETRY_AFTER));

@@ -9,10 +9,10 @@ import { claimOrdinal, deletesClaims } from './statefulset-claims.ts';
 import { CRD, isKind, isNamespace, ownerReferences, type OwnerReference } from './stored.ts';
 import type { StoredObject } from './types.ts';
 
-/** A deletion that would take an object along. With `doubt`, it only might: an owner in between cannot be read. */
+/** A deletion that would take an object along. It only might if an owner in between is `unreadable`. */
 export interface Threat {
   by: StoredObject;
-  doubt?: string | undefined;
+  unreadable?: string | undefined;
 }
 
 /** An object, nothing if it is gone, or why it cannot be read. */
@@ -72,7 +72,7 @@ export class Cascade {
   async isOwnerGoing(object: StoredObject, reference: OwnerReference): Promise<boolean> {
     const owner = await this.#findOwner(object, reference);
     if (!owner) return true;
-    return 'live' in owner && (await this.#fateOf(owner, [object])).some(({ doubt }) => !doubt);
+    return 'live' in owner && (await this.#fateOf(owner, [object])).some(({ unreadable }) => !unreadable);
   }
 
   #fateOf(object: StoredObject, walked: StoredObject[]): Promise<Threat[]> {
@@ -94,10 +94,10 @@ export class Cascade {
   }
 
   /** All that could be above an owner which cannot be read. */
-  #suspects({ live }: StoredObject, doubt: string): Threat[] {
+  #suspects({ live }: StoredObject, unreadable: string): Threat[] {
     return [...this.going]
       .filter((other) => !other.kind.namespaced || other.live.metadata.namespace === live.metadata.namespace)
-      .map((by) => ({ by, doubt }));
+      .map((by) => ({ by, unreadable }));
   }
 
   #holds(holder: StoredObject, object: StoredObject): boolean {

@@ -171,7 +171,7 @@ class Judgement {
   }
 
   async #sureThreatsTo(object: StoredObject): Promise<Threat[]> {
-    return (await this.#cascade.threatsTo(object)).filter(({ doubt }) => !doubt);
+    return (await this.#cascade.threatsTo(object)).filter(({ unreadable }) => !unreadable);
   }
 
   /** Refuses each deletion that would take a guarded object along. Every refusal adds one to guard. */
@@ -209,9 +209,9 @@ class Judgement {
   }
 }
 
-function refusalFor({ by, doubt }: Threat, { object, why }: Guarded): Refusal {
+function refusalFor({ by, unreadable }: Threat, { object, why }: Guarded): Refusal {
   const name = describeStored(object);
-  if (doubt) return refuse('unsure', `that might also delete ${name}, as ${doubt}`);
+  if (unreadable) return refuse('unsure', `that might also delete ${name}, as ${unreadable}`);
   // The Namespace or CRD of a kept object is part of what is kept.
   return refuse('takes-along', `that would also delete ${name}, ${WHY[why]}`, why === 'kept' && isContainer(by));
 }

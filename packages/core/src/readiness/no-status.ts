@@ -1,4 +1,4 @@
-import { MOST_PAGE_BYTES, readPage } from '../api/list.ts';
+import { MAX_PAGE_BYTES, readPage } from '../api/list.ts';
 import { absentIfNotFound, type Call, type Resource } from '../api/resource.ts';
 import { AnswerTooLarge } from '../connection/exchange.ts';
 import { ApiError } from '../util/errors.ts';
@@ -53,7 +53,7 @@ async function othersHaveStatus(resource: Resource, { metadata: { namespace } }:
   const { items } = await readPage(
     resource,
     { address: { namespace } },
-    { limit: SAMPLE_SIZE, maxBytes: MOST_PAGE_BYTES },
+    { limit: SAMPLE_SIZE, maxBytes: MAX_PAGE_BYTES },
     call,
   );
   return items.some((other) => !lacksStatus(resource.kind, other));

@@ -18,7 +18,7 @@ export const badDependency = ({ target }: Resolved, message: string): Validation
 const listEntries = ({ input }: Resolved): string[] =>
   (readAnnotation(input, DEPENDS_ON) ?? '').split(',').filter((entry) => entry.trim());
 
-/** Finds the first mention of an object in a set. */
+/** Finds the first occurrence of an object in a set. */
 export function indexMembers(members: Resolved[]): (wanted: Dependency, from: Resolved) => Resolved | undefined {
   const index = new Map<string, Resolved>();
   for (const [first] of byObject(members)) {

@@ -45,7 +45,7 @@ function differingFields(declared: JsonObject, stored: JsonObject): JsonObject {
   return Object.fromEntries(entries);
 }
 
-/** What a mention would leave, after the earlier ones. A dry run alone cannot tell, as it starts from the stored object. */
+/** What an occurrence would leave, after the earlier ones. A dry run alone cannot tell, as it starts from the stored object. */
 export async function predictAfter(
   earlier: WireObject[],
   member: Resolved,
@@ -60,7 +60,7 @@ export async function predictAfter(
   const alone = await dryRun(desired);
   const { previous: stored, object: predicted } = alone;
   if (!stored || !predicted || alone.action === 'recreated') return alone;
-  // An apply also removes what an earlier mention made ours, and this one does not declare.
+  // An apply also removes what an earlier occurrence made ours, and this one does not declare.
   const { schema } = await resource.described();
   const taken = earlier.map((fields) =>
     options.strategy === 'client-apply' ? fields : differingFields(fields, stored),

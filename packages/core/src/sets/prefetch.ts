@@ -1,4 +1,4 @@
-import { MOST_PAGE_BYTES, PAGE_SIZE, readPage } from '../api/list.ts';
+import { MAX_PAGE_BYTES, PAGE_SIZE, readPage } from '../api/list.ts';
 import { jsonSize } from '../api/object-budget.ts';
 import type { WireObject } from '../util/object.ts';
 import { shareMemory } from '../util/share-memory.ts';
@@ -25,7 +25,7 @@ async function listAround(
   const objects = new Map<unknown, WireObject>();
   const byName = new Map(members.map((member) => [member.target.name, member]));
   const ownBytes = jsonSize(members.map(({ input }) => input));
-  const maxBytes = Math.min(SPARE_BYTES + 2 * LARGEST_RATIO * ownBytes, MOST_PAGE_BYTES);
+  const maxBytes = Math.min(SPARE_BYTES + 2 * LARGEST_RATIO * ownBytes, MAX_PAGE_BYTES);
   let count = 0;
   let token: string | undefined;
   do {
@@ -45,7 +45,7 @@ async function listAround(
 
 /** The members of each collection that has enough of them. */
 export function worthListing(stage: Resolved[]): Resolved[][] {
-  // A second mention of an object must see what the first did.
+  // A second occurrence of an object must see what the first did.
   const firsts = byObject(stage).flatMap(([first]) =>
     first?.target.name && first.resource.kind.verbs.includes('list') ? first : [],
   );

@@ -17,7 +17,7 @@ export interface PreparedSet {
   desired: (member: Resolved) => WireObject;
   /** The CRD of a member's kind, if the set has it. */
   definer: (member: Resolved) => Resolved | undefined;
-  /** The first mention of an object stands for them all. */
+  /** The first occurrence of an object stands for them all. */
   isFirst: (member: Member) => member is Resolved;
   dependencies: Dependencies;
   rounds: Resolved[][];
@@ -50,9 +50,9 @@ export async function prepareSet(
 ): Promise<PreparedSet> {
   await checkMembers(members, options, scheduler);
   const firsts = new Map<Member | undefined, Resolved | undefined>();
-  for (const mentions of byObject(members.filter(isResolved))) {
-    warnOfRepeats(mentions, 'they are applied in order, and the first reports the net effect');
-    for (const member of mentions) firsts.set(member, mentions[0]);
+  for (const occurrences of byObject(members.filter(isResolved))) {
+    warnOfRepeats(occurrences, 'they are applied in order, and the first reports the net effect');
+    for (const member of occurrences) firsts.set(member, occurrences[0]);
   }
   const definer = (member: Resolved) => firsts.get(definers.get(member.resource));
 

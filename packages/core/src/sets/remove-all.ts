@@ -30,7 +30,7 @@ async function removeInStages(
   const sound = members.filter(isResolved);
   const { rounds } = inRounds(sound, dependenciesWithin(sound), definer);
   for (const stage of rounds.flatMap(inStages).reverse()) {
-    for (const mentions of byObject(stage)) warnOfRepeats(mentions, 'it is removed once');
+    for (const occurrences of byObject(stage)) warnOfRepeats(occurrences, 'it is removed once');
     await scheduler.write(stage, async (member, [first]) => {
       const isRepeat = member !== first && first?.result;
       member.result = isRepeat

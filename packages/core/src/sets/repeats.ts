@@ -3,7 +3,7 @@ import { buildResult, type WireResult } from '../apply/result/diff.ts';
 import { describeTarget } from '../util/text.ts';
 import type { Resolved } from './schedule.ts';
 
-/** Warns on each mention of an object but its first. */
+/** Warns on each occurrence of an object but its first. */
 export function warnOfRepeats([first, ...later]: Resolved[], consequence: string): void {
   // Finding a line parses its document again.
   const place = first && later.length > 0 && sourceLocation(first.source);
@@ -14,11 +14,13 @@ export function warnOfRepeats([first, ...later]: Resolved[], consequence: string
 }
 
 /**
- * Gives the first mention of an object the net effect of them all, and leaves the others unchanged.
+ * Gives the first occurrence of an object the net effect of them all, and leaves the others unchanged.
  * `predicted` is what a dry run made of them, which began from the stored object in the last one's version.
  */
-export function reportNetEffect(mentions: Resolved[], predicted: WireResult | undefined): void {
-  const done = mentions.filter((member): member is Resolved & { result: WireResult } => Boolean(member.result?.object));
+export function reportNetEffect(occurrences: Resolved[], predicted: WireResult | undefined): void {
+  const done = occurrences.filter((member): member is Resolved & { result: WireResult } =>
+    Boolean(member.result?.object),
+  );
   const [first, last] = [done[0], done.at(-1)];
   if (!first || !last || first === last) return;
   const start = first.resource.apiVersion === last.resource.apiVersion ? first.result : (predicted ?? first.result);

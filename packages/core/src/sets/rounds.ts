@@ -34,18 +34,18 @@ export function inRounds(
 ): Rounds {
   if (!dependencies.size) return { rounds: [members], cycle: [] };
   const findInSet = indexMembers(members);
-  const mentionsBy = new Map(byObject(members).map((mentions) => [mentions[0] as Resolved, mentions]));
+  const occurrencesBy = new Map(byObject(members).map((occurrences) => [occurrences[0] as Resolved, occurrences]));
   const edges = new Map<Resolved, Edge[]>();
-  for (const [first, mentions] of mentionsBy) {
+  for (const [first, occurrences] of occurrencesBy) {
     const namespace = findInSet({ group: '', kind: 'Namespace', name: first.target.namespace ?? '' }, first);
-    const awaited = mentions.flatMap((member) => dependencies.get(member) ?? []);
+    const awaited = occurrences.flatMap((member) => dependencies.get(member) ?? []);
     edges.set(first, [
       ...awaited.map((to): Edge => ({ to, gap: 1 })),
       ...[namespace, definer(first)].flatMap((to): Edge[] => (to ? [{ to, gap: 0 }] : [])),
     ]);
   }
 
-  const blocked = new Set(mentionsBy.keys());
+  const blocked = new Set(occurrencesBy.keys());
   const roundBy = new Map<Resolved, number>();
   const needing = Map.groupBy(
     [...edges].flatMap(([from, all]) => all.map(({ to }) => ({ from, to }))),
@@ -65,10 +65,10 @@ export function inRounds(
 
   const last = [...roundBy.values()].reduce((a, b) => Math.max(a, b), 0);
   const rounds = Array.from({ length: last + 1 }, (): Resolved[] => []);
-  for (const [first, mentions] of mentionsBy) {
+  for (const [first, occurrences] of occurrencesBy) {
     // A webhook's server may be in any round.
     const canWait = applyStage(first.resource.kind) === LAST_STAGE && !needing.has(first);
-    rounds[canWait ? last : (roundBy.get(first) ?? last)]?.push(...mentions);
+    rounds[canWait ? last : (roundBy.get(first) ?? last)]?.push(...occurrences);
   }
   return { rounds, cycle: findCycle(blocked, edges) };
 }

@@ -31,7 +31,7 @@ const objectKey = (member: Resolved): unknown =>
     ? member
     : `${formatGroupKind(member.resource.kind)} ${member.target.namespace} ${member.target.name}`;
 
-/** The mentions of each object, in input order. */
+/** The occurrences of each object, in input order. */
 export const byObject = (members: Resolved[]): Resolved[][] => [...Map.groupBy(members, objectKey).values()];
 
 export const inStages = (members: Member[]): Resolved[][] =>
@@ -72,19 +72,19 @@ export class Scheduler {
     return this.each(members, (member) => this.#attempt(member, work));
   }
 
-  /** The mentions of one object go in input order, never at once. `sumUp` may revise their results before they are reported. */
+  /** The occurrences of one object go in input order, never at once. `sumUp` may revise their results before they are reported. */
   async write(
     members: Resolved[],
-    work: (member: Resolved, mentions: Resolved[]) => Promise<void>,
-    sumUp?: (mentions: Resolved[]) => void,
+    work: (member: Resolved, occurrences: Resolved[]) => Promise<void>,
+    sumUp?: (occurrences: Resolved[]) => void,
   ): Promise<void> {
-    await this.each(byObject(members), async (mentions) => {
-      for (const member of mentions) {
+    await this.each(byObject(members), async (occurrences) => {
+      for (const member of occurrences) {
         if (this.#hasTimedOut) this.#failure.abort();
-        if (!this.stopped.aborted) await this.#attempt(member, () => work(member, mentions));
+        if (!this.stopped.aborted) await this.#attempt(member, () => work(member, occurrences));
       }
-      sumUp?.(mentions);
-      for (const member of mentions)
+      sumUp?.(occurrences);
+      for (const member of occurrences)
         if (this.#options.onProgress && (member.result ?? member.error)) await this.#report(member);
     });
     if (this.#progressFailure) throw this.#progressFailure.error;

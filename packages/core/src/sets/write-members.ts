@@ -39,12 +39,12 @@ async function onceServed(work: () => Promise<WireResult>, signal: AbortSignal):
 function predict(
   set: RunningSet,
   member: Resolved,
-  mentions: Resolved[],
+  occurrences: Resolved[],
   known: Known | undefined,
 ): Promise<WireResult> {
   const options = { ...optionsFor(set, member), check: true };
-  const earlier = mentions
-    .slice(0, mentions.indexOf(member))
+  const earlier = occurrences
+    .slice(0, occurrences.indexOf(member))
     .filter(({ resource, error }) => !error && resource.apiVersion === member.resource.apiVersion);
   return predictAfter(earlier.map(set.desired), member, set.desired(member), options, (desired) =>
     createOrUpdate(member.resource, desired, options, member.warnings, known).catch((error: unknown) =>
@@ -53,11 +53,11 @@ function predict(
   );
 }
 
-/** The net effect of mentions that differ. Undefined if any would fail, which the real run then reports. */
-async function predictNet(set: RunningSet, mentions: Resolved[]): Promise<WireResult | undefined> {
-  const [first, ...later] = mentions.map(set.desired);
+/** The net effect of occurrences that differ. Undefined if any would fail, which the real run then reports. */
+async function predictNet(set: RunningSet, occurrences: Resolved[]): Promise<WireResult | undefined> {
+  const [first, ...later] = occurrences.map(set.desired);
   if (later.every((desired) => sameJson(desired, first))) return undefined;
-  const outcomes = await Promise.all(mentions.map((member) => predict(set, member, mentions, undefined))).catch(
+  const outcomes = await Promise.all(occurrences.map((member) => predict(set, member, occurrences, undefined))).catch(
     () => [],
   );
   return outcomes.at(-1);
@@ -78,22 +78,22 @@ export async function writeMembers(set: RunningSet, stage: Resolved[]): Promise<
   const known = await readKnown(set, stage);
   const predictions = new Map<Resolved[], WireResult | undefined>();
 
-  async function writeOne(member: Resolved, mentions: Resolved[]): Promise<WireResult> {
+  async function writeOne(member: Resolved, occurrences: Resolved[]): Promise<WireResult> {
     if (member.result) return member.result;
-    const { live, isApplied } = known.get(mentions[0] as Resolved) ?? {};
+    const { live, isApplied } = known.get(occurrences[0] as Resolved) ?? {};
     if (isApplied) return buildResult(member.resource.kind, live, live, member.warnings);
-    if (member === mentions[0] && mentions.length > 1) {
-      predictions.set(mentions, await predictNet(set, mentions));
+    if (member === occurrences[0] && occurrences.length > 1) {
+      predictions.set(occurrences, await predictNet(set, occurrences));
       scheduler.stopped.throwIfAborted();
     }
-    const net = predictions.get(mentions);
+    const net = predictions.get(occurrences);
     // To write a detour that ends where it began would still roll out a workload, and so be a change.
-    if (net?.action === 'unchanged' && member !== mentions.at(-1)) return { ...net, warnings: member.warnings };
+    if (net?.action === 'unchanged' && member !== occurrences.at(-1)) return { ...net, warnings: member.warnings };
     const desired = set.desired(member);
     const run = () =>
       createOrUpdate(member.resource, desired, optionsFor(set, member), member.warnings, known.get(member));
     function write(): Promise<WireResult> {
-      if (options.check) return predict(set, member, mentions, known.get(member));
+      if (options.check) return predict(set, member, occurrences, known.get(member));
       return set.definer(member)?.result ? onceServed(run, scheduler.stopped) : run();
     }
     const { room } = set;
@@ -111,11 +111,11 @@ export async function writeMembers(set: RunningSet, stage: Resolved[]): Promise<
 
   await scheduler.write(
     stage,
-    async (member, mentions) => {
-      member.result = await writeOne(member, mentions);
+    async (member, occurrences) => {
+      member.result = await writeOne(member, occurrences);
       member.written = member.result.object as WireObject | undefined;
       await set.afterWrite?.(member);
     },
-    (mentions) => reportNetEffect(mentions, predictions.get(mentions)),
+    (occurrences) => reportNetEffect(occurrences, predictions.get(occurrences)),
   );
 }

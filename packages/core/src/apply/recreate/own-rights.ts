@@ -31,7 +31,7 @@ export async function refuseLosingOwnRights(
   if (kind.group !== RBAC || !kind.kind.endsWith('Binding')) return;
   const { name, namespace } = address;
   const { signal } = call;
-  const mention = `by ${kind.kind} ${JSON.stringify(namespace ? `${name}/${namespace}` : name)} `;
+  const phrase = `by ${kind.kind} ${JSON.stringify(namespace ? `${name}/${namespace}` : name)} `;
 
   async function review(what: 'access' | 'rules', spec: object): Promise<unknown> {
     const path = `/apis/authorization.k8s.io/v1/selfsubject${what}reviews`;
@@ -42,7 +42,7 @@ export async function refuseLosingOwnRights(
   async function grantFor(right: Right): Promise<'this binding' | 'another' | 'none'> {
     const answer = await review('access', { resourceAttributes: { namespace, ...right } });
     if (dig(answer, 'allowed') !== true) return 'none';
-    return asText(dig(answer, 'reason'))?.includes(mention) ? 'this binding' : 'another';
+    return asText(dig(answer, 'reason'))?.includes(phrase) ? 'this binding' : 'another';
   }
 
   const role = {

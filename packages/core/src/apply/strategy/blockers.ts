@@ -4,7 +4,7 @@ import { formatPath } from '../../util/text.ts';
 import type { Leftover } from '../merge/merge.ts';
 
 /** Each trial is a dry run, so only this many leftovers are tried one by one. */
-const MOST_TRIALS = 12;
+const MAX_TRIALS = 12;
 
 /** How the server says that two fields exclude each other. */
 const EXCLUSIVE =
@@ -67,7 +67,7 @@ function suspects(leftovers: Leftover[], refusal: InvalidError, history: History
   );
   const colliding = content.filter((leftover) => !likeKubectl.includes(leftover) && collides(leftover, refusal));
   const all = [...likeKubectl, ...blamed, ...colliding];
-  const singles = all.length > 1 ? all.slice(0, MOST_TRIALS).map((leftover) => [leftover]) : [];
+  const singles = all.length > 1 ? all.slice(0, MAX_TRIALS).map((leftover) => [leftover]) : [];
   return [likeKubectl, all.length > likeKubectl.length ? all : [], ...singles].filter((group) => group.length);
 }
 

@@ -13,28 +13,28 @@ import { isHistorySettled } from './recording.ts';
 import { restore, restoreLastGood } from './restore.ts';
 import { readRevision } from './revisions.ts';
 import { preview, reportSettled, rollOut, writeOptions, type RollOut } from './roll-out.ts';
-import { surveyOrRefuse, type Survey } from './survey.ts';
+import { planOrRefuse, type DeployPlan } from './deploy-plan.ts';
 import type { RollOutOptions } from './roll-out-options.ts';
 import type { DeployOptions, DeployResult, RollbackOptions } from './types.ts';
 
 /** Their inventory must fit one Secret, beside that of as many old ones. */
-const MOST_OBJECTS = 10_000;
+const MAX_OBJECTS = 10_000;
 
 /** The leftovers, if neither they nor anything else needs a write. */
-async function findSettled(found: Survey, options: RollOutOptions): Promise<LeftoverPlan | undefined> {
-  const { record, declared, digest } = found;
+async function findSettled(planned: DeployPlan, options: RollOutOptions): Promise<LeftoverPlan | undefined> {
+  const { record, declared, digest } = planned;
   if (!currentWith(record.revisions, digest) || !isHistorySettled(record, options)) return undefined;
   if (!declared.every(({ isApplied, isAdopted }) => isApplied && !isAdopted)) return undefined;
   if (declared.some(({ object }) => runsAgain(object, options))) return undefined;
-  const pruning = await planLeftovers(found, found.leftovers, options);
+  const pruning = await planLeftovers(planned, planned.leftovers, options);
   return pruning.leftovers.every(({ action }) => action === 'retain') ? pruning : undefined;
 }
 
 /** The lock and the records are in the application's namespace, so that is the one object to come before them. */
-async function lockOwnNamespace(found: Survey, options: DeployOptions): Promise<Lock> {
-  const { app, plan } = found;
+async function lockOwnNamespace(planned: DeployPlan, options: DeployOptions): Promise<Lock> {
+  const { app, plan } = planned;
   const own = plan.objects.find(({ target }) => isOwnNamespace(app, target));
-  if (own && !own.live) await plan.apply({ ...writeOptions(found, options), only: [own], continueOnError: false });
+  if (own && !own.live) await plan.apply({ ...writeOptions(planned, options), only: [own], continueOnError: false });
   return Lock.acquire(app, options).catch((error: unknown) => {
     if (!(error instanceof NotFoundError && error.status.details?.kind === 'namespaces')) throw error;
     const remedy = `create it, or declare it among the objects of ${app.name}`;
@@ -47,7 +47,7 @@ async function lockOwnNamespace(found: Survey, options: DeployOptions): Promise<
 }
 
 /** A webhook of the revision may refuse the Lease itself. To wait on would lose that, and with it the way back. */
-function stoppingIfRefused({ plan }: Survey, options: DeployOptions, lock: Lock): DeployOptions {
+function stoppingIfRefused({ plan }: DeployPlan, options: DeployOptions, lock: Lock): DeployOptions {
   const mayBeOurs = options.rollbackOnFailure && plan.objects.some(({ target }) => isAdmissionRule(target));
   return mayBeOurs ? { ...options, signal: anySignal(options.signal, lock.refused) } : options;
 }
@@ -61,23 +61,27 @@ function toResult(outcome: RollOut, options: DeployOptions, note?: string): Depl
 export async function deploy(app: AppContext, objects: object[], options: RollOutOptions): Promise<DeployResult> {
   if (!objects.length)
     throw new ConfigError(`There is no object to deploy, and that would prune all of ${app.name}. To do so, remove it`);
-  if (objects.length > MOST_OBJECTS)
-    throw new ConfigError(`An application has at most ${MOST_OBJECTS} objects, not ${objects.length}; split it`);
+  if (objects.length > MAX_OBJECTS)
+    throw new ConfigError(`An application has at most ${MAX_OBJECTS} objects, not ${objects.length}; split it`);
 
-  let found = await surveyOrRefuse(app, objects, options);
-  const settled = await findSettled(found, options);
-  if (settled) return toResult(await reportSettled(found, options, settled), options);
-  if (options.check) return toResult(await preview(found, options), options);
+  let planned = await planOrRefuse(app, objects, options);
+  const settled = await findSettled(planned, options);
+  if (settled) return toResult(await reportSettled(planned, options, settled), options);
+  if (options.check) return toResult(await preview(planned, options), options);
 
-  await using lock = await lockOwnNamespace(found, options);
-  if (lock.wasContended || (await found.store.hasChanged(options.signal)))
-    found = await surveyOrRefuse(app, objects, options);
+  await using lock = await lockOwnNamespace(planned, options);
+  if (lock.wasContended || (await planned.store.hasChanged(options.signal)))
+    planned = await planOrRefuse(app, objects, options);
   const outcome = await (options.restores === undefined
-    ? rollOut(found, stoppingIfRefused(found, options, lock), lock.lost)
-    : restore(found, objects, options, lock.lost));
+    ? rollOut(planned, stoppingIfRefused(planned, options, lock), lock.lost)
+    : restore(planned, objects, options, lock.lost));
   if (!outcome.isDeployed && lock.refused.aborted) outcome.errors.push(lock.refused.reason);
   const rollsBack = !outcome.isDeployed && options.rollbackOnFailure && !options.signal?.aborted && !lock.lost.aborted;
-  return toResult(outcome, options, rollsBack ? await restoreLastGood(found, outcome, options, lock.lost) : undefined);
+  return toResult(
+    outcome,
+    options,
+    rollsBack ? await restoreLastGood(planned, outcome, options, lock.lost) : undefined,
+  );
 }
 
 export async function rollback(app: AppContext, { revision, ...options }: RollbackOptions): Promise<DeployResult> {

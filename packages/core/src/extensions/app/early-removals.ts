@@ -9,7 +9,7 @@ import { untouched } from './prune.ts';
 import type { InventoryEntry } from './record.ts';
 import type { Recording } from './recording.ts';
 import type { RollOutOptions } from './roll-out-options.ts';
-import type { Survey } from './survey.ts';
+import type { DeployPlan } from './deploy-plan.ts';
 
 type Removed = Leftover & { deletion: Deletion };
 
@@ -19,7 +19,7 @@ export const isAdmissionRule = ({ apiVersion = '', kind }: Target): boolean =>
   (apiVersion === 'v1' && ['ResourceQuota', 'LimitRange'].includes(kind));
 
 export class EarlyRemovals {
-  readonly #found: Survey;
+  readonly #planned: DeployPlan;
   readonly #options: RollOutOptions;
   /** What putting them back has done. */
   readonly #undoing: SetEntry[] = [];
@@ -28,8 +28,8 @@ export class EarlyRemovals {
   /** The leftovers that were put back, under new uids. */
   readonly restored: InventoryEntry[] = [];
 
-  constructor(found: Survey, options: RollOutOptions) {
-    this.#found = found;
+  constructor(planned: DeployPlan, options: RollOutOptions) {
+    this.#planned = planned;
     this.#options = options;
   }
 
@@ -40,12 +40,15 @@ export class EarlyRemovals {
   /** The leftovers that have not gone early. */
   get remaining(): InventoryEntry[] {
     const gone = new Set(this.#removed.map(({ entry }) => entry));
-    return this.#found.leftovers.filter((entry) => !gone.has(entry));
+    return this.#planned.leftovers.filter((entry) => !gone.has(entry));
   }
 
   /** What the deploy would prune with no loss of data. */
   async plan(): Promise<PrunePlan> {
-    this.#planning ??= planLeftovers(this.#found, this.#found.leftovers, { ...this.#options, allowDataLoss: false });
+    this.#planning ??= planLeftovers(this.#planned, this.#planned.leftovers, {
+      ...this.#options,
+      allowDataLoss: false,
+    });
     const { leftovers, pruning } = await this.#planning;
     this.#leftovers = leftovers;
     return pruning;
@@ -54,8 +57,8 @@ export class EarlyRemovals {
   /** A rule that a failed revision added can refuse the records, and the pods of what is restored, so it goes first. */
   async removeFailedRules(): Promise<void> {
     const isFailedRule = (entry: InventoryEntry) =>
-      isAdmissionRule(entry) && isFromFailure(this.#found, entry, this.#options);
-    if (!this.#found.leftovers.some(isFailedRule)) return;
+      isAdmissionRule(entry) && isFromFailure(this.#planned, entry, this.#options);
+    if (!this.#planned.leftovers.some(isFailedRule)) return;
     const pruning = await this.plan();
     const rules = this.#leftovers.flatMap(({ entry, deletion }) => (isFailedRule(entry) && deletion) || []);
     await pruning.apply({ only: rules.filter(({ refusal, waitsFor }) => !refusal && !waitsFor.length) });
@@ -63,10 +66,10 @@ export class EarlyRemovals {
 
   /** After a failure, puts back what the last good revision needs. What stays deleted has a failed result. */
   async undo(recording: Recording, lost: AbortSignal): Promise<void> {
-    const wanted = this.#removed.filter(({ entry }) => !isFromFailure(this.#found, entry, this.#options));
+    const wanted = this.#removed.filter(({ entry }) => !isFromFailure(this.#planned, entry, this.#options));
     if (!wanted.length) return;
     // If this run is killed, the next knows them by who wrote their label.
-    const writer = this.#found.declared[0]?.object.fieldManager;
+    const writer = this.#planned.declared[0]?.object.fieldManager;
     this.restored.push(...wanted.map(({ entry }) => ({ ...entry, fingerprint: undefined, writer })));
     await recording.amend([...this.remaining, ...this.restored]).catch(() => lost.throwIfAborted());
     for (const [index, { entry, deletion }] of wanted.entries()) {
@@ -91,7 +94,7 @@ export class EarlyRemovals {
       return await deletion.putBack({ fieldManager, signal });
     } catch {
       const keys = new Set(deletion.madeRoomFor.map(objectKey));
-      for (const object of this.#found.plan.objects)
+      for (const object of this.#planned.plan.objects)
         if (keys.has(objectKey(object.target))) await this.#takeBack(object, signal);
       return deletion.putBack({ fieldManager, signal, wait: true });
     }
@@ -99,7 +102,7 @@ export class EarlyRemovals {
 
   /** Undoes this deploy's write of an object that has taken a leftover's place. */
   async #takeBack({ kind, target, live, written }: PlannedObject, signal: AbortSignal): Promise<void> {
-    const { app, protection } = this.#found;
+    const { app, protection } = this.#planned;
     if (!written) return;
     if (!live) {
       const pruning = await app.cluster.planPrune([{ kind, live: written }], { protect: protection, signal });

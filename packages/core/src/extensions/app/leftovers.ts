@@ -5,12 +5,12 @@ import { objectKey, toTarget } from './inventory.ts';
 import { planPrune, type LeftoverPlan } from './prune-plan.ts';
 import type { InventoryEntry } from './record.ts';
 import { chooseRevision, historyAfter } from './recording.ts';
-import type { Survey } from './survey.ts';
+import type { DeployPlan } from './deploy-plan.ts';
 import type { RollOutOptions } from './roll-out-options.ts';
 
 /** In a rollback to the last good revision, whether only a failed one has this object. */
 export function isFromFailure(
-  { record }: Survey,
+  { record }: DeployPlan,
   entry: InventoryEntry,
   { restores, created }: RollOutOptions,
 ): boolean {
@@ -20,19 +20,20 @@ export function isFromFailure(
 
 /** What becomes of these entries. After a rollback that `hasFailed`, only what a failed revision added goes. */
 export function planLeftovers(
-  found: Survey,
+  planned: DeployPlan,
   entries: InventoryEntry[],
   options: RollOutOptions,
   hasFailed = false,
 ): Promise<LeftoverPlan> {
-  const { app, plan, unusable, protection } = found;
-  const revision = chooseRevision(found, options);
-  const [oldest = revision] = historyAfter(found, { ...revision, status: 'deployed' }, options).kept;
+  const { app, plan, unusable, protection } = planned;
+  const revision = chooseRevision(planned, options);
+  const [oldest = revision] = historyAfter(planned, { ...revision, status: 'deployed' }, options).kept;
   const stillDeclared = new Set(unusable.map((object) => objectKey(readTarget(object))));
 
   async function hold(entry: InventoryEntry): Promise<string | undefined> {
     if (stillDeclared.has(objectKey(entry))) return 'it is declared, though it cannot be written';
-    if (isFromFailure(found, entry, options)) return options.created ? undefined : options.holdPrune?.(toTarget(entry));
+    if (isFromFailure(planned, entry, options))
+      return options.created ? undefined : options.holdPrune?.(toTarget(entry));
     if (options.created) return 'it was there before the deploy that failed';
     return hasFailed ? 'the rollback has not succeeded' : options.holdPrune?.(toTarget(entry));
   }

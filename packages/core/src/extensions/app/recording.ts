@@ -8,7 +8,7 @@ import { findOrphans } from './orphans.ts';
 import { withKeptKinds } from './protection.ts';
 import type { AppRecord, InventoryEntry, StoredRevision } from './record.ts';
 import { deleteParts, packRevision, partNames, writeRevision, type Shortage } from './revisions.ts';
-import type { Survey } from './survey.ts';
+import type { DeployPlan } from './deploy-plan.ts';
 import type { DeployOptions } from './types.ts';
 
 type RecordingOptions = Pick<DeployOptions, 'historyLimit' | 'rollbackOnFailure' | 'signal'> & {
@@ -21,7 +21,7 @@ const POLL_INTERVAL = 250;
 
 /** The revision that these objects are: the current one, or an unfinished one that has no parts yet. */
 export function chooseRevision(
-  { record, declared, unusable, digest }: Survey,
+  { record, declared, unusable, digest }: DeployPlan,
   { restores }: RecordingOptions,
 ): StoredRevision {
   const fieldManager = declared[0]?.object.fieldManager ?? '';
@@ -35,7 +35,7 @@ export function chooseRevision(
   return currentWith(record.revisions, digest) ?? nextRevision(record.revisions, content);
 }
 
-export function historyAfter({ record }: Survey, newest: StoredRevision, options: RecordingOptions) {
+export function historyAfter({ record }: DeployPlan, newest: StoredRevision, options: RecordingOptions) {
   const { historyLimit = record.historyLimit } = options;
   return { historyLimit, ...trimHistory(withRevision(record.revisions, newest), historyLimit) };
 }
@@ -46,24 +46,24 @@ export const isHistorySettled = (record: AppRecord, { historyLimit = record.hist
 
 /** One revision, from before its first write to after its last. It needs the lock, and stops once that is `lost`. */
 export class Recording {
-  readonly #found: Survey;
+  readonly #planned: DeployPlan;
   readonly #options: RecordingOptions;
   readonly #lost: AbortSignal;
   /** As it was last written. */
   #record: AppRecord;
   revision: StoredRevision;
 
-  private constructor(found: Survey, options: RecordingOptions, lost: AbortSignal) {
-    this.#found = found;
+  private constructor(planned: DeployPlan, options: RecordingOptions, lost: AbortSignal) {
+    this.#planned = planned;
     this.#options = options;
     this.#lost = lost;
-    this.#record = found.record;
-    this.revision = chooseRevision(found, options);
+    this.#record = planned.record;
+    this.revision = chooseRevision(planned, options);
   }
 
   /** Records every object that is about to be written, and stores the revision. If it throws, write none of them. */
-  static async begin(found: Survey, options: RecordingOptions, lost: AbortSignal): Promise<Recording> {
-    const recording = new Recording(found, options, lost);
+  static async begin(planned: DeployPlan, options: RecordingOptions, lost: AbortSignal): Promise<Recording> {
+    const recording = new Recording(planned, options, lost);
     await recording.#begin();
     return recording;
   }
@@ -86,16 +86,16 @@ export class Recording {
   }
 
   get #historyLimit(): number {
-    return this.#options.historyLimit ?? this.#found.record.historyLimit;
+    return this.#options.historyLimit ?? this.#planned.record.historyLimit;
   }
 
   async #inventory(hasSucceeded: boolean, leftovers: InventoryEntry[]): Promise<InventoryEntry[]> {
-    const entries = await mapInTurns(this.#found.declared, (one) => one.entry(this.revision.revision, hasSucceeded));
+    const entries = await mapInTurns(this.#planned.declared, (one) => one.entry(this.revision.revision, hasSucceeded));
     return [...entries, ...leftovers];
   }
 
   async #begin(): Promise<void> {
-    const { app, record, declared, unusable, leftovers } = this.#found;
+    const { app, record, declared, unusable, leftovers } = this.#planned;
     const isStored = this.revision.status === 'deployed';
     const parts = isStored ? [] : await packRevision([...declared.map(({ object }) => object.desired), ...unusable]);
     if (!isStored) this.revision = { ...this.revision, parts: parts.length };
@@ -137,7 +137,7 @@ export class Recording {
   async #storeWithin(parts: Buffer[], patience: number): Promise<Shortage | undefined> {
     const givesUp = performance.now() + patience;
     for (;;) {
-      const shortage = await writeRevision(this.#found.app, this.revision, parts, this.#lost);
+      const shortage = await writeRevision(this.#planned.app, this.revision, parts, this.#lost);
       if (!shortage || performance.now() > givesUp) return shortage;
       await sleep(POLL_INTERVAL, this.#options.signal);
     }
@@ -166,7 +166,7 @@ export class Recording {
 
   /** No object was written, so the history need not tell of it. A first or a repeated try stays, as unfinished. */
   async #takeBack(): Promise<void> {
-    const { record } = this.#found;
+    const { record } = this.#planned;
     const revisions = this.#record.revisions.slice(0, -1);
     if (!revisions.length || record.revisions.at(-1)?.revision === this.revision.revision) return;
     await this.#write({ revisions, inventory: record.inventory });
@@ -176,7 +176,7 @@ export class Recording {
 
   /** The Secrets of a revision that this takes out of the history are listed as discarded. */
   async #write(change: Partial<AppRecord>, orphans: string[] = []): Promise<void> {
-    const { app, store } = this.#found;
+    const { app, store } = this.#planned;
     const namesIn = ({ revisions }: AppRecord) => revisions.flatMap((revision) => partNames(app, revision));
     const next = { ...this.#record, ...change };
     const known = new Set([...(next.discarded ?? []), ...orphans, ...namesIn(this.#record)]);
@@ -188,7 +188,7 @@ export class Recording {
   }
 
   async #deleteDiscarded(): Promise<void> {
-    await deleteParts(this.#found.app, this.#record.discarded ?? [], this.#lost);
+    await deleteParts(this.#planned.app, this.#record.discarded ?? [], this.#lost);
     this.#record = { ...this.#record, discarded: undefined };
   }
 }

@@ -10,7 +10,7 @@ import { objectKey } from './inventory.ts';
 import { conclude } from './outcome.ts';
 import { readRevision } from './revisions.ts';
 import { rollOut, type RollOut } from './roll-out.ts';
-import { surveyOrRefuse, type Survey } from './survey.ts';
+import { planOrRefuse, type DeployPlan } from './deploy-plan.ts';
 import type { RollOutOptions } from './roll-out-options.ts';
 import type { DeployOptions } from './types.ts';
 
@@ -33,14 +33,14 @@ function joinTries(first: SetEntry[], second: SetEntry[]): SetEntry[] {
 }
 
 /** Rolls a stored revision out, and once more if the first try has cleared away what may have stopped it. */
-export async function restore(found: Survey, objects: object[], options: RollOutOptions, lost: AbortSignal) {
-  const first = await rollOut(found, options, lost);
+export async function restore(planned: DeployPlan, objects: object[], options: RollOutOptions, lost: AbortSignal) {
+  const first = await rollOut(planned, options, lost);
   const isStopped = options.continueOnError === false || options.signal?.aborted || lost.aborted;
   if (first.isDeployed || isStopped || !first.results.some(mayHaveBlocked)) return first;
   try {
-    const again = await surveyOrRefuse(found.app, objects, {
+    const again = await planOrRefuse(planned.app, objects, {
       ...options,
-      earlier: found.plan,
+      earlier: planned.plan,
       signal: anySignal(options.signal, lost),
     });
     const second = await rollOut(again, options, lost);
@@ -59,7 +59,7 @@ function describeUnrestored(restored: RollOut, error: unknown): string {
 
 /** Adds what the way back changed to a failed outcome, and says how that went. */
 export async function restoreLastGood(
-  { app, record, plan }: Survey,
+  { app, record, plan }: DeployPlan,
   failed: RollOut,
   given: DeployOptions,
   lost: AbortSignal,
@@ -77,7 +77,7 @@ export async function restoreLastGood(
     const objects = await readRevision(app, good, options.signal, (object) =>
       shareMemory(object, earlier.get(objectKey(readTarget(object)))),
     );
-    restored = await restore(await surveyOrRefuse(app, objects, { ...options, earlier: plan }), objects, options, lost);
+    restored = await restore(await planOrRefuse(app, objects, { ...options, earlier: plan }), objects, options, lost);
     failed.aftermath = restored.results.filter(({ action, warnings }) => action !== 'unchanged' || warnings.length);
     conclude(restored, { signal: given.signal });
     return `Rolled back to revision ${good.revision}, as revision ${restored.revision}`;

@@ -4,7 +4,7 @@ import { createGunzip, createGzip } from 'node:zlib';
 import { parseJson, stringifyJson } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import { shareTime } from '../../util/turns.ts';
-import { MOST_BYTES } from './secrets.ts';
+import { MAX_UNPACKED_BYTES } from './secrets.ts';
 
 export const FORMAT = 1;
 const FIRST_LINE = `{"format":${FORMAT},"objects":[`;
@@ -33,7 +33,7 @@ async function* unpackLines(parts: Buffer[]): AsyncGenerator<string> {
   let [rest, length] = ['', 0];
   for await (const chunk of text.setEncoding('utf8') as AsyncIterable<string>) {
     length += chunk.length;
-    if (length > MOST_BYTES) throw new RangeError('The revision is too long');
+    if (length > MAX_UNPACKED_BYTES) throw new RangeError('The revision is too long');
     const lines = chunk.split('\n');
     lines[0] = rest + lines[0];
     rest = lines.pop() ?? '';

@@ -18,12 +18,12 @@ export interface Secret {
 }
 
 /** The longest text that Node can hold. */
-export const MOST_BYTES = 500 * 2 ** 20;
+export const MAX_UNPACKED_BYTES = 500 * 2 ** 20;
 
 export const pack = (value: unknown): Buffer => gzipSync(stringifyJson(value));
 
 export const unpack = (bytes: Buffer): unknown =>
-  parseJson(gunzipSync(bytes, { maxOutputLength: MOST_BYTES }).toString());
+  parseJson(gunzipSync(bytes, { maxOutputLength: MAX_UNPACKED_BYTES }).toString());
 
 export function absentIfNotFound(error: unknown): undefined {
   if (error instanceof NotFoundError) return undefined;

@@ -6,7 +6,7 @@ import { objectKey, toTarget } from './inventory.ts';
 import { noSuchApp, RecordStore, type StoredRevision } from './record.ts';
 import { readRevision } from './revisions.ts';
 import { writeOptions } from './roll-out.ts';
-import { survey } from './survey.ts';
+import { planDeploy } from './deploy-plan.ts';
 import type { AppStatus, ObjectStatus } from './types.ts';
 
 async function readReadiness({ cluster }: AppContext, { kind, live, error }: PlannedObject, signal?: AbortSignal) {
@@ -38,12 +38,12 @@ export async function status(app: AppContext, signal: AbortSignal | undefined): 
   // The inventory's fingerprints are of the fields of whoever deployed it.
   const options = { check: true, continueOnError: true, signal, fieldManager: revision?.fieldManager };
   const stored = revision ? await readIfStored(app, revision, signal) : [];
-  const found = await survey(app, stored ?? [], options);
-  const judging = found.plan.objects.map(
+  const planned = await planDeploy(app, stored ?? [], options);
+  const judging = planned.plan.objects.map(
     async (object) => [objectKey(object.target), await readReadiness(app, object, signal)] as const,
   );
   const readiness = new Map(await Promise.all(judging));
-  const { results } = await found.plan.apply(writeOptions(found, options));
+  const { results } = await planned.plan.apply(writeOptions(planned, options));
   const objects = results.map((entry) => objectStatus(entry, readiness.get(objectKey(entry))));
   const declared = new Set(results.map(objectKey));
   return {
@@ -53,6 +53,6 @@ export async function status(app: AppContext, signal: AbortSignal | undefined): 
     ready: stored !== undefined && objects.every(({ ready }) => ready),
     drifted: objects.some(({ drifted }) => drifted),
     objects,
-    retained: found.leftovers.filter((entry) => stored && !declared.has(objectKey(entry))).map(toTarget),
+    retained: planned.leftovers.filter((entry) => stored && !declared.has(objectKey(entry))).map(toTarget),
   };
 }

@@ -7,8 +7,8 @@ import type { Log } from './running-types.ts';
 const BURST = 25;
 const REFILL_INTERVAL = 300_000;
 /** With more messages than this for one reason, they share one Event. */
-const MOST_SIMILAR = 10;
-const MOST_OBJECTS = 4096;
+const MAX_SIMILAR = 10;
+const MAX_OBJECTS = 4096;
 const LONGEST_MESSAGE = 1024;
 
 export interface Event {
@@ -75,13 +75,13 @@ export class EventRecorder {
     const history = this.#histories.get(uid) ?? { tokens: BURST, refilled: performance.now(), series: new Map() };
     this.#histories.delete(uid);
     this.#histories.set(uid, history);
-    if (this.#histories.size > MOST_OBJECTS) this.#histories.delete(this.#histories.keys().next().value);
+    if (this.#histories.size > MAX_OBJECTS) this.#histories.delete(this.#histories.keys().next().value);
     return history;
   }
 
   #seriesFor({ series: all }: History, { metadata }: WireObject, event: Event): Series {
     const similar = [...all.values()].filter(({ type, reason }) => type === event.type && reason === event.reason);
-    const isCombined = !all.has(seriesKey(event)) && similar.length >= MOST_SIMILAR;
+    const isCombined = !all.has(seriesKey(event)) && similar.length >= MAX_SIMILAR;
     const key = isCombined ? JSON.stringify([event.type, event.reason]) : seriesKey(event);
     const name = `${metadata.name?.slice(0, 200)}.${crypto.randomUUID().replaceAll('-', '').slice(0, 16)}`;
     const first = { name, firstTimestamp: new Date().toISOString(), count: 0, sentCount: 0, isSending: false };

@@ -9,7 +9,7 @@ import { toKey } from './store.ts';
 import type { View } from './view.ts';
 
 /** An echo may never come, as when a relist passes over it. */
-const MOST_AWAITED_ECHOES = 10_000;
+const MAX_AWAITED_ECHOES = 10_000;
 
 const stamp = (key: string, { metadata }: WireObject) => `${key} ${metadata.uid} ${metadata.resourceVersion}`;
 
@@ -76,7 +76,7 @@ export class Triggers {
   }
 
   expectEcho(key: string, written: WireObject): void {
-    if (this.#echoes.size >= MOST_AWAITED_ECHOES) this.#echoes.clear();
+    if (this.#echoes.size >= MAX_AWAITED_ECHOES) this.#echoes.clear();
     this.#echoes.add(stamp(key, written));
   }
 

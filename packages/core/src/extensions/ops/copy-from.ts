@@ -10,7 +10,7 @@ import { checkPaths, runCopy } from './copy.ts';
 import { findContainer, type Container } from './targets.ts';
 import type { CopyResult, PodTarget } from './types.ts';
 
-const MOST_LINKS = 8;
+const MAX_LINKS = 8;
 
 const look = (path: string) => lstat(path).catch(() => undefined);
 
@@ -62,7 +62,7 @@ async function downloadOnce(
 
 /** A path that is itself a link is followed, as every file of a ConfigMap's volume is one. */
 async function download(cluster: Cluster, place: Container, remotePath: string, root: string, options: CallOptions) {
-  for (let path = remotePath, links = 0; links < MOST_LINKS; links++) {
+  for (let path = remotePath, links = 0; links < MAX_LINKS; links++) {
     const hasName = !['', '.', '..'].includes(posix.basename(path));
     const [folder, name] = hasName ? [posix.dirname(path), `./${posix.basename(path)}`] : [path, '.'];
     const unpacked = await downloadOnce(cluster, place, [folder, name], root, options);
@@ -71,7 +71,7 @@ async function download(cluster: Cluster, place: Container, remotePath: string, 
     await rm(root, { recursive: true, force: true });
     path = rootLink.startsWith('/') ? rootLink : `${folder}/${rootLink}`;
   }
-  throw new PerkindError(`${remotePath} leads through more than ${MOST_LINKS} links`);
+  throw new PerkindError(`${remotePath} leads through more than ${MAX_LINKS} links`);
 }
 
 /**

@@ -6,7 +6,7 @@ import { OPTION_NAMES } from './option-names.ts';
 const SHORT_FORMS = ['name', 'namespace', 'labels', 'annotations'];
 
 /** Types that refer to each other have paths without number. The shallowest get names. */
-const MOST_PARAMETERS = 10_000;
+const MAX_PARAMETERS = 10_000;
 
 export interface FlatParameter {
   /** In wire names. */
@@ -20,7 +20,7 @@ function fieldsByFlatName(kind: Kind): Map<string, FlatParameter[]> {
   const found: (FlatParameter & { name: string })[] = [];
   const queue = [{ node: rootNode(kind.schema), owners: [kind.schema.root], path: [] as string[], prefix: '' }];
   for (const { node, owners, path, prefix } of queue) {
-    if (found.length >= MOST_PARAMETERS) break;
+    if (found.length >= MAX_PARAMETERS) break;
     for (const [wire, child] of Object.entries(node.properties ?? {})) {
       const isServers = wire === 'status' && kind.subresources.includes('status');
       if (!path.length && (isServers || wire === 'apiVersion' || wire === 'kind')) continue;

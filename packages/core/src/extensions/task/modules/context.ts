@@ -9,7 +9,7 @@ import { readParameters, type Options } from '../parameters.ts';
 import { createPresenter, type Presenter } from '../present.ts';
 import type { ModuleOptions } from '../module-types.ts';
 
-const MOST_TRIES = 8;
+const MAX_TRIES = 8;
 
 export interface Context extends ModuleOptions {
   cluster: Cluster;
@@ -46,7 +46,7 @@ export async function retryOnConflict<Value>(work: () => Promise<Value>): Promis
     try {
       return await work();
     } catch (error) {
-      if (!(error instanceof ConflictError) || tries === MOST_TRIES) throw error;
+      if (!(error instanceof ConflictError) || tries === MAX_TRIES) throw error;
     }
   }
 }

@@ -12,7 +12,7 @@ import { NO_RECORD, RecordStore, type AppRecord, type InventoryEntry } from './r
 import { toSetOptions, type RollOutOptions } from './roll-out-options.ts';
 
 /** Some objects, beside the application's record and what is stored. */
-export interface Survey {
+export interface DeployPlan {
   app: AppContext;
   store: RecordStore;
   record: AppRecord;
@@ -33,7 +33,7 @@ function findUnusable(stored: WireObject[], plan: Plan): WireObject[] {
 }
 
 /** Reads, and writes nothing. A failure stays on its object. */
-export async function survey(app: AppContext, objects: object[], options: RollOutOptions): Promise<Survey> {
+export async function planDeploy(app: AppContext, objects: object[], options: RollOutOptions): Promise<DeployPlan> {
   const store = new RecordStore(app);
   const reading = store.read(options.signal).then((record = NO_RECORD) => ({
     record,
@@ -77,12 +77,12 @@ export async function survey(app: AppContext, objects: object[], options: RollOu
  * Throws for all that can be known to be wrong before the first write, even under `continueOnError`. A rollback goes on
  * with the objects that it can restore.
  */
-export async function surveyOrRefuse(app: AppContext, objects: object[], options: RollOutOptions): Promise<Survey> {
+export async function planOrRefuse(app: AppContext, objects: object[], options: RollOutOptions): Promise<DeployPlan> {
   const isRestoring = options.restores !== undefined && options.continueOnError !== false;
-  const found = await survey(app, objects, { ...options, continueOnError: isRestoring });
-  if (options.restores === undefined) failUnreadableOptions(found.plan.objects);
-  await failForeign(app, found.plan.objects, options.adopt);
-  if (!isRestoring || options.signal?.aborted) found.plan.throwIfFailed();
-  warnOfHelmRecords(app, found.plan.objects);
-  return found;
+  const planned = await planDeploy(app, objects, { ...options, continueOnError: isRestoring });
+  if (options.restores === undefined) failUnreadableOptions(planned.plan.objects);
+  await failForeign(app, planned.plan.objects, options.adopt);
+  if (!isRestoring || options.signal?.aborted) planned.plan.throwIfFailed();
+  warnOfHelmRecords(app, planned.plan.objects);
+  return planned;
 }
