@@ -64,7 +64,7 @@ async function writeReference(folder: string): Promise<void> {
 const readFolder = (folder: string) =>
   existsSync(folder) && readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'utf8')]);
 
-for (const [path, write] of Object.entries({ api: writeReport, 'docs/reference': writeReference })) {
+for (const [path, write] of Object.entries({ api: writeReport, 'docs/reference/api': writeReference })) {
   const fresh = mkdtempSync(join(tmpdir(), 'perkind-api-'));
   process.once('exit', () => rmSync(fresh, { recursive: true }));
   await write(fresh);

@@ -8,11 +8,16 @@ import { readBlocks, runPage } from './run-page.ts';
 
 const t = useOwnCluster();
 const folderWith = useFolders();
-const PAGES = ['README.md', 'packages/core/README.md', 'CONTRIBUTING.md', ...globSync('docs/*.md', { cwd: ROOT })];
+const PAGES = [
+  'README.md',
+  'packages/core/README.md',
+  'CONTRIBUTING.md',
+  ...globSync('docs/{,guides/,reference/}*.md', { cwd: ROOT }),
+];
 const textOf = (page) => readFileSync(join(ROOT, page), 'utf8');
 
 // One installs from a registry, and one needs pods: test/packaging and test/node run them.
-const RUN_ELSEWHERE = ['docs/tutorial.md', 'docs/operations.md'];
+const RUN_ELSEWHERE = ['docs/guides/tutorial.md', 'docs/reference/operations.md'];
 test.for(PAGES.filter((page) => !RUN_ELSEWHERE.includes(page) && readBlocks(textOf(page)).length))(
   'the examples of %s work, in order',
   async (page, context) => {

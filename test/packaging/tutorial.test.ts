@@ -27,7 +27,7 @@ async function follow(name, blocks) {
 }
 
 test('the tutorial works as written', SLOW, async () => {
-  const { stdout } = await follow('tutorial', readBlocks('docs/tutorial.md'));
+  const { stdout } = await follow('tutorial', readBlocks('docs/guides/tutorial.md'));
   expect(stdout).toMatch(/backups\.shop\.example.*deleted/);
   expect(t.kubectl(['get', 'configmaps', '--all-namespaces'])).not.toContain(' shop ');
 });

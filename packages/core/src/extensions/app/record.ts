@@ -4,7 +4,7 @@ import { APPLYSET_ID, parentAnnotations, parentName, type AppContext } from './a
 import { deleteSecret, pack, readSecret, RECORD_TYPE, unpack, writeSecret, type Secret } from './secrets.ts';
 import type { Revision } from './types.ts';
 
-// docs/applications.md has this format, and test/formats a sample that every release must open.
+// docs/reference/applications.md has this format, and test/formats a sample that every release must open.
 const FORMAT = 1;
 
 /** An object that the application has, or is about to write. */
