@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { write } from '../../packages/core/src/api/write.ts';
 import { Resource } from '../../packages/core/src/api/resource.ts';
 import { getSession } from '../../packages/core/src/api/session.ts';
-import { comparableContent } from '../../packages/core/src/apply/result/content.ts';
+import { comparableContent } from '../../packages/core/src/util/content.ts';
 import { isAlreadyApplied } from '../../packages/core/src/apply/ownership/skip-apply.ts';
 import { useOwnCluster } from '../support/cluster.ts';
 

@@ -6,8 +6,8 @@ import { toPlain } from '../schema/plain.ts';
 import { toProblem, unknownFields, type FieldProblem } from '../schema/unknown-fields.ts';
 import { padMicroTimes } from './micro-time.ts';
 import type { Call, Resource } from './resource.ts';
-import { foldStringData } from './secrets.ts';
-import { isSecret } from '../schema/secret-keys.ts';
+import { foldStringData } from '../util/secrets.ts';
+import { isSecret } from '../util/secret-keys.ts';
 
 function refuse(resource: Resource, input: unknown, problems: FieldProblem[]): void {
   if (!problems.length) return;

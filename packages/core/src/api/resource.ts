@@ -9,8 +9,8 @@ import { validateWire } from '../schema/validate.ts';
 import { describeTarget, type Target } from '../util/text.ts';
 import { anySignal } from '../util/time.ts';
 import { errorFor, namesUnknownField, namesWrongType, parseStatus } from './status-errors.ts';
-import { scrub, collectSecretValues } from './secrets.ts';
-import { isSecret } from '../schema/secret-keys.ts';
+import { scrub, collectSecretValues } from '../util/secrets.ts';
+import { isSecret } from '../util/secret-keys.ts';
 import type { OwnWrite, Session } from './session.ts';
 
 /** A checked place: an object, or with no name a collection. */

@@ -9,7 +9,7 @@ import { toProblem } from '../schema/unknown-fields.ts';
 import { validateWire } from '../schema/validate.ts';
 import type { EnsureOptions } from './types.ts';
 import { describeTarget } from '../util/text.ts';
-import { SERVER_METADATA, withoutStatus } from './result/content.ts';
+import { SERVER_METADATA, withoutStatus } from '../util/content.ts';
 import { withHashedName, withoutHashAnnotation } from './hash.ts';
 import { readFrom } from './staleness.ts';
 

@@ -1,6 +1,6 @@
-import { foldStringData } from '../api/secrets.ts';
+import { foldStringData } from '../util/secrets.ts';
 import { readTarget } from '../manifest/objects.ts';
-import { isSecret } from '../schema/secret-keys.ts';
+import { isSecret } from '../util/secret-keys.ts';
 import { APPEND_HASH, readAnnotation } from '../util/annotations.ts';
 import { asObject, escapeCharacters, isObject, mapValues, omit } from '../util/json.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';

@@ -3,7 +3,7 @@ import { ConflictError, InvalidError, NotFoundError } from '../util/errors.ts';
 import { omit, sameJson } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import type { Kind } from '../schema/kind.ts';
-import { comparableContent } from './result/content.ts';
+import { comparableContent } from '../util/content.ts';
 import { fieldConflictsIn } from './ownership/taken-fields.ts';
 
 /** In each round at least one of the competing writers wins. */

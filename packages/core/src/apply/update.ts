@@ -6,7 +6,7 @@ import { asObject, isObject, omit, sameJson, type JsonObject } from '../util/jso
 import type { WireObject } from '../util/object.ts';
 import type { WriteOptions } from '../api/types.ts';
 import { put } from './strategy/client-strategies.ts';
-import { SERVER_METADATA, withoutStatus } from './result/content.ts';
+import { SERVER_METADATA, withoutStatus } from '../util/content.ts';
 import { buildResult, type WireResult } from './result/diff.ts';
 import { retryOnConflict, withSameStatus } from './races.ts';
 

@@ -7,13 +7,8 @@ import type { Target } from '../util/text.ts';
 import type { Cluster } from './cluster-types.ts';
 
 export { buildResult, diffSides } from '../apply/result/diff.ts';
-export { findKeepMark } from '../gate/marks.ts';
-export { redactIfSecret } from '../apply/result/redact.ts';
-export { isExemptBy } from '../connection/proxy.ts';
 export { parseLooseObjects, readLooseObjects, readLooseStream } from '../manifest/loose.ts';
-export * from '../readiness/pods.ts';
 export { assertDescriptor } from '../schema/kind.ts';
-export { HIDDEN } from '../schema/secret-keys.ts';
 export { toProblem, unknownFields } from '../schema/unknown-fields.ts';
 export { snakeCase } from '../schema/names.ts';
 

@@ -1,7 +1,7 @@
 import { KubeConfig } from '@kubernetes/client-node';
 import { getSession } from '../api/session.ts';
-import { bareHostname } from '../connection/proxy.ts';
 import type { Transport } from '../connection/transport.ts';
+import { bareHostname } from '../util/no-proxy.ts';
 import type { Cluster } from './cluster-types.ts';
 
 /** Left to itself, client-node would verify the server and reach a proxy by Node's rules rather than kubectl's. */

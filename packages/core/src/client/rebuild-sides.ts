@@ -1,7 +1,7 @@
 import type { Change } from '../api/types.ts';
-import { comparableContent, SERVER_METADATA } from '../apply/result/content.ts';
+import { comparableContent, SERVER_METADATA } from '../util/content.ts';
 import type { Sides } from '../apply/result/diff.ts';
-import { redactSecret } from '../apply/result/redact.ts';
+import { redactSecret } from '../util/redact.ts';
 import { snakeCase } from '../schema/names.ts';
 import { asObject, getOwn, isList, isObject, omit, setOwn, type JsonObject } from '../util/json.ts';
 import { parsePath, type FieldPath } from '../util/text.ts';

@@ -1,4 +1,4 @@
-import { collectSecretValues, scrub } from '../api/secrets.ts';
+import { collectSecretValues, scrub } from '../util/secrets.ts';
 import type { Session } from '../api/session.ts';
 import { parseStatus, plainError } from '../api/status-errors.ts';
 import { checkOptions } from '../util/check-options.ts';

@@ -3,9 +3,9 @@ import type { RequestOptions } from 'node:https';
 import type { Readable } from 'node:stream';
 import { http, https } from '../util/builtins.ts';
 import { checkFences, isFenced } from '../util/fence.ts';
+import { bareHostname } from '../util/no-proxy.ts';
 import { anySignal } from '../util/time.ts';
 import type { AgentRequestOptions } from './agents.ts';
-import { bareHostname } from './proxy.ts';
 
 export interface Answer {
   status: number;

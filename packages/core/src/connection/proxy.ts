@@ -1,28 +1,7 @@
-import { net } from '../util/builtins.ts';
 import { ConfigError } from '../util/errors.ts';
-
-export const bareHostname = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
+import { bareHostname, isExemptBy } from '../util/no-proxy.ts';
 
 export const isLoopback = (url: URL): boolean => /^(localhost|127(\.\d+){3}|::1)$/.test(bareHostname(url));
-
-function isExempt(url: URL, entry: string): boolean {
-  const host = bareHostname(url);
-  if (entry === '*' || entry === host) return true;
-  const [address = '', bits] = entry.split('/');
-  if (bits !== undefined) {
-    if (!net.isIP(address) || net.isIP(address) !== net.isIP(host)) return false;
-    const family = net.isIPv6(host) ? 'ipv6' : 'ipv4';
-    const block = new net.BlockList();
-    block.addSubnet(address, Number(bits), family);
-    return block.check(host, family);
-  }
-  const [, name = '', port] = /^\*?(.*?)(?::(\d+))?$/.exec(entry) ?? [];
-  if (port && port !== (url.port || (url.protocol === 'https:' ? '443' : '80'))) return false;
-  return name === url.hostname || host.endsWith(name.startsWith('.') ? name : `.${name}`);
-}
-
-export const isExemptBy = (url: URL, noProxy = ''): boolean =>
-  (noProxy.toLowerCase().match(/[^\s,]+/g) ?? []).some((entry) => isExempt(url, entry));
 
 /** The proxy for a URL by kubectl's rules: loopback is never proxied, and NO_PROXY takes domains and CIDR ranges. */
 export function proxyFromEnvironment(url: URL, env = process.env): string | undefined {

@@ -4,9 +4,10 @@ import type { Socket, TcpNetConnectOpts } from 'node:net';
 import { unescape } from 'node:querystring';
 import { http, net } from '../util/builtins.ts';
 import { asText, dig } from '../util/json.ts';
+import { bareHostname } from '../util/no-proxy.ts';
 import { errorMessage } from '../util/text.ts';
 import { abortable } from '../util/time.ts';
-import { bareHostname, ProxyError } from './proxy.ts';
+import { ProxyError } from './proxy.ts';
 import type { Trust } from './trust.ts';
 
 const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'https:': 443 };

@@ -6,7 +6,7 @@ import type { WireObject } from '../util/object.ts';
 import { describeTarget, errorMessage } from '../util/text.ts';
 import { Cascade, type Threat } from './cascade.ts';
 import { holdsData } from './holds-data.ts';
-import { findKeepMark } from './marks.ts';
+import { findKeepMark } from '../util/keep-marks.ts';
 import { Needs } from './needs.ts';
 import { listContents, findNeighbours, type Search } from './search.ts';
 import { CRD, describeStored, isKind, isNamespace, ownerReferences } from './stored.ts';

@@ -2,7 +2,7 @@
 import type { Session } from '../api/session.ts';
 import { asObject, dig } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import { findKeepMark } from './marks.ts';
+import { findKeepMark } from '../util/keep-marks.ts';
 import { CLAIM, listMetadata, noneIfForbidden } from './search.ts';
 import { claimOrdinal, deletesClaims } from './statefulset-claims.ts';
 import { describeStored } from './stored.ts';

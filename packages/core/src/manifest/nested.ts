@@ -1,5 +1,5 @@
 import { toPlain } from '../schema/plain.ts';
-import { hideMistypedKeys } from '../schema/secret-keys.ts';
+import { hideMistypedKeys } from '../util/secret-keys.ts';
 import { ValidationError } from '../util/errors.ts';
 import { isList, isObject, type JsonObject } from '../util/json.ts';
 import type { KubernetesObject } from '../util/object.ts';

@@ -2,7 +2,7 @@
 import { builtIn, POD } from '../api/built-in.ts';
 import { readPage } from '../api/list.ts';
 import { Resource, type Call } from '../api/resource.ts';
-import { collectSecretValues, hideValues } from '../api/secrets.ts';
+import { collectSecretValues, hideValues } from '../util/secrets.ts';
 import type { Session } from '../api/session.ts';
 import { logLines } from '../api/subresources.ts';
 import { formatGroupKind, type Kind } from '../schema/kind.ts';
@@ -11,7 +11,7 @@ import { asText, dig, isList, isObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { anySignal } from '../util/time.ts';
 import { findTroubles, type Trouble } from './pod-troubles.ts';
-import { DEPLOYMENT_REVISION, hasPodFinished, isOwnedBy, podSelector, type Pod } from './pods.ts';
+import { DEPLOYMENT_REVISION, hasPodFinished, isOwnedBy, podSelector, type Pod } from '../util/pods.ts';
 import type { Cause } from './types.ts';
 
 const MOST = {

@@ -1,5 +1,5 @@
 // What a pod's own status says is wrong with it.
-import { containerStatuses, isPodReady, type ContainerStatus, type Pod } from './pods.ts';
+import { containerStatuses, isPodReady, type ContainerStatus, type Pod } from '../util/pods.ts';
 import type { Cause } from './types.ts';
 
 export interface Trouble extends Pick<Cause, 'reason' | 'message' | 'container' | 'exitCode'> {

@@ -4,7 +4,7 @@ import { didYouMean, formatPath, type FieldPath } from '../util/text.ts';
 import { pathToKindCasing } from './casing.ts';
 import type { Kind } from './kind.ts';
 import { childNode, nodeFor, rootNode, snakeFieldName, type SchemaNode } from './node.ts';
-import { hideMistypedKeys } from './secret-keys.ts';
+import { hideMistypedKeys } from '../util/secret-keys.ts';
 
 /** A problem whose path is still in wire names. */
 export interface FieldProblem {

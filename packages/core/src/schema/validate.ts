@@ -5,7 +5,7 @@ import { toWire } from './casing.ts';
 import { identityProblems } from './identity.ts';
 import { assertDescriptor, type Kind } from './kind.ts';
 import { toPlain } from './plain.ts';
-import { isSecret, mistypedDataKeys } from './secret-keys.ts';
+import { isSecret, mistypedDataKeys } from '../util/secret-keys.ts';
 import { toProblem, unknownFields, type FieldProblem } from './unknown-fields.ts';
 
 export interface ValidateOptions {

@@ -1,5 +1,5 @@
 import { judge } from '../../gate/judge.ts';
-import { findKeepMark } from '../../gate/marks.ts';
+import { findKeepMark } from '../../util/keep-marks.ts';
 import type { Refusal } from '../../gate/types.ts';
 import type { Verdict } from '../../gate/verdict.ts';
 import { ImmutableFieldError, type InvalidError } from '../../util/errors.ts';

@@ -12,7 +12,7 @@ import { waitDeadline, gone, waitUntil } from '../../readiness/wait.ts';
 import { create, dryRun, type Attempt } from '../attempt.ts';
 import { isRefusedByValidation } from '../strategy/blockers.ts';
 import { overlay, predictPatch, replace } from '../strategy/client-strategies.ts';
-import { SERVER_METADATA, withoutStatus } from '../result/content.ts';
+import { SERVER_METADATA, withoutStatus } from '../../util/content.ts';
 import { withoutUidLabels } from '../desired.ts';
 import { writeMerged } from '../strategy/guarded-write.ts';
 import { fieldsOwnedBy, isKubernetesOwn } from '../ownership/managed-fields.ts';

@@ -1,4 +1,4 @@
-import { isSecret } from '../../schema/secret-keys.ts';
+import { isSecret } from '../../util/secret-keys.ts';
 import {
   asObject,
   dig,
@@ -12,8 +12,8 @@ import {
 import type { Kind } from '../../schema/kind.ts';
 import type { Action, Change, Result } from '../../api/types.ts';
 import { formatPath, type FieldPath } from '../../util/text.ts';
-import { comparableContent } from './content.ts';
-import { redactSecret } from './redact.ts';
+import { comparableContent } from '../../util/content.ts';
+import { redactSecret } from '../../util/redact.ts';
 
 export type WireResult = Result<JsonObject | undefined>;
 

@@ -5,7 +5,7 @@ import { omit, sortKeys, stringifyJson, type JsonObject } from '../../util/json.
 import { LAST_APPLIED, withMetadata, type WireObject } from '../../util/object.ts';
 import { create, mayRepeat, onlyIfStill, send, type Attempt, type Strategy } from '../attempt.ts';
 import { isRefusedByValidation } from './blockers.ts';
-import { SERVER_METADATA } from '../result/content.ts';
+import { SERVER_METADATA } from '../../util/content.ts';
 import { isAggregatedRole } from '../desired.ts';
 import { writeMerged } from './guarded-write.ts';
 import { lastAppliedFields } from './last-applied.ts';

@@ -1,11 +1,11 @@
-import { foldStringData } from '../../api/secrets.ts';
-import { isSecret } from '../../schema/secret-keys.ts';
+import { foldStringData } from '../../util/secrets.ts';
+import { isSecret } from '../../util/secret-keys.ts';
 import { asObject, hasNull, omit, parseJson, withoutUndefined, type JsonObject } from '../../util/json.ts';
 import { LAST_APPLIED, withMetadata, type WireObject } from '../../util/object.ts';
 import type { Schema } from '../../schema/node.ts';
 import { describeTarget } from '../../util/text.ts';
 import type { Attempt } from '../attempt.ts';
-import { withoutStatus } from '../result/content.ts';
+import { withoutStatus } from '../../util/content.ts';
 import { declaredFields, type FieldSet } from '../ownership/field-set.ts';
 import { threeWayMerge } from '../merge/merge.ts';
 

@@ -1,5 +1,5 @@
-import { containerStatuses, hasPodFinished, type Pod } from '../../client/for-extensions.ts';
 import { ApiError, ConnectionError, NotFoundError, type Cluster, type LogOptions } from '../../index.ts';
+import { containerStatuses, hasPodFinished, type Pod } from '../../util/pods.ts';
 import { abortable, backoff, sleep } from '../../util/time.ts';
 import { POD } from '../shared/built-in.ts';
 import { LogCursor } from './log-cursor.ts';

@@ -1,8 +1,8 @@
 // Which of a node's pods a drain evicts, by kubectl's rules.
-import { hasPodFinished, type Pod } from '../../client/for-extensions.ts';
 import { ValidationError, type Cluster } from '../../index.ts';
 import { readAnnotation } from '../../util/annotations.ts';
 import { asList } from '../../util/json.ts';
+import { hasPodFinished, type Pod } from '../../util/pods.ts';
 import { SharedLookups } from '../../util/shared-lookups.ts';
 import { describeTarget } from '../../util/text.ts';
 import { builtIn, POD } from '../shared/built-in.ts';

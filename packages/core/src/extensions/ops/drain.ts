@@ -1,10 +1,10 @@
-import type { Pod } from '../../client/for-extensions.ts';
 import { ApiError, ConfigError, ConflictError, NotFoundError, WaitError } from '../../index.ts';
 import type { Cluster, KubernetesObject, Result, WriteOptions } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { hasEmptyTerm } from '../../util/empty-term.ts';
 import type { WireObject } from '../../util/object.ts';
 import { WRITE_OPTIONS } from '../../util/option-tables.ts';
+import type { Pod } from '../../util/pods.ts';
 import { describeTarget } from '../../util/text.ts';
 import { givenTimeout, sleep } from '../../util/time.ts';
 import { builtIn, POD } from '../shared/built-in.ts';

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { PassThrough } from 'node:stream';
-import { connectionClosed, containerStatuses, hasPodFinished, type Pod } from '../../client/for-extensions.ts';
+import { connectionClosed } from '../../client/for-extensions.ts';
 import { ConfigError, type Cluster } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { asList, dig } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
+import { containerStatuses, hasPodFinished, type Pod } from '../../util/pods.ts';
 import { describeTarget } from '../../util/text.ts';
 import { anySignal } from '../../util/time.ts';
 import { POD } from '../shared/built-in.ts';

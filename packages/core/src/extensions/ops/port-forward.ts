@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import type { WebSocket } from 'ws';
-import { connectionClosed, type Pod } from '../../client/for-extensions.ts';
+import { connectionClosed } from '../../client/for-extensions.ts';
 import { ApiError, ConfigError, ConnectionError, ForbiddenError, type Cluster } from '../../index.ts';
 import { checkOptions } from '../../util/check-options.ts';
 import { asList, dig } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
+import type { Pod } from '../../util/pods.ts';
 import { describeTarget } from '../../util/text.ts';
 import { anySignal, backoff, sleep } from '../../util/time.ts';
 import { Outputs, sendAll } from './channels.ts';

@@ -1,10 +1,11 @@
-import { DEPLOYMENT_REVISION, findKeepMark, isOwnedBy, podSelector } from '../../client/for-extensions.ts';
 import { ConfigError, type Cluster, type KubernetesObject, type Result } from '../../index.ts';
 import { readAnnotation } from '../../util/annotations.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { asObject, dig, omit, sameJson } from '../../util/json.ts';
+import { findKeepMark } from '../../util/keep-marks.ts';
 import type { WireObject } from '../../util/object.ts';
 import { WRITE_OPTIONS } from '../../util/option-tables.ts';
+import { DEPLOYMENT_REVISION, isOwnedBy, podSelector } from '../../util/pods.ts';
 import { describeTarget } from '../../util/text.ts';
 import { builtIn } from '../shared/built-in.ts';
 import { patchAside } from './patch.ts';

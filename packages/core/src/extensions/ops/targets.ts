@@ -1,4 +1,3 @@
-import { isPodReady, podSelector, type Pod } from '../../client/for-extensions.ts';
 import {
   ConfigError,
   NotFoundError,
@@ -10,6 +9,7 @@ import {
 import { checkOptions } from '../../util/check-options.ts';
 import { readAnnotation } from '../../util/annotations.ts';
 import type { WireObject } from '../../util/object.ts';
+import { isPodReady, podSelector, type Pod } from '../../util/pods.ts';
 import { checkReference } from '../../util/reference.ts';
 import { describeTarget } from '../../util/text.ts';
 import { builtIn, POD } from '../shared/built-in.ts';

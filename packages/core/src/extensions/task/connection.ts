@@ -1,10 +1,10 @@
 import { connect } from '../../client/connect.ts';
-import { isExemptBy } from '../../client/for-extensions.ts';
 import { delimiter } from 'node:path';
 import type { ConnectOptions } from '../../index.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';
 import type { Cluster } from '../../client/cluster-types.ts';
+import { isExemptBy } from '../../util/no-proxy.ts';
 import { CONNECTION_PARAMETERS, OTHER_NAMES } from './option-names.ts';
 import { expandPath, Options } from './parameters.ts';
 

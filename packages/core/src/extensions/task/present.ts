@@ -1,6 +1,7 @@
-import { HIDDEN, redactIfSecret } from '../../client/for-extensions.ts';
 import { readTarget } from '../../manifest.ts';
 import { asObject, dig, isList, isObject, mapValues, omit, sameJson, type JsonObject } from '../../util/json.ts';
+import { redactIfSecret } from '../../util/redact.ts';
+import { HIDDEN } from '../../util/secret-keys.ts';
 import { describeTarget } from '../../util/text.ts';
 import type { Options } from './parameters.ts';
 

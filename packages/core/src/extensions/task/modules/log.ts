@@ -1,6 +1,7 @@
-import { findKind, isPodReady, podSelector, type Pod } from '../../../client/for-extensions.ts';
+import { findKind } from '../../../client/for-extensions.ts';
 import { ConfigError, NotFoundError } from '../../../index.ts';
 import type { WireObject } from '../../../util/object.ts';
+import { isPodReady, podSelector, type Pod } from '../../../util/pods.ts';
 import { POD } from '../../shared/built-in.ts';
 import { defineModule, type Context } from './context.ts';
 

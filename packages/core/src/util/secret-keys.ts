@@ -1,11 +1,14 @@
-import { asObject, type JsonObject } from '../util/json.ts';
-import type { FieldPath } from '../util/text.ts';
-import type { KindInfo } from './kind.ts';
+import { asObject, type JsonObject } from './json.ts';
+import type { FieldPath } from './text.ts';
+
+interface GroupKind {
+  group: string;
+  kind: string;
+}
 
 export const HIDDEN = '(hidden)';
 
-export const isSecret = ({ group, kind }: Pick<KindInfo, 'group' | 'kind'>): boolean =>
-  kind === 'Secret' && group === '';
+export const isSecret = ({ group, kind }: GroupKind): boolean => kind === 'Secret' && group === '';
 
 const VALID_KEY = /^[\w./-]+$/;
 
@@ -16,7 +19,7 @@ export const hideMistypedKey = (key: string): string =>
   isMistypedKey(key) ? `${/^[\w./-]+[:=]/.exec(key)?.[0] ?? ''}${HIDDEN}` : key;
 
 /** A path within an object of this kind, fit to be shown. */
-export const hideMistypedKeys = (kind: Pick<KindInfo, 'group' | 'kind'>, path: FieldPath): FieldPath =>
+export const hideMistypedKeys = (kind: GroupKind, path: FieldPath): FieldPath =>
   isSecret(kind) ? path.map((step) => (typeof step === 'string' ? hideMistypedKey(step) : step)) : path;
 
 /** The keys of a Secret's data that the server would refuse, and quote. */

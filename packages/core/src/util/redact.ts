@@ -1,7 +1,7 @@
-import { collectSecretValues } from '../../api/secrets.ts';
-import { HIDDEN } from '../../schema/secret-keys.ts';
-import { asObject, dig, isObject, mapValues, type JsonObject } from '../../util/json.ts';
-import { LAST_APPLIED } from '../../util/object.ts';
+import { collectSecretValues } from './secrets.ts';
+import { HIDDEN } from './secret-keys.ts';
+import { asObject, dig, isObject, mapValues, type JsonObject } from './json.ts';
+import { LAST_APPLIED } from './object.ts';
 
 const VALUE_FIELDS = ['data', 'stringData', 'string_data'];
 

@@ -1,6 +1,6 @@
 // What is read of pods, and of the workloads that have them.
-import { asList, asObject, dig, isObject } from '../util/json.ts';
-import type { WireObject } from '../util/object.ts';
+import { asList, asObject, dig, isObject } from './json.ts';
+import type { WireObject } from './object.ts';
 
 export interface ContainerState {
   waiting?: { reason?: string; message?: string };

@@ -1,6 +1,9 @@
-import { asObject, omit, type JsonObject } from '../../util/json.ts';
-import { LAST_APPLIED } from '../../util/object.ts';
-import type { Kind } from '../../schema/kind.ts';
+import { asObject, omit, type JsonObject } from './json.ts';
+import { LAST_APPLIED } from './object.ts';
+
+interface HasSubresources {
+  subresources: readonly string[];
+}
 
 /** Metadata that the server sets. */
 export const SERVER_METADATA = [
@@ -21,11 +24,11 @@ const BOOKKEEPING_ANNOTATIONS = [
 ];
 
 /** Without its own endpoint, a status is written like any other field, and is content. */
-export const withoutStatus = (kind: Pick<Kind, 'subresources'>, object: JsonObject): JsonObject =>
+export const withoutStatus = (kind: HasSubresources, object: JsonObject): JsonObject =>
   kind.subresources.includes('status') ? omit(object, ['status']) : object;
 
 /** An object less its bookkeeping: what `changed` and `diff` are about. */
-export function comparableContent(kind: Pick<Kind, 'subresources'>, object: JsonObject): JsonObject {
+export function comparableContent(kind: HasSubresources, object: JsonObject): JsonObject {
   const { annotations, ...metadata } = omit(asObject(object.metadata), SERVER_METADATA);
   const kept = omit(asObject(annotations), BOOKKEEPING_ANNOTATIONS);
   return {

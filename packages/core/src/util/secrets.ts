@@ -1,8 +1,8 @@
-import { ValidationError } from '../util/errors.ts';
-import { asList, asObject, asText, dig, isList, isObject, mapValues, type JsonObject } from '../util/json.ts';
-import { LAST_APPLIED } from '../util/object.ts';
-import { HIDDEN, hideMistypedKey, isMistypedKey, mistypedDataKeys } from '../schema/secret-keys.ts';
-import { formatPath, type Target } from '../util/text.ts';
+import { ValidationError } from './errors.ts';
+import { asList, asObject, asText, dig, isList, isObject, mapValues, type JsonObject } from './json.ts';
+import { LAST_APPLIED } from './object.ts';
+import { HIDDEN, hideMistypedKey, isMistypedKey, mistypedDataKeys } from './secret-keys.ts';
+import { formatPath, type Target } from './text.ts';
 
 /**
  * Moves `stringData` into `data`. The server does the same on write, and so would never remove a key that is dropped

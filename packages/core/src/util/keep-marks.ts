@@ -1,6 +1,6 @@
-import { KEEP, readAnnotation } from '../util/annotations.ts';
-import { asList, asText, dig } from '../util/json.ts';
-import type { WireObject } from '../util/object.ts';
+import { KEEP, readAnnotation } from './annotations.ts';
+import { asList, asText, dig } from './json.ts';
+import type { WireObject } from './object.ts';
 
 const is = (wanted: string) => (value: string) => value.trim().toLowerCase() === wanted;
 
