@@ -1,4 +1,4 @@
-import { anySignal, sleep } from '../util/time.ts';
+import { anySignal } from '../util/time.ts';
 import { SharedLookups } from '../util/shared-lookups.ts';
 import type { Transport } from '../connection/transport.ts';
 import { ApiError, KindNotServedError, NotFoundError } from '../util/errors.ts';
@@ -13,6 +13,7 @@ import {
 } from '../schema/kind.ts';
 import type { Catalog } from '../spec/openapi.ts';
 import type { Target } from '../util/text.ts';
+import { poll } from '../util/retry.ts';
 import { plainError, parseStatus } from './status-errors.ts';
 import { matchesKind, notServed, onlyKind, parseResourceList, type ServedKinds } from './served-kinds.ts';
 
@@ -120,14 +121,15 @@ export class Discovery {
   /** The full descriptor of a served kind. */
   async describe(info: KindInfo, signal?: AbortSignal): Promise<Kind> {
     const { compileKind } = await import('../spec/compile.ts');
-    // A new CRD is served a moment before its schema is published.
-    for (let attempt = 0; attempt < 10; attempt++) {
+    const look = async () => {
       const { kinds, definitions } = await this.fetchCatalog(info, signal);
       const found = kinds.find((kind) => kind.kind === info.kind && formatApiVersion(kind) === formatApiVersion(info));
-      if (found) return compileKind({ ...found, ...info }, definitions);
-      this.#documents.clear();
-      await sleep(attempt * 100, signal);
-    }
+      if (!found) this.#documents.clear();
+      return found && compileKind({ ...found, ...info }, definitions);
+    };
+    // A new CRD is served a moment before its schema is published.
+    const described = await poll(look, { tries: 10, interval: (tries) => (tries - 1) * 100, signal });
+    if (described) return described;
     throw new NotFoundError(
       { kind: info.kind },
       { code: 404 },

@@ -1,6 +1,7 @@
-import { ApiError, ConnectionError, ExpiredError } from '../util/errors.ts';
+import { ApiError, ExpiredError } from '../util/errors.ts';
 import type { WireObject } from '../util/object.ts';
 import { anySignal, backoff, sleep } from '../util/time.ts';
+import { isTransient } from '../util/retry.ts';
 import { listPages } from './list.ts';
 import type { Call, Resource } from './resource.ts';
 import type { Scope } from './selection.ts';
@@ -36,9 +37,6 @@ const SHORTEST_HEALTHY_WATCH = 900;
 
 const needsRelist = (error: unknown) =>
   error instanceof ExpiredError || (error instanceof ApiError && /Too large resource version/.test(error.message));
-
-const isTransient = (error: unknown) =>
-  error instanceof ConnectionError || (error instanceof ApiError && (error.code >= 500 || error.code === 429));
 
 class Watcher {
   readonly #resource: Resource;

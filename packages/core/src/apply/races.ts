@@ -4,6 +4,7 @@ import { omit, sameJson } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import type { Kind } from '../schema/kind.ts';
 import { comparableContent } from '../util/content.ts';
+import { retryOnConflict as retry } from '../util/retry.ts';
 import { fieldConflictsIn } from './ownership/taken-fields.ts';
 
 /** In each round at least one of the competing writers wins. */
@@ -35,14 +36,14 @@ export interface Steps<Value> {
 /** Reads and writes until no other writer comes in between. */
 export async function retryOnConflict<Value>(kind: Kind, steps: Steps<Value>, signal?: AbortSignal): Promise<Value> {
   let earlier: WireObject | undefined;
-  for (let round = 0; ; round++) {
-    const live = await steps.read(round);
-    try {
-      return await steps.write(live, onlyStatusMoved(kind, earlier, live));
-    } catch (error) {
-      if (!lostRace(error, live) || round >= MAX_RACES) throw error;
-    }
-    earlier = live;
-    await sleep(Math.random() * 10 * round, signal);
-  }
+  let live = await steps.read(0);
+  return retry(() => steps.write(live, onlyStatusMoved(kind, earlier, live)), {
+    tries: MAX_RACES + 1,
+    isConflict: (error) => lostRace(error, live),
+    async beforeRetry(_, round) {
+      await sleep(Math.random() * 10 * (round - 1), signal);
+      earlier = live;
+      live = await steps.read(round);
+    },
+  });
 }

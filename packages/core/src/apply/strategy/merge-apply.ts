@@ -1,5 +1,5 @@
 import type { Written } from '../../api/write.ts';
-import { ConflictError, InvalidError, PerkindError } from '../../util/errors.ts';
+import { InvalidError, PerkindError } from '../../util/errors.ts';
 import { fencesOnly } from '../../util/fence.ts';
 import { sameJson } from '../../util/json.ts';
 import { withMetadata, type ManagedFieldsEntry, type WireObject } from '../../util/object.ts';
@@ -15,6 +15,7 @@ import { atVersion, isOwnApply, sortEntries, toOwners } from '../ownership/manag
 import { threeWayMerge, type Leftover } from '../merge/merge.ts';
 import { withoutStaleMirrors } from '../merge/mirrored-fields.ts';
 import { refuseTakenFields, takenFields, warnOfTakenFields } from '../ownership/taken-fields.ts';
+import { retryOnConflict } from '../../util/retry.ts';
 
 // An apply that is merged here, for where the server's own cannot do it. One write changes the content, so that its dry
 // run predicts it exactly. A second records the fields as an apply would have, so that the next can be the server's.
@@ -68,21 +69,23 @@ async function recordAsApplied(
   if (attempt.options.check) return written;
   const call = { warn() {}, known: attempt.call.known, signal: fencesOnly(attempt.call.signal) };
   const finishing = { ...attempt, statusIsBusy: true, call };
-  let stored: WireObject | undefined = written.object;
-  for (let tries = 1; stored && tries <= RECORD_TRIES; tries++) {
-    try {
-      const object = await writeEntry(finishing, stored, entry, gone);
-      // What others have written meanwhile is no part of our change.
-      const { managedFields } = object.metadata;
-      return { ...written, object: tries === 1 ? object : withMetadata(written.object, { managedFields }) };
-    } catch (error) {
-      if (!(error instanceof PerkindError)) throw error;
-      if (!(error instanceof ConflictError)) break;
-      stored = await readIfStillOurs(finishing, written.object).catch(() => undefined);
-    }
+  let stored = written.object;
+  async function readAgain(conflict: unknown): Promise<void> {
+    const latest = await readIfStillOurs(finishing, written.object).catch(() => undefined);
+    if (!latest) throw conflict;
+    stored = latest;
   }
-  // The content is written, and the next apply finds the record unfinished.
-  return written;
+  try {
+    const write = () => writeEntry(finishing, stored, entry, gone);
+    const object = await retryOnConflict(write, { tries: RECORD_TRIES, beforeRetry: readAgain });
+    if (stored === written.object) return { ...written, object };
+    // What others have written meanwhile is no part of our change.
+    return { ...written, object: withMetadata(written.object, { managedFields: object.metadata.managedFields }) };
+  } catch (error) {
+    if (!(error instanceof PerkindError)) throw error;
+    // The content is written, and the next apply finds the record unfinished.
+    return written;
+  }
 }
 
 const WRONG_TYPE = /cannot unmarshal|unrecognized type|illegal base64|quantities must/;

@@ -1,5 +1,6 @@
-import { ConfigError, ConflictError, NotFoundError } from '../../util/errors.ts';
+import { ConfigError, NotFoundError } from '../../util/errors.ts';
 import { asObject, dig, isList, isObject } from '../../util/json.ts';
+import { retryOnConflict } from '../../util/retry.ts';
 import { APPLYSET_ID, parentAnnotations, parentName, type AppContext } from './applyset.ts';
 import { deleteSecret, pack, readSecret, RECORD_TYPE, unpack, writeSecret, type Secret } from './secrets.ts';
 import type { Revision } from './types.ts';
@@ -101,22 +102,19 @@ export class RecordStore {
     const data = { record: pack({ format: FORMAT, ...record }).toString('base64') };
     if (this.#expected.size === 1 && this.#expected.has(data.record)) return;
     this.#expected.add(data.record);
-    for (let tries = 1; ; tries++) {
+    const write = () => {
       const old = this.#secret?.metadata ?? { name: parentName(app.name) };
       const labels = { ...asObject(old.labels), [APPLYSET_ID]: app.id };
       const annotations = { ...old.annotations, ...parentAnnotations(app, record.inventory) };
-      const secret = { metadata: { ...old, labels, annotations }, type: RECORD_TYPE, data };
-      try {
-        this.#secret = await writeSecret(app, secret, signal);
-        this.#expected = new Set([data.record]);
-        return;
-      } catch (error) {
-        if (!(error instanceof ConflictError) || tries === 5) throw error;
-        // A controller that only annotates the Secret is no other deploy.
-        this.#secret = await this.#fetch(signal);
-        if (!this.#expected.has(this.#secret?.data?.record)) throw error;
-      }
-    }
+      return writeSecret(app, { metadata: { ...old, labels, annotations }, type: RECORD_TYPE, data }, signal);
+    };
+    // A controller that only annotates the Secret is no other deploy.
+    const readAgain = async (conflict: unknown) => {
+      this.#secret = await this.#fetch(signal);
+      if (!this.#expected.has(this.#secret?.data?.record)) throw conflict;
+    };
+    this.#secret = await retryOnConflict(write, { tries: 5, beforeRetry: readAgain });
+    this.#expected = new Set([data.record]);
   }
 
   async delete(signal: AbortSignal): Promise<void> {

@@ -1,8 +1,8 @@
 // What a deploy writes to the records, before its first object and after its last. At whichever request it is killed,
 // the record names every Secret of a revision, and calls no revision good that lacks one.
 import { ForbiddenError } from '../../util/errors.ts';
-import { sleep } from '../../util/time.ts';
 import { mapInTurns } from '../../util/turns.ts';
+import { poll } from '../../util/retry.ts';
 import { currentWith, lastGood, nextRevision, trimHistory, withRevision } from './history.ts';
 import { findOrphans } from './orphans.ts';
 import { withKeptKinds } from './protection.ts';
@@ -135,12 +135,13 @@ export class Recording {
   }
 
   async #storeWithin(parts: Buffer[], patience: number): Promise<Shortage | undefined> {
-    const givesUp = performance.now() + patience;
-    for (;;) {
-      const shortage = await writeRevision(this.#planned.app, this.revision, parts, this.#lost);
-      if (!shortage || performance.now() > givesUp) return shortage;
-      await sleep(POLL_INTERVAL, this.#options.signal);
-    }
+    let shortage: Shortage | undefined;
+    const store = async () => {
+      shortage = await writeRevision(this.#planned.app, this.revision, parts, this.#lost);
+      return !shortage;
+    };
+    await poll(store, { timeout: patience, interval: POLL_INTERVAL, signal: this.#options.signal });
+    return shortage;
   }
 
   /** The revisions whose going frees that many Secrets, if there are enough that may go. */

@@ -1,10 +1,11 @@
 import { connectionClosed } from '../../client/for-extensions.ts';
 import { WireApi, type OwnWrite, type Scope } from '../../client/wire-api.ts';
-import { ApiError, ConnectionError, ForbiddenError, KindNotServedError, NotFoundError } from '../../index.ts';
+import { ForbiddenError, KindNotServedError, NotFoundError } from '../../index.ts';
 import type { Cluster, Kind } from '../../index.ts';
 import { asList, asText, dig, stringifyJson } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import { anySignal, backoff, sleep } from '../../util/time.ts';
+import { isTransient } from '../../util/retry.ts';
 import type { Log } from './running-types.ts';
 import { matches, type Labels } from './selectors.ts';
 import { fromKey, Store, toKey, type Content } from './store.ts';
@@ -27,9 +28,6 @@ export interface User {
 const LOG_INTERVAL = 60_000;
 
 const isMissingKind = (error: unknown) => error instanceof KindNotServedError || error instanceof NotFoundError;
-
-const isTransient = (error: unknown) =>
-  error instanceof ConnectionError || (error instanceof ApiError && (error.code >= 500 || error.code === 429));
 
 /** Whether an answer shows an object that nothing holds any more, so that the server has removed it. */
 const isGone = ({ metadata, spec }: WireObject) =>

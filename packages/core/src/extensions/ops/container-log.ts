@@ -1,7 +1,8 @@
-import { ApiError, ConnectionError, NotFoundError, type Cluster, type LogOptions } from '../../index.ts';
+import { ApiError, NotFoundError, type Cluster, type LogOptions } from '../../index.ts';
 import { containerStatuses, hasPodFinished, type Pod } from '../../util/pods.ts';
 import { abortable, backoff, sleep } from '../../util/time.ts';
 import { POD } from '../shared/built-in.ts';
+import { isTransient } from '../../util/retry.ts';
 import { LogCursor } from './log-cursor.ts';
 import type { LogLine, LogsOptions } from './types.ts';
 
@@ -10,9 +11,6 @@ type Limits = Pick<LogsOptions, 'tailLines' | 'sinceSeconds'>;
 /** 400 is the answer for a container that has not started, or has no previous run. */
 const hasNoLog = (error: unknown) =>
   error instanceof NotFoundError || (error instanceof ApiError && error.code === 400);
-
-const isTransient = (error: unknown) =>
-  error instanceof ConnectionError || (error instanceof ApiError && error.code >= 500);
 
 /** The log of one container of one pod, across its restarts and our reconnects. */
 export class ContainerLog {

@@ -6,8 +6,9 @@ import type { WireObject } from '../../util/object.ts';
 import { WRITE_OPTIONS } from '../../util/option-tables.ts';
 import type { Pod } from '../../util/pods.ts';
 import { describeTarget } from '../../util/text.ts';
-import { givenTimeout, sleep } from '../../util/time.ts';
+import { givenTimeout } from '../../util/time.ts';
 import { builtIn, POD } from '../shared/built-in.ts';
+import { poll } from '../../util/retry.ts';
 import { listNodePods, planDrain } from './drain-rules.ts';
 import { patchAside } from './patch.ts';
 import { toTarget } from './targets.ts';
@@ -69,7 +70,6 @@ async function evictAll(
   options: DrainOptions,
   timeout: number,
 ): Promise<string[]> {
-  const givesUp = performance.now() + timeout;
   const obstacles = new Map<Pod, string | undefined>(pods.map((pod) => [pod, 'it has not been asked to go']));
   const describe = ([pod, obstacle]: [Pod, string | undefined]) => {
     const held = pod.metadata.finalizers?.length
@@ -77,7 +77,8 @@ async function evictAll(
       : '';
     return `${describeTarget(toTarget(pod))}: ${obstacle ?? `it is still stopping${held}`}`;
   };
-  for (;;) {
+  /** Gives the obstacles to report, once there is nothing more to wait for. */
+  async function evictRest(): Promise<string[] | undefined> {
     const waiting = [...obstacles].filter(([, obstacle]) => obstacle);
     const tries = await Promise.allSettled(
       waiting.map(async ([pod]) => obstacles.set(pod, await tryToEvict(cluster, pod, options))),
@@ -90,18 +91,14 @@ async function evictAll(
     );
     for (const [pod, obstacle] of obstacles)
       if (!left.has(pod.metadata.uid) || (options.wait === false && !obstacle)) obstacles.delete(pod);
-    if (!obstacles.size) return [];
-    if (performance.now() >= givesUp) {
-      const summary = `timed out after ${timeout / 1000} s, and stays cordoned. ${obstacles.size} of ${pods.length} pods are left:`;
-      throw new WaitError(
-        { kind: 'Node', name: node },
-        'timeout',
-        [summary, ...[...obstacles].map(describe)].join('\n  '),
-        {},
-      );
-    }
-    await sleep(Math.min(POLL_INTERVAL, givesUp - performance.now()), options.signal);
+    return obstacles.size ? undefined : [];
   }
+
+  const reported = await poll(evictRest, { timeout, interval: POLL_INTERVAL, signal: options.signal });
+  if (reported) return reported;
+  const summary = `timed out after ${timeout / 1000} s, and stays cordoned. ${obstacles.size} of ${pods.length} pods are left:`;
+  const explanation = [summary, ...[...obstacles].map(describe)].join('\n  ');
+  throw new WaitError({ kind: 'Node', name: node }, 'timeout', explanation, {});
 }
 
 /** An empty variable must not widen a drain to every pod. */

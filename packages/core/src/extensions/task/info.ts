@@ -12,6 +12,7 @@ import { formatApiVersion, splitApiVersion } from '../../spec.ts';
 import { ConfigError, KindNotServedError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';
 import { sleep } from '../../util/time.ts';
+import { poll } from '../../util/retry.ts';
 import { withCluster } from './connection.ts';
 import { INFO_OPTIONS } from './option-names.ts';
 import { readParameters, type Options } from './parameters.ts';
@@ -90,7 +91,7 @@ async function selectWhenReady(
     return Promise.race([api.waitFor(ref, { ...wait, timeout, signal }), gone]).finally(() => done.abort());
   }
 
-  for (;;) {
+  async function whenAllReady() {
     const found = await select(api, kind, options);
     const ready: Found[] = [];
     let hasLostOne = false;
@@ -99,10 +100,10 @@ async function selectWhenReady(
       if (object) ready.push(object);
       else hasLostOne ||= !one.metadata.deletionTimestamp;
     }
-    if (ready.length && !hasLostOne) return ready;
-    if (!timeLeft()) return undefined;
-    await sleep(Math.min(wait.pollInterval, 1000, timeLeft()));
+    return ready.length && !hasLostOne ? ready : undefined;
   }
+
+  return poll(whenAllReady, { timeout: wait.timeout, interval: Math.min(wait.pollInterval, 1000) });
 }
 
 /** Ansible's `k8s_info`. With `mayFindNone`, a wait for what never appears is no failure, as in kubernetes.core. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { connect, PerkindError, type Cluster } from '../../index.ts';
 import { net } from '../../util/builtins.ts';
 import { errorMessage } from '../../util/text.ts';
-import { sleep } from '../../util/time.ts';
+import { poll } from '../../util/retry.ts';
 import { writeCredentials, writeKubeconfig } from './credentials.ts';
 import type { Daemon, TemporaryFolder } from './daemon.ts';
 import { EGRESS_PROXY, writeEgressConfiguration } from './egress.ts';
@@ -109,23 +109,25 @@ export class ControlPlane {
   }
 
   async #waitForPaths(awaited: Daemon, paths: string[]): Promise<void> {
-    const deadline = Date.now() + START_TIMEOUT;
-    for (;;) {
+    let cause: unknown;
+    const findExited = () => [...this.#daemons.values()].find((daemon) => daemon.hasExited());
+    const look = async () => {
       let cluster: Cluster | undefined;
       try {
         // A new connection each time, as the server has yet to write its certificate.
         cluster = await this.connect();
         for (const path of paths) await cluster.request(path, { retries: 0, signal: AbortSignal.timeout(2000) });
-        return;
-      } catch (cause) {
-        const exited = [...this.#daemons.values()].find((daemon) => daemon.hasExited());
-        const fault = exited ? `${exited.name} stopped` : `${awaited.name} was not ready in ${START_TIMEOUT / 1000} s`;
-        if (exited || Date.now() > deadline)
-          throw new PerkindError(`${fault}. Its log ends:\n${await (exited ?? awaited).logTail()}`, { cause });
+        return 'ready';
+      } catch (error) {
+        cause = error;
+        return findExited() && 'exited';
       } finally {
         await cluster?.close();
       }
-      await sleep(100);
-    }
+    };
+    if ((await poll(look, { timeout: START_TIMEOUT, interval: 100 })) === 'ready') return;
+    const exited = findExited();
+    const fault = exited ? `${exited.name} stopped` : `${awaited.name} was not ready in ${START_TIMEOUT / 1000} s`;
+    throw new PerkindError(`${fault}. Its log ends:\n${await (exited ?? awaited).logTail()}`, { cause });
   }
 }

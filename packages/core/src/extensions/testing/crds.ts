@@ -1,6 +1,6 @@
 import { ConfigError, PerkindError, readManifests, type Cluster } from '../../index.ts';
 import { dig } from '../../util/json.ts';
-import { sleep } from '../../util/time.ts';
+import { poll } from '../../util/retry.ts';
 import type { StartClusterOptions } from './types.ts';
 
 const SERVE_TIMEOUT = 60_000;
@@ -32,12 +32,11 @@ export async function installCrds(cluster: Cluster, crds: Crd[]): Promise<void> 
     const { group, names, versions = [] } = (object as unknown as Crd).spec;
     return versions.filter(({ served }) => served).map(({ name }) => `${group}/${name} ${names.kind}`);
   });
-  const deadline = Date.now() + SERVE_TIMEOUT;
-  for (;;) {
+  async function areListed() {
     const served = new Set((await cluster.kinds()).map(({ apiVersion, kind }) => `${apiVersion} ${kind}`));
     awaited = awaited.filter((kind) => !served.has(kind));
-    if (!awaited.length) return;
-    if (Date.now() > deadline) throw new PerkindError(`startCluster: the server does not list ${awaited.join(', ')}`);
-    await sleep(100);
+    return !awaited.length;
   }
+  if (!(await poll(areListed, { timeout: SERVE_TIMEOUT, interval: 100 })))
+    throw new PerkindError(`startCluster: the server does not list ${awaited.join(', ')}`);
 }

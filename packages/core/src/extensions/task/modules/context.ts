@@ -1,6 +1,6 @@
 // What the modules other than k8s and k8s_info share.
 import { buildResult, diffSides } from '../../../client/for-extensions.ts';
-import { ConflictError, WaitError, type Cluster, type Kind } from '../../../index.ts';
+import { WaitError, type Cluster, type Kind } from '../../../index.ts';
 import { isObject, type JsonObject } from '../../../util/json.ts';
 import { withCluster } from '../connection.ts';
 import { describeFailure } from '../failure.ts';
@@ -9,7 +9,7 @@ import { readParameters, type Options } from '../parameters.ts';
 import { createPresenter, type Presenter } from '../present.ts';
 import type { ModuleOptions } from '../module-types.ts';
 
-const MAX_TRIES = 8;
+export const CONFLICT_RETRIES = { tries: 8 };
 
 export interface Context extends ModuleOptions {
   cluster: Cluster;
@@ -39,17 +39,6 @@ export const defineModule =
     const answer = await withCluster(options, undefined, warn, (cluster) => work({ ...context, cluster }));
     return { changed: false, ...answer, warnings: [...new Set(warnings)] };
   };
-
-/** For work that reads an object, and writes on condition that it is still the same. */
-export async function retryOnConflict<Value>(work: () => Promise<Value>): Promise<Value> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await work();
-    } catch (error) {
-      if (!(error instanceof ConflictError) || tries === MAX_TRIES) throw error;
-    }
-  }
-}
 
 /** The answer for a write to one object. A wait that fails still reports the write. */
 export async function reportWrite(

@@ -6,7 +6,8 @@ import { readTaskDefinitions } from '../definitions.ts';
 import { describeFailure } from '../failure.ts';
 import { OUTPUT_OPTIONS, WAIT_OPTIONS } from '../option-names.ts';
 import { readWaitOptions } from '../read-options.ts';
-import { defineModule, reportWrite, retryOnConflict, type Context } from './context.ts';
+import { retryOnConflict } from '../../../util/retry.ts';
+import { CONFLICT_RETRIES, defineModule, reportWrite, type Context } from './context.ts';
 import { selectWorkloads, type Workload } from './workloads.ts';
 
 const NAMES = [
@@ -37,7 +38,7 @@ async function resize({ cluster, options, check }: Context, { kind, object }: Wo
 async function scale(context: Context, workload: Workload, replicas: number): Promise<JsonObject> {
   const { cluster, options, warn } = context;
   const wait = readWaitOptions(options, warn, { wait: true, seconds: 20 });
-  const outcome = await retryOnConflict(() => resize(context, workload, replicas));
+  const outcome = await retryOnConflict(() => resize(context, workload, replicas), CONFLICT_RETRIES);
   const target = readTarget(workload.object);
   if (typeof outcome === 'string') {
     warn(`${describeTarget(target)} is not scaled: ${outcome}`);

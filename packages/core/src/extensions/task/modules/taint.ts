@@ -2,7 +2,8 @@ import { toSnake } from '../../../client/casing.ts';
 import { ConfigError } from '../../../index.ts';
 import { asList, dig, sameJson, withoutUndefined } from '../../../util/json.ts';
 import { Options } from '../parameters.ts';
-import { defineModule, reportWrite, retryOnConflict } from './context.ts';
+import { retryOnConflict } from '../../../util/retry.ts';
+import { CONFLICT_RETRIES, defineModule, reportWrite } from './context.ts';
 
 interface Taint {
   key: string;
@@ -53,6 +54,6 @@ export const run = defineModule('k8s_taint', ['name', 'state', 'taints', 'replac
     if (sameJson(taints, stored)) return { before: node, after: node };
     const patch = { metadata: { resourceVersion: node.metadata.resourceVersion }, spec: { taints } };
     return { before: node, after: await api.patch(ref, patch, { type: 'merge', check }) };
-  });
+  }, CONFLICT_RETRIES);
   return { ...(await reportWrite(context, { kind, before, after })), result: toSnake(kind, after) };
 });
