@@ -66,19 +66,25 @@ function pageReader(resource: Resource, scope: Scope, pageSize: number, call: Ca
 interface Paging {
   pageSize?: number | undefined;
   onExpired?: 'fail' | 'continue' | undefined;
+  /** A larger page is an error, and is not asked for again with fewer objects. */
+  maxBytes?: number | undefined;
+  /** Asked before the page after this one is fetched. */
+  wantsNext?: ((page: Page) => boolean) | undefined;
 }
 
 /** The pages of a collection. The next is fetched while the caller works on this one, so at most two are held. */
 export async function* listPages(
   resource: Resource,
   scope: Scope,
-  { pageSize = PAGE_SIZE, onExpired }: Paging,
+  { pageSize = PAGE_SIZE, onExpired, maxBytes, wantsNext = () => true }: Paging,
   call: Call,
 ): AsyncGenerator<Page> {
   const done = new AbortController();
   const signal = anySignal(done.signal, call.signal);
 
-  const readNext = pageReader(resource, scope, pageSize, { ...call, signal });
+  const readNext = maxBytes
+    ? (token?: string) => readPage(resource, scope, { limit: pageSize, token, maxBytes }, { ...call, signal })
+    : pageReader(resource, scope, pageSize, { ...call, signal });
 
   async function fetchPage(token?: string): Promise<Page> {
     try {
@@ -101,7 +107,7 @@ export async function* listPages(
   try {
     for (let next: Promise<Page> | undefined = fetchPage(); next;) {
       const page: Page = await next;
-      next = page.continue ? fetchPage(page.continue) : undefined;
+      next = page.continue && wantsNext(page) ? fetchPage(page.continue) : undefined;
       // Its failure is met when it is awaited, and is of no interest if the caller stops first.
       next?.catch(() => undefined);
       yield page;

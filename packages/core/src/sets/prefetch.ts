@@ -1,4 +1,4 @@
-import { MAX_PAGE_BYTES, PAGE_SIZE, readPage } from '../api/list.ts';
+import { listPages, MAX_PAGE_BYTES, PAGE_SIZE, type Page } from '../api/list.ts';
 import { jsonSize } from '../api/object-budget.ts';
 import type { WireObject } from '../util/object.ts';
 import { shareMemory } from '../util/share-memory.ts';
@@ -27,20 +27,22 @@ async function listAround(
   const ownBytes = jsonSize(members.map(({ input }) => input));
   const maxBytes = Math.min(SPARE_BYTES + 2 * LARGEST_RATIO * ownBytes, MAX_PAGE_BYTES);
   let count = 0;
-  let token: string | undefined;
-  do {
-    const page = await readPage(first.resource, scope, { limit: Math.min(most, PAGE_SIZE), token, maxBytes }, call);
+  let isTooLarge = false;
+  function wantsNext({ items, remainingItemCount = 1 }: Page): boolean {
+    count += items.length;
+    isTooLarge = count + remainingItemCount > most;
+    return !isTooLarge;
+  }
+  const paging = { pageSize: Math.min(most, PAGE_SIZE), maxBytes, wantsNext };
+  for await (const page of listPages(first.resource, scope, paging, call)) {
     for (const object of page.items) {
       const member = byName.get(object.metadata.name);
       if (!member) continue;
       shareMemory(object, member.lastSeen ?? member.input);
       objects.set(object.metadata.name, object);
     }
-    count += page.items.length;
-    token = page.continue;
-    if (token && count + (page.remainingItemCount ?? 1) > most) return undefined;
-  } while (token);
-  return objects;
+  }
+  return isTooLarge ? undefined : objects;
 }
 
 /** The members of each collection that has enough of them. */
