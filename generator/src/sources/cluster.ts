@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ApiError, ConfigError, ConnectionError, NotFoundError, type Cluster } from '@perkind/core';
-import { asText, isObject, type JsonObject } from '@perkind/core/json';
-import type { OpenApiDocument } from '@perkind/core/spec';
+import { ApiError, ConnectionError, NotFoundError, type Cluster } from '@perkind/core';
+import { asText, type JsonObject } from '@perkind/core/json';
+import { splitApiVersion, type OpenApiDocument } from '@perkind/core/spec';
 import { mergeDocuments } from './document.ts';
 
 export interface ClusterSpec {
@@ -24,15 +24,8 @@ export async function readClusterSpec(cluster: Cluster): Promise<ClusterSpec> {
       if (error instanceof NotFoundError) return undefined;
       throw error;
     });
-  const [core, named, about, index] = await Promise.all(
-    ['/api', '/apis', '/version', '/openapi/v3'].map((path) => read(path)),
-  );
-  if (!isObject(core)) throw new ConfigError(`${cluster.server} has no /api; is it a Kubernetes API server?`);
-  const groups = (named?.groups ?? []) as { name: string; versions?: { version: string }[] }[];
-  const served = [
-    ...(core.versions as string[]).map((version) => ({ group: '', version })),
-    ...groups.flatMap(({ name, versions = [] }) => versions.map(({ version }) => ({ group: name, version }))),
-  ];
+  const [apiVersions, about, index] = await Promise.all([cluster.apiVersions(), read('/version'), read('/openapi/v3')]);
+  const served = apiVersions.map(splitApiVersion);
   const unreadable = new Map<string, string>();
 
   async function readVersion3(groupVersion: (typeof served)[number]): Promise<OpenApiDocument> {

@@ -78,6 +78,11 @@ export interface Cluster extends AsyncDisposable {
    * @example await (await cluster.planPrune(leftovers)).apply();
    */
   planPrune(objects: Iterable<{ kind: Kind; live: object }>, options?: PruneOptions): Promise<PrunePlan>;
+  /**
+   * Every apiVersion that the cluster lists now, each group's preferred one first. It includes those of a group that is down.
+   * @example const hasRoutes = (await cluster.apiVersions()).includes('route.openshift.io/v1');
+   */
+  apiVersions(options?: CallOptions): Promise<string[]>;
   /** Every kind that the cluster serves now, each group's preferred version first. A group that is down gives a warning. */
   kinds(options?: CallOptions): Promise<ServedKind[]>;
   /**

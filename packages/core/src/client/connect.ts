@@ -37,6 +37,10 @@ export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
       (await import('./find-all.ts')).findAll(session, targets, findOptions),
     planPrune: async (objects, pruneOptions = {}) =>
       (await import('./plan-prune.ts')).planPrune(session, objects, pruneOptions),
+    async apiVersions(callOptions = {}) {
+      checkOptions('apiVersions', callOptions, { signal: true });
+      return session.discovery.apiVersions(callOptions.signal);
+    },
     async kinds(callOptions = {}) {
       checkOptions('kinds', callOptions, { signal: true });
       const { served, unreadable } = await session.discovery.allKinds(callOptions.signal, () => false);

@@ -34,8 +34,8 @@ export async function probeKind(
   } catch (error) {
     if (!(error instanceof KindNotServedError) || error.servedVersions.length) throw error;
     const { group } = splitApiVersion(apiVersion ?? '');
-    const { groups } = await cluster.request<{ groups: { name: string }[] }>('/apis');
-    if (!group || groups.some(({ name }) => name === group)) throw error;
+    const isOfGroup = (served: string) => splitApiVersion(served).group === group;
+    if (!group || (await cluster.apiVersions()).some(isOfGroup)) throw error;
     warn(error.message);
     return undefined;
   }

@@ -2,13 +2,8 @@ import { describeConnection } from '../../../client/for-extensions.ts';
 import type { Cluster } from '../../../index.ts';
 import { errorMessage } from '../../../util/text.ts';
 import { VERSION } from '../../../util/version.ts';
+import { splitApiVersion } from '../../../spec.ts';
 import { defineModule, type Context } from './context.ts';
-
-interface Group {
-  name: string;
-  versions: { groupVersion: string }[];
-  preferredVersion?: { groupVersion: string };
-}
 
 interface ApiResource {
   name: string;
@@ -19,20 +14,16 @@ interface ApiResource {
   categories?: string[];
 }
 
-const CORE: Group = { name: '', versions: [{ groupVersion: 'v1' }], preferredVersion: { groupVersion: 'v1' } };
-
-export const listGroups = async (cluster: Cluster): Promise<Group[]> => [
-  CORE,
-  ...(await cluster.request<{ groups: Group[] }>('/apis')).groups,
-];
+/** The apiVersions of each group, the preferred one first. */
+export const listGroups = async (cluster: Cluster): Promise<Map<string, string[]>> =>
+  Map.groupBy(await cluster.apiVersions(), (apiVersion) => splitApiVersion(apiVersion).group);
 
 export const readVersion = async (cluster: Cluster) => ({ kubernetes: await cluster.request('/version') });
 
-async function describeKinds({ cluster, warn }: Context, group: Group, apiVersion: string) {
+async function describeKinds({ cluster, warn }: Context, group: string, apiVersion: string, preferred: boolean) {
   const { resources } = await cluster
-    .request<{ resources: ApiResource[] | null }>(`/${group.name ? 'apis' : 'api'}/${apiVersion}`, { retries: 1 })
+    .request<{ resources: ApiResource[] | null }>(`/${group ? 'apis' : 'api'}/${apiVersion}`, { retries: 1 })
     .catch((error: unknown) => ({ resources: void warn(errorMessage(error)) }));
-  const preferred = apiVersion === group.preferredVersion?.groupVersion;
   const kinds = (resources ?? [])
     .filter(({ name }) => !name.includes('/'))
     .map(({ kind, name, namespaced, categories = [], shortNames = [], singularName }) => {
@@ -45,8 +36,8 @@ async function describeKinds({ cluster, warn }: Context, group: Group, apiVersio
 // Nothing is cached, so invalidate_cache has nothing to do.
 export const run = defineModule('k8s_cluster_info', ['invalidate_cache'], async (context) => {
   const { cluster } = context;
-  const reading = (await listGroups(cluster)).flatMap((group) =>
-    group.versions.map(({ groupVersion }) => describeKinds(context, group, groupVersion)),
+  const reading = [...(await listGroups(cluster))].flatMap(([group, apiVersions]) =>
+    apiVersions.map((apiVersion, index) => describeKinds(context, group, apiVersion, index === 0)),
   );
   const used = describeConnection(cluster);
   return {

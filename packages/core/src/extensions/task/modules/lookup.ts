@@ -14,8 +14,7 @@ const NAMES = [
 
 async function lookUp({ cluster, options, presenter, warn }: Context): Promise<unknown[]> {
   const fact = options.choice('cluster_info', ['version', 'api_groups']);
-  if (fact)
-    return [fact === 'version' ? await readVersion(cluster) : (await listGroups(cluster)).map(({ name }) => name)];
+  if (fact) return [fact === 'version' ? await readVersion(cluster) : [...(await listGroups(cluster)).keys()]];
 
   const [definition] = await readTaskDefinitions(options, false, warn);
   if (!definition) throw new ConfigError('resource_definition holds no objects');
