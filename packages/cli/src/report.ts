@@ -1,4 +1,4 @@
-import { unifiedDiff, type SetEntry } from '@perkind/core';
+import { PerkindError, unifiedDiff, type SetEntry } from '@perkind/core';
 import { stringifyJson } from '@perkind/core/json';
 import { toMarkdown } from './markdown.ts';
 import { resourceName } from './resource-name.ts';
@@ -26,7 +26,11 @@ async function report(run: SetRun, flags: RunFlags, text: () => Span[] | Promise
   const { results, revision, errors, exitCode } = run;
   printWarnings(results.flatMap(({ warnings }) => warnings));
   if (flags.output === 'json') {
-    const entries = results.map(({ object, previous, error, ...entry }) => ({ ...entry, error: error?.message }));
+    const entries = results.map(({ object, previous, error, ...entry }) => ({
+      ...entry,
+      error: error?.message,
+      errorId: error instanceof PerkindError ? error.id : undefined,
+    }));
     printJson({ changed: results.some(({ changed }) => changed), revision, results: entries });
   } else if (flags.output === 'markdown')
     print(toMarkdown(run, await Promise.all(results.map(unifiedDiff)), flags.app, isDryRun(flags)));

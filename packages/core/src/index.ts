@@ -29,9 +29,12 @@ export {
   UnauthorizedError,
   UnknownFieldError,
   ValidationError,
+  type ErrorDetails,
   type Problem,
   type Status,
 } from './util/errors.ts';
+export type { ErrorId } from './util/error-ids.ts';
+export type { Remedy } from './util/remedy.ts';
 export { WaitError } from './readiness/wait-error.ts';
 export { RecreateError } from './apply/recreate/recreate-error.ts';
 export { SetError } from './sets/set-error.ts';

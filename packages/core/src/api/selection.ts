@@ -17,6 +17,7 @@ function selectorText(selector: Selection['labelSelector'], type: 'label' | 'fie
     if (!/^[\w./-]+$/.test(key) || typeof value !== 'string' || (type === 'label' && !/^[\w.-]*$/.test(value))) {
       throw new ConfigError(
         `${type}Selector: ${JSON.stringify(key)} = ${JSON.stringify(value)} is not a valid ${type} and value`,
+        { id: 'invalid-option' },
       );
     }
     return `${key}=${value.replaceAll(/[\\,=]/g, '\\$&')}`;
@@ -26,7 +27,7 @@ function selectorText(selector: Selection['labelSelector'], type: 'label' | 'fie
 
 export function resolveSelection(resource: Resource, selection: Selection & Partial<MetadataOnly>, call: Call): Scope {
   if (selection.allNamespaces && selection.namespace)
-    throw new ConfigError('Give `namespace` or `allNamespaces`, not both');
+    throw new ConfigError('Give `namespace` or `allNamespaces`, not both', { id: 'invalid-option' });
   return {
     address: selection.allNamespaces ? {} : { namespace: resource.namespaceFor(selection.namespace, undefined, call) },
     labelSelector: selectorText(selection.labelSelector, 'label'),

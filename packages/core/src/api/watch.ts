@@ -36,7 +36,7 @@ const REFUSALS_AFTER_OUTAGE = 5;
 const SHORTEST_HEALTHY_WATCH = 900;
 
 const needsRelist = (error: unknown) =>
-  error instanceof ExpiredError || (error instanceof ApiError && /Too large resource version/.test(error.message));
+  error instanceof ExpiredError || (error instanceof ApiError && error.id === 'resource-version-too-new');
 
 class Watcher {
   readonly #resource: Resource;

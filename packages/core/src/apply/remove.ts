@@ -97,10 +97,11 @@ export async function removeAt(
       if (answer) return removed(live);
       break;
     } catch (error) {
-      const failed = error instanceof ConflictError ? /UID|ResourceVersion/.exec(error.message)?.[0] : undefined;
-      if (!failed || (!mayHaveDeleted && (failed === 'UID' ? asked.uid : asked.resourceVersion))) throw error;
+      const id = error instanceof ConflictError ? error.id : undefined;
+      if (id !== 'uid-mismatch' && id !== 'resource-version-mismatch') throw error;
+      if (!mayHaveDeleted && (id === 'uid-mismatch' ? asked.uid : asked.resourceVersion)) throw error;
       // The object that we saw is gone, and another has its name.
-      if (failed === 'UID') break;
+      if (id === 'uid-mismatch') break;
       if (tries > GUARDED_TRIES) throw error;
     }
     // A user who may list but not get goes on with what the list showed.

@@ -41,7 +41,10 @@ export function checkStaleness(
 ): void {
   const happened = whatHappened(from, live);
   if (!happened) return;
-  if (ifUnchanged) throw new ConflictError(target, { code: 409, reason: 'Conflict' }, `it ${happened}; read it again`);
+  if (ifUnchanged)
+    throw new ConflictError(target, { code: 409, reason: 'Conflict' }, `it ${happened}; read it again`, {
+      id: 'stale-copy',
+    });
   const remedy = `${verb === 'written' ? 'use `update`, or ' : ''}pass \`ifUnchanged: true\``;
   const stale = live ? '' : ' (its uid or resourceVersion is stale)';
   call.warn(`${describeTarget(target)} ${happened}${stale}, and is ${verb} all the same. To prevent that, ${remedy}`);

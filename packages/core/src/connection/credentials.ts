@@ -45,7 +45,7 @@ async function delegateAuthenticator(delegate: KubeConfigLike, { timeout }: Logi
   return async (credential) => {
     const late = new AbortController();
     const what = `The KubeConfig gave no credentials within ${timeout / 1000} s: check its credential plugin`;
-    const deadline = setTimeout(() => late.abort(new ConfigError(what)), timeout).unref();
+    const deadline = setTimeout(() => late.abort(new ConfigError(what, { id: 'login-failed' })), timeout).unref();
     await abortable(delegate.applyToHTTPSOptions(credential), late.signal).finally(() => clearTimeout(deadline));
   };
 }

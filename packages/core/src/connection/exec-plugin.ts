@@ -32,14 +32,15 @@ function execInfo(exec: ExecConfig, endpoint: Endpoint, interactive: boolean): s
 export function execAuthenticator(exec: ExecConfig, endpoint: Endpoint, options: LoginOptions): Authenticator {
   const notInstalled = `is not installed. ${exec.installHint ?? ''}`;
   const command = exec.command && permitPlugin(exec.command);
-  if (exec.command && !command) throw new ConfigError(`The credential plugin ${exec.command} ${notInstalled}`.trim());
+  if (exec.command && !command)
+    throw new ConfigError(`The credential plugin ${exec.command} ${notInstalled}`.trim(), { id: 'login-failed' });
   const { onPluginStderr, requestTimeout } = options;
   // Nobody would see a question that does not go to the terminal.
   const interactive = exec.interactiveMode !== 'Never' && !onPluginStderr && process.stdin.isTTY === true;
   const timeout = interactive && requestTimeout === undefined ? INTERACTIVE_TIMEOUT : options.timeout;
   const onStderr = onPluginStderr ?? ((text: string) => void process.stderr.write(text));
   if (exec.interactiveMode === 'Always' && !interactive)
-    throw new ConfigError(`The credential plugin ${exec.command} needs a terminal`);
+    throw new ConfigError(`The credential plugin ${exec.command} needs a terminal`, { id: 'login-failed' });
   const env = [...(exec.env ?? []), { name: 'KUBERNETES_EXEC_INFO', value: execInfo(exec, endpoint, interactive) }];
   const user = { name: 'exec', exec: { ...exec, command, args: exec.args?.map(String) ?? [], env } };
 
@@ -73,7 +74,9 @@ export function execAuthenticator(exec: ExecConfig, endpoint: Endpoint, options:
       await execAuth.applyAuthentication(user, credential);
     } catch (error) {
       options.closed.throwIfAborted();
-      throw new ConfigError(`The credential plugin ${exec.command} ${describeCause(error)}`.trim());
+      throw new ConfigError(`The credential plugin ${exec.command} ${describeCause(error)}`.trim(), {
+        id: 'login-failed',
+      });
     } finally {
       for (const each of [signal, options.closed]) each.removeEventListener('abort', stop);
     }

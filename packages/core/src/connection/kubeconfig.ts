@@ -49,10 +49,12 @@ export function readKubeconfig(file: string): KubeconfigSource {
   try {
     content = parseDocuments(decode(bytes, file), file)[0]?.value ?? {};
   } catch (error) {
-    throw new ConfigError(`Cannot read the kubeconfig ${errorMessage(error)}`);
+    throw new ConfigError(`Cannot read the kubeconfig ${errorMessage(error)}`, { id: 'invalid-kubeconfig' });
   }
   if (!isObject(content))
-    throw new ConfigError(`${file} is not a kubeconfig: expected a mapping with clusters, users and contexts`);
+    throw new ConfigError(`${file} is not a kubeconfig: expected a mapping with clusters, users and contexts`, {
+      id: 'invalid-kubeconfig',
+    });
   return { content, file: resolve(file) };
 }
 
@@ -70,6 +72,7 @@ function findEntry(sources: KubeconfigSource[], section: 'cluster' | 'user' | 'c
     const files = sources.map(({ file }) => file ?? 'the given kubeconfig').join(', ');
     throw new ConfigError(
       `There is no ${section} "${name}" in ${files}${didYouMean(name, names) || `; there are: ${names.join(', ') || 'none'}`}`,
+      { id: 'invalid-kubeconfig' },
     );
   }
   const { entry, file } = found;
@@ -81,6 +84,7 @@ function findEntry(sources: KubeconfigSource[], section: 'cluster' | 'user' | 'c
     } catch (error) {
       throw new ConfigError(
         `The ${section} "${name}" in ${file ?? 'the kubeconfig'} is incomplete: ${errorMessage(error).replace(/^\w+\[0\]\./, '')}`,
+        { id: 'invalid-kubeconfig' },
       );
     }
   }

@@ -95,7 +95,9 @@ export function oidcAuthenticator({ authProvider, file }: Identity, timeout: num
   return async ({ headers }) => {
     if (isStale || expiresSoon(config['id-token'])) {
       const fresh = await refresh(config, timeout).catch((error: unknown) => {
-        throw new ConfigError(`The OIDC token could not be refreshed (${errorMessage(error).trim()}): log in again`);
+        throw new ConfigError(`The OIDC token could not be refreshed (${errorMessage(error).trim()}): log in again`, {
+          id: 'login-failed',
+        });
       });
       if (file) save(file, config, fresh);
       Object.assign(config, fresh);

@@ -133,9 +133,11 @@ export class Transport {
   constructor(settings: Settings, options: ConnectOptions) {
     const { requestTimeout = 65_000, retries = 10, maxConnections = 64, userAgent = '' } = options;
     if (!(requestTimeout > 0) || !(retries >= 0))
-      throw new ConfigError('requestTimeout must be a positive number of milliseconds, and retries 0 or more');
+      throw new ConfigError('requestTimeout must be a positive number of milliseconds, and retries 0 or more', {
+        id: 'invalid-option',
+      });
     if (!(maxConnections >= 1) || Math.floor(maxConnections) !== maxConnections)
-      throw new ConfigError('maxConnections must be a whole number, 1 or more');
+      throw new ConfigError('maxConnections must be a whole number, 1 or more', { id: 'invalid-option' });
     const { server, caData, caFile, skipTLSVerify: skipVerify, tlsServerName, proxyUrl } = settings.endpoint;
     const timeout = Math.min(requestTimeout, LONGEST_TIMER);
     this.url = new URL(server);
@@ -163,7 +165,10 @@ export class Transport {
 
   close(): void {
     this.#closing.abort(
-      new ConnectionError('The connection to the cluster has been closed', { mayHaveWritten: false }),
+      new ConnectionError('The connection to the cluster has been closed', {
+        id: 'connection-closed',
+        mayHaveWritten: false,
+      }),
     );
     this.agents.close();
   }

@@ -29,7 +29,7 @@ export class WaitError extends PerkindError {
     explanation: string,
     details: { object?: unknown; result?: Result<unknown>; causes?: Cause[] },
   ) {
-    super(`${describeTarget(target)}: ${explanation}`);
+    super(`${describeTarget(target)}: ${explanation}`, { id: reason === 'timeout' ? 'wait-timed-out' : 'wait-failed' });
     this.target = target;
     this.reason = reason;
     this.causes = details.causes ?? [];

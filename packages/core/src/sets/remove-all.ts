@@ -83,6 +83,7 @@ export async function selectMembers(resource: Resource, options: RemoveMatchingO
   if (!options.all && !/\w/.test(`${scope.labelSelector ?? ''}${scope.fieldSelector ?? ''}`)) {
     throw new ConfigError(
       `removeMatching has an empty selector. To remove every ${resource.kind.kind}, say \`all: true\``,
+      { id: 'empty-selector' },
     );
   }
   const members: Member[] = [];

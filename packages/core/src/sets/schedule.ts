@@ -53,7 +53,7 @@ export class Scheduler {
   constructor(members: Member[], options: RunOptions) {
     const { concurrency = 16, signal } = options;
     if (!Number.isInteger(concurrency) || concurrency < 1)
-      throw new ConfigError('concurrency must be a whole number, 1 or more');
+      throw new ConfigError('concurrency must be a whole number, 1 or more', { id: 'invalid-option' });
     this.#options = options;
     this.#concurrency = concurrency;
     this.stopped = anySignal(signal, this.#failure.signal);

@@ -8,7 +8,7 @@ export class SetError extends PerkindError {
   readonly #results: SetEntry[];
 
   constructor(message: string, results: SetEntry[], cause: unknown) {
-    super(message, { cause });
+    super(message, { id: 'set-stopped', cause });
     this.#results = results;
   }
 

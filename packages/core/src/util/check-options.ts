@@ -33,17 +33,19 @@ export function checkOptions<Options extends object>(
   options: Options,
   table: OptionTable<Options>,
 ): void {
-  if (!isObject(options)) throw new ConfigError(`${call} takes its options as an object`);
+  if (!isObject(options)) throw new ConfigError(`${call} takes its options as an object`, { id: 'invalid-option' });
   for (const [name, value] of Object.entries(options)) {
     if (value === undefined) continue;
     if (!Object.hasOwn(table, name)) {
       const names = Object.keys(table);
       throw new ConfigError(
         `${call} has no option "${name}"${didYouMean(name, names) || `; it has ${names.join(', ')}`}`,
+        { id: 'unknown-option' },
       );
     }
     const rule: Rule = table[name as keyof Options];
-    if (!allows(rule, value)) throw new ConfigError(`${call}: ${name} must be ${describeRule(rule)}`);
+    if (!allows(rule, value))
+      throw new ConfigError(`${call}: ${name} must be ${describeRule(rule)}`, { id: 'invalid-option' });
     if (isObject(value) && typeof rule === 'object' && 'options' in rule)
       checkOptions(`${call}: ${name}`, value, rule.options);
   }

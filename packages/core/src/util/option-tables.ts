@@ -59,11 +59,15 @@ export function checkEnsureOptions({
   wait,
 }: EnsureChoices): void {
   if (conflicts === 'fail' && strategy !== 'apply')
-    throw new ConfigError("conflicts: 'fail' needs the strategy 'apply': only there does the server track owners");
+    throw new ConfigError("conflicts: 'fail' needs the strategy 'apply': only there does the server track owners", {
+      id: 'invalid-option',
+    });
   if (!isList(adopt) || !adopt.every((manager) => asText(manager)))
-    throw new ConfigError("adopt takes a list of field managers' names, such as ['helm']");
-  if (adopt.length && strategy !== 'apply') throw new ConfigError("adopt needs the strategy 'apply'");
-  if (patchType && strategy !== 'patch') throw new ConfigError("patchType needs the strategy 'patch'");
+    throw new ConfigError("adopt takes a list of field managers' names, such as ['helm']", { id: 'invalid-option' });
+  if (adopt.length && strategy !== 'apply')
+    throw new ConfigError("adopt needs the strategy 'apply'", { id: 'invalid-option' });
+  if (patchType && strategy !== 'patch')
+    throw new ConfigError("patchType needs the strategy 'patch'", { id: 'invalid-option' });
   if (typeof wait === 'object') checkWaitLimits(wait);
 }
 

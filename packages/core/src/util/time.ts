@@ -35,8 +35,10 @@ export interface TimeLimits {
 }
 
 export function checkWaitLimits({ timeout = 0, pollInterval = 1 }: TimeLimits): void {
-  if (typeof timeout !== 'number' || !(timeout >= 0)) throw new ConfigError('timeout must be a number of milliseconds');
-  if (!(pollInterval > 0)) throw new ConfigError('pollInterval must be a positive number of milliseconds');
+  if (typeof timeout !== 'number' || !(timeout >= 0))
+    throw new ConfigError('timeout must be a number of milliseconds', { id: 'invalid-option' });
+  if (!(pollInterval > 0))
+    throw new ConfigError('pollInterval must be a positive number of milliseconds', { id: 'invalid-option' });
 }
 
 /** The timeout that a caller names, in `wait` or beside it, checked. */

@@ -1,6 +1,7 @@
 import { ForbiddenError } from '../../util/errors.ts';
 import { asList, dig } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
+import { exceededQuota } from '../../util/status-ids.ts';
 
 const UNITS: Record<string, number> = { n: 1e-9, u: 1e-6, m: 1e-3, k: 1e3, M: 1e6, G: 1e9, T: 1e12, P: 1e15, E: 1e18 };
 
@@ -22,16 +23,15 @@ function usage(object: WireObject, limited: string): number {
   return asList(spec('containers')).reduce<number>((sum, each) => sum + amount(dig(each, 'resources', side, name)), 0);
 }
 
-const EXCEEDED = /exceeded quota: .*, requested: (\S+), used: (\S+), limited: (\S+)/;
-
 export const isOverQuota = (error: unknown): error is ForbiddenError =>
-  error instanceof ForbiddenError && EXCEEDED.test(error.message);
+  error instanceof ForbiddenError && error.id === 'quota-exceeded';
 
 /** Whether what a quota refused would fit once `live` is gone. */
-export function fitsAfterDelete(live: WireObject, { message }: ForbiddenError): boolean {
-  const [requested, used, limited] = (EXCEEDED.exec(message) ?? [])
-    .slice(1)
-    .map((list) => new Map(list.split(',').map((pair) => [pair.split('=')[0] ?? '', amount(pair.split('=')[1])])));
+export function fitsAfterDelete(live: WireObject, { status }: ForbiddenError): boolean {
+  const quota = exceededQuota(status);
+  const [requested, used, limited] = (quota ? [quota.requested, quota.used, quota.limited] : []).map(
+    (list) => new Map(list.split(',').map((pair) => [pair.split('=')[0] ?? '', amount(pair.split('=')[1])])),
+  );
   // Sums of thousandths are not exact.
   const fits = ([name, wanted]: [string, number]) =>
     (used?.get(name) ?? 0) - usage(live, name) + wanted <= (limited?.get(name) ?? 0) + 1e-9;

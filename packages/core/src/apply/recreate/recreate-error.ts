@@ -14,7 +14,10 @@ export class RecreateError extends PerkindError {
     const remedy = restored
       ? 'Its old content has been put back, under a new uid.'
       : "Run again, or restore the old object from this error's `previous`.";
-    super(`${describeTarget(target)} was deleted, but not created again: ${errorMessage(cause)}\n${remedy}`, { cause });
+    super(`${describeTarget(target)} was deleted, but not created again: ${errorMessage(cause)}\n${remedy}`, {
+      id: 'recreate-failed',
+      cause,
+    });
     this.target = target;
     this.restored = restored;
     this.#previous = previous;

@@ -75,8 +75,7 @@ export async function onceReleased<Value>(work: () => Promise<Value>): Promise<V
       return await work();
     } catch (error) {
       const isHeld =
-        isOverQuota(error) ||
-        (error instanceof InvalidError && error.message.includes('already allocated') && attempt < 4);
+        isOverQuota(error) || (error instanceof InvalidError && error.id === 'already-allocated' && attempt < 4);
       if (!isHeld || attempt >= RELEASE_TRIES) throw error;
       await sleep(backoff(attempt));
     }

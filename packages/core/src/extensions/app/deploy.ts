@@ -60,7 +60,10 @@ function toResult(outcome: RollOut, options: DeployOptions, note?: string): Depl
 
 export async function deploy(app: AppContext, objects: object[], options: RollOutOptions): Promise<DeployResult> {
   if (!objects.length)
-    throw new ConfigError(`There is no object to deploy, and that would prune all of ${app.name}. To do so, remove it`);
+    throw new ConfigError(
+      `There is no object to deploy, and that would prune all of ${app.name}. To do so, remove it`,
+      { id: 'no-objects' },
+    );
   if (objects.length > MAX_OBJECTS)
     throw new ConfigError(`An application has at most ${MAX_OBJECTS} objects, not ${objects.length}; split it`);
 

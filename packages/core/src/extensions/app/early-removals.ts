@@ -2,6 +2,7 @@
 import type { Deletion, Kind, PlannedObject, PrunePlan, SetEntry, Target } from '../../index.ts';
 import { withMetadata, type WireObject } from '../../util/object.ts';
 import { describeTarget, errorMessage } from '../../util/text.ts';
+import { PerkindError } from '../../util/errors.ts';
 import { objectKey } from './inventory.ts';
 import { isFromFailure, planLeftovers } from './leftovers.ts';
 import type { Leftover, LeftoverPlan } from './prune-plan.ts';
@@ -80,7 +81,12 @@ export class EarlyRemovals {
         this.#undoing.push({ ...untouched({ entry }), changed: true, action: 'created', warnings });
       } catch (cause) {
         const why = `it was deleted to make room, and cannot be put back: ${errorMessage(cause)}. A rollback restores it`;
-        this.#undoing.push(untouched({ entry, error: new Error(`${describeTarget(entry)}: ${why}`, { cause }) }));
+        this.#undoing.push(
+          untouched({
+            entry,
+            error: new PerkindError(`${describeTarget(entry)}: ${why}`, { id: 'put-back-failed', cause }),
+          }),
+        );
       }
     }
   }

@@ -54,5 +54,7 @@ export function findRollbackTarget({ name }: AppContext, revisions: StoredRevisi
   if (found) return found;
   const lacking = wanted === undefined ? 'earlier good revision' : `revision ${wanted}`;
   const kept = revisions.map(({ revision, status }) => `${revision} (${status})`).join(', ') || 'none';
-  throw new ConfigError(`The application ${name} has no ${lacking} to roll back to; it has ${kept}`);
+  throw new ConfigError(`The application ${name} has no ${lacking} to roll back to; it has ${kept}`, {
+    id: wanted === undefined ? 'no-earlier-revision' : 'no-such-revision',
+  });
 }

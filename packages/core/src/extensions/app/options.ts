@@ -20,19 +20,22 @@ export function checkName(option: string, value: unknown): void {
   if (typeof value === 'string' && /^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/.test(value)) return;
   throw new ConfigError(
     `An application's ${option} has 1 to 63 lower-case letters, digits and inner "-", unlike ${JSON.stringify(value)}`,
+    { id: 'invalid-option' },
   );
 }
 
 export function checkCount(option: string, value: number | undefined, least = 1): void {
   if (value !== undefined && !(Number.isSafeInteger(value) && value >= least))
-    throw new ConfigError(`${option} must be a whole number, ${least} or more`);
+    throw new ConfigError(`${option} must be a whole number, ${least} or more`, { id: 'invalid-option' });
 }
 
 function withImpliedWait<Options extends DeployOptions>(options: Options): Options {
   checkEnsureOptions(options);
   checkCount('historyLimit', options.historyLimit);
   if (!['undefined', 'function'].includes(typeof options.holdPrune))
-    throw new ConfigError('holdPrune takes a function from an object to the reason for leaving it');
+    throw new ConfigError('holdPrune takes a function from an object to the reason for leaving it', {
+      id: 'invalid-option',
+    });
   givenTimeout(options);
   return { ...options, wait: options.wait ?? options.rollbackOnFailure };
 }

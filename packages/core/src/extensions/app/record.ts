@@ -49,7 +49,8 @@ export interface AppRecord {
 export const NO_RECORD: AppRecord = { historyLimit: 10, revisions: [], inventory: [] };
 
 export function parseRecord({ metadata: { namespace, name }, data }: Secret): AppRecord {
-  const refusal = (why: string, cause?: unknown) => new ConfigError(`Secret ${namespace}/${name}: ${why}`, { cause });
+  const refusal = (why: string, cause?: unknown) =>
+    new ConfigError(`Secret ${namespace}/${name}: ${why}`, { id: 'unreadable-record', cause });
   const damaged =
     'this record of an application is damaged. Restore it from a backup; or delete it and deploy again, which forgets the history and what is left to prune';
   let record: unknown;

@@ -2,6 +2,7 @@
 import { ConfigError, ConflictError, ForbiddenError } from '../../util/errors.ts';
 import { asList, dig } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
+import { exceededQuota } from '../../util/status-ids.ts';
 import { parentName, type AppContext } from './applyset.ts';
 import type { StoredRevision } from './record.ts';
 import { FORMAT, packObjects, unpackObjects } from './revision-text.ts';
@@ -36,7 +37,8 @@ export interface Shortage {
 
 function toShortage(refusal: unknown, wanted: number): Shortage | undefined {
   if (!(refusal instanceof ForbiddenError)) return undefined;
-  const [, used, limited] = /exceeded quota: .*, used: \S*=(\d+k?), limited: \S*=(\d+k?)/.exec(refusal.message) ?? [];
+  const quota = exceededQuota(refusal.status);
+  const [used, limited] = [quota?.used, quota?.limited].map((amounts = '') => /=(\d+k?)$/.exec(amounts)?.[1]);
   const count = (quantity: string) => Number(quantity.replace('k', '000'));
   return used && limited ? { refusal, lacking: count(used) + wanted - count(limited) } : undefined;
 }
@@ -66,7 +68,7 @@ export async function readRevision(
   onRead?: (object: WireObject) => void,
 ) {
   const unusable = (why: string) =>
-    new ConfigError(`Revision ${revision.revision} of ${app.name} cannot be read: ${why}`);
+    new ConfigError(`Revision ${revision.revision} of ${app.name} cannot be read: ${why}`, { id: 'unreadable-record' });
   const parts: Buffer[] = [];
   for (const name of partNames(app, revision)) {
     const secret = await readSecret(app, name, REVISION_TYPE, signal);

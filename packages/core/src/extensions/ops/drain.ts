@@ -53,12 +53,11 @@ async function tryToEvict(
     return undefined;
   } catch (error) {
     // It is gone, and another may have its name.
-    if (error instanceof NotFoundError || (error instanceof ConflictError && /UID/i.test(error.message)))
+    if (error instanceof NotFoundError || (error instanceof ConflictError && error.id === 'uid-mismatch'))
       return undefined;
     if (!(error instanceof ApiError)) throw error;
     const causes = error.status.details?.causes ?? [];
-    if (error.code !== 429 && error.code !== 409 && !causes.some(({ reason }) => reason === 'NamespaceTerminating'))
-      throw error;
+    if (error.code !== 429 && error.code !== 409 && error.id !== 'namespace-terminating') throw error;
     return causes.map(({ message }) => message).join('; ') || error.status.message;
   }
 }

@@ -117,6 +117,7 @@ export async function undo(
     const lacking = revision === undefined ? 'earlier revision' : `revision ${revision}`;
     throw new ConfigError(
       `${describeTarget(toTarget(live))} has no ${lacking}; it has ${revisions.map(({ number }) => number).join(', ') || 'none'}`,
+      { id: revision === undefined ? 'no-earlier-revision' : 'no-such-revision' },
     );
   }
   const restore = (object: KubernetesObject): KubernetesObject => {

@@ -58,7 +58,8 @@ export class Options {
   #read<Value>(name: string, wanted: string, convert: (value: unknown) => Value | undefined): Value | undefined {
     if (!this.has(name)) return undefined;
     const value = convert(this.raw(name));
-    if (value === undefined) throw new ConfigError(`${this.#prefix}${name} must be ${wanted}`);
+    if (value === undefined)
+      throw new ConfigError(`${this.#prefix}${name} must be ${wanted}`, { id: 'invalid-option' });
     return value;
   }
 
@@ -68,7 +69,7 @@ export class Options {
 
   required(name: string): string {
     const text = this.text(name);
-    if (!text) throw new ConfigError(`${this.#prefix}${name} is required`);
+    if (!text) throw new ConfigError(`${this.#prefix}${name} is required`, { id: 'invalid-option' });
     return text;
   }
 
@@ -113,25 +114,28 @@ export class Options {
     if (unknown !== undefined)
       throw new ConfigError(
         `${this.#prefix}${name} has no option "${unknown}"${didYouMean(unknown, keys) || `; it has ${keys.join(', ')}`}`,
+        { id: 'unknown-option' },
       );
     return values && new Options(values, `${this.#prefix}${name}.`);
   }
 
   exclusive(one: string, other: string, bothGiven = this.has(one) && this.has(other)): void {
-    if (bothGiven) throw new ConfigError(`parameters are mutually exclusive: ${one}|${other}`);
+    if (bothGiven)
+      throw new ConfigError(`parameters are mutually exclusive: ${one}|${other}`, { id: 'invalid-option' });
   }
 }
 
 /** A task's options under their present names, and the other parameters, which are fields. */
 export function splitParameters(parameters: unknown): { options: JsonObject; fields: JsonObject } {
-  if (!isObject(parameters)) throw new ConfigError("A task's parameters must be an object");
+  if (!isObject(parameters)) throw new ConfigError("A task's parameters must be an object", { id: 'invalid-option' });
   const split = { options: {} as JsonObject, fields: {} };
   for (const [given, value] of Object.entries(parameters)) {
     if (value === null || value === undefined) continue;
     const instead = getOwn(UNSUPPORTED, given);
-    if (instead) throw new ConfigError(`The option ${given} is not supported: ${instead}`);
+    if (instead) throw new ConfigError(`The option ${given} is not supported: ${instead}`, { id: 'invalid-option' });
     const name = getOwn(OTHER_NAMES, given) ?? given;
-    if (Object.hasOwn(split.options, name)) throw new ConfigError(`${name} is given twice, under two of its names`);
+    if (Object.hasOwn(split.options, name))
+      throw new ConfigError(`${name} is given twice, under two of its names`, { id: 'invalid-option' });
     setOwn(OPTION_NAMES.has(name) ? split.options : split.fields, name, value);
   }
   return split;
@@ -145,8 +149,11 @@ export function readParameters(module: string, parameters: unknown, names: strin
   for (const [given, value] of Object.entries({ ...options, ...fields })) {
     const name = spellings.get(given);
     if (!name)
-      throw new ConfigError(`${module} has no parameter "${given}"${didYouMean(given, [...spellings.keys()])}`);
-    if (name in values) throw new ConfigError(`${name} is given twice, under two of its names`);
+      throw new ConfigError(`${module} has no parameter "${given}"${didYouMean(given, [...spellings.keys()])}`, {
+        id: 'unknown-option',
+      });
+    if (name in values)
+      throw new ConfigError(`${name} is given twice, under two of its names`, { id: 'invalid-option' });
     values[name] = value;
   }
   return new Options(values);

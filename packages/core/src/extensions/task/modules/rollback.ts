@@ -20,7 +20,7 @@ export const run = defineModule('k8s_rollback', NAMES, async (context) => {
       warnings.forEach(warn);
       entries.push({ changed, method: 'patch', resources });
     } catch (error) {
-      if (!(error instanceof ConfigError && error.message.includes('has no earlier revision')))
+      if (!(error instanceof ConfigError && error.id === 'no-earlier-revision'))
         return describeFailure(error, report());
       warn(error.message);
       entries.push({ changed: false });
