@@ -56,7 +56,7 @@ onNode('drain', () => {
     const theirs = t.tryKubectl(['drain', NODE, '--dry-run=client', `--pod-selector=${labelSelector}`]).stderr;
     const { message } = await rejectionOf(drain(t.cluster, NODE, { labelSelector }));
     expect([namesIn(message), isCordoned(), onTheNode().length]).toEqual([[...new Set(namesIn(theirs))], false, 5]);
-    expect(message).toMatch(/ignoreDaemonSets[^]*give force[^]*deleteEmptyDirData/);
+    expect(message).toMatch(/ignoreDaemonSets[^]*`force: true`[^]*deleteEmptyDirData/);
     await expect(drain(t.cluster, '', all)).rejects.toThrow(/is required/);
   });
 

@@ -7,6 +7,7 @@ import {
   type RequestEvent,
 } from '@perkind/core';
 import type { Command } from 'commander';
+import { inCommandWords } from './advice.ts';
 import { collect, duration, toggle } from './flags.ts';
 import { printToStderr, printWarnings } from './terminal.ts';
 
@@ -95,6 +96,7 @@ export async function connectWith(flags: ConnectionFlags, entry?: string): Promi
     requestTimeout: flags.requestTimeout || undefined,
     impersonate: as ? { user: as, groups: asGroup, uid: asUid } : undefined,
     onWarning: (warning: string) => printWarnings([warning]),
+    wordRemedy: inCommandWords,
   });
   if (flags.verbose && flags.verbose !== '0') cluster.onRequest(printRequest);
   return cluster;

@@ -71,7 +71,7 @@ describe('an owner stays', () => {
   test('with an unmarked claim, unless data may be lost', async () => {
     const { own, deploy, stored } = await deployed((own) => [configMap(own('database'))]);
     create(ownedBy(claim(own('data')), stored[0]));
-    expect((await deploy([])).warnings).toMatch(/data, which holds data. Add --allow-data-loss/);
+    expect((await deploy([])).warnings).toMatch(/data, which holds data. Add `allowDataLoss: true`/);
     expect((await deploy([], { allowDataLoss: true })).actions).toEqual(['deleted']);
   });
 

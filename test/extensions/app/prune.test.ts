@@ -81,7 +81,7 @@ describe("another application's object", () => {
     const { shop, anchor, own } = await deployed((own) => [configMap(own('moving'))]);
     const taker = newApp(await proxy.connect());
     const objects = [configMap(taker.own('a')), configMap(own('moving'), { key: 'new' })];
-    await expect(taker.deploy(objects)).rejects.toThrow(`add --adopt ${shop.name}`);
+    await expect(taker.deploy(objects)).rejects.toThrow(`adopt: ['${shop.name}']`);
     await expect(taker.deploy(objects, { adopt: ['helm', 'another'] })).rejects.toThrow(shop.name);
     expect(proxy.writes()).toEqual([]);
 

@@ -27,7 +27,7 @@ describe.concurrent('under a quota on Secrets', () => {
 
   test('a revision that cannot be stored leaves no trace, and a lower limit makes room', async () => {
     const shop = await filled(3);
-    await expect(shop.deploy(version(shop, 4))).rejects.toThrow(/exceeded quota.*--history-limit/s);
+    await expect(shop.deploy(version(shop, 4))).rejects.toThrow(/exceeded quota.*lower historyLimit/s);
     expect(await historyOf(shop)).toEqual(['1 deployed', '2 deployed', '3 deployed']);
     await rejectionOf(shop.deploy(broken(shop, 4), { historyLimit: 1 }));
     expect(await historyOf(shop)).toEqual(['3 deployed', '4 failed']);

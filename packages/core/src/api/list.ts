@@ -4,6 +4,7 @@ import { ExpiredError } from '../util/errors.ts';
 import type { JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { describeTarget } from '../util/text.ts';
+import type { Remedy } from '../util/remedy.ts';
 import { acceptMetadata, toMetadataOnly } from './metadata-only.ts';
 import type { Call, Resource } from './resource.ts';
 import type { Scope } from './selection.ts';
@@ -93,10 +94,12 @@ export async function* listPages(
       if (!(error instanceof ExpiredError)) throw error;
       const resume = error.status.metadata?.continue;
       if (onExpired !== 'continue' || !resume) {
+        const remedy: Remedy = { action: 'set', option: 'onExpired', value: 'continue' };
         throw new ExpiredError(
           error.target,
           { ...error.status, code: 410 },
-          "the list expired before it was read to its end. List again, or pass `onExpired: 'continue'` to read the rest from the current state",
+          `the list expired before it was read to its end. List again, or ${resource.session.wordRemedy(remedy)}`,
+          { remedy },
         );
       }
       call.warn(`${describeTarget(error.target)}: the list expired, and its rest is read from a later state`);

@@ -153,7 +153,8 @@ export class Resource {
       const problems = (await validateWire(kind, body, false)).map((problem) => toProblem(kind, problem));
       if (problems.length) throw new InvalidError(target, status, problems);
     }
-    throw errorFor(namesUnknownField(status) ? await this.described(call.signal) : this.kind, target, status, body);
+    const kind = namesUnknownField(status) ? await this.described(call.signal) : this.kind;
+    throw errorFor(kind, target, status, body, this.session.wordRemedy);
   }
 
   /** A 404 or 409 may be the answer to the repeat of a write that had landed. */

@@ -5,6 +5,7 @@ import type { KindInfo } from '../schema/kind.ts';
 import type { WireObject } from '../util/object.ts';
 import { ConfigError } from '../util/errors.ts';
 import { checkOptions } from '../util/check-options.ts';
+import { wordRemedy, type Remedy } from '../util/remedy.ts';
 import { Discovery } from './discovery.ts';
 
 /** A write that this connection has made, or with no `answer` may have made. */
@@ -27,6 +28,7 @@ export interface Session {
   namespace: string;
   fieldManager: string;
   warn: (message: string) => void;
+  wordRemedy: (remedy: Remedy) => string;
   /** The latest Secrets that were given to us, by namespace and name, so that a quoted log does not show their values. */
   appliedSecrets: Map<string, WireObject>;
   /** Caches listen, as their watches lag behind the writes. */
@@ -54,6 +56,7 @@ function createSession(options: ConnectOptions): Session {
     namespace: settings.namespace,
     fieldManager,
     warn: onWarning,
+    wordRemedy: (remedy) => wordRemedy(remedy, options.wordRemedy),
     appliedSecrets: new Map(),
     writeListeners: new Set(),
   };

@@ -16,6 +16,7 @@ import { isObject } from '../util/json.ts';
 import type { Kind } from '../schema/kind.ts';
 import { toProblem, unknownFields } from '../schema/unknown-fields.ts';
 import { type Target } from '../util/text.ts';
+import { turnOn, type Remedy } from '../util/remedy.ts';
 
 export type FailureStatus = Status & { code: number };
 
@@ -90,10 +91,17 @@ function unknownFieldProblems(kind: Kind, { message = '' }: Status, sent: unknow
 }
 
 /** The error for a refused request. `sent` is its body. */
-export function errorFor(kind: Kind, target: Target, status: FailureStatus, sent?: unknown): ApiError {
+export function errorFor(
+  kind: Kind,
+  target: Target,
+  status: FailureStatus,
+  sent: unknown,
+  word: (remedy: Remedy) => string,
+): ApiError {
   if (namesUnknownField(status)) return new UnknownFieldError(target, status, unknownFieldProblems(kind, status, sent));
   if (status.code === 415 && status.message) {
-    return new ApiError(target, status, `${status.message}; choose another patch type or strategy`);
+    const remedy: Remedy = { action: 'set', option: 'patchType' };
+    return new ApiError(target, status, `${status.message}; ${word(remedy)}`, { remedy });
   }
   if (status.code !== 422 && status.code !== 400 && !isMalformedApply(status.message ?? ''))
     return plainError(target, status);
@@ -105,7 +113,7 @@ export function errorFor(kind: Kind, target: Target, status: FailureStatus, sent
   }));
   if (status.code !== 422 || !causes.length || !causes.every(saysImmutable))
     return new InvalidError(target, status, problems);
-  const remedy =
-    '\nThis cannot change while the object exists. Keep the old value, use a new name, or ensure with `recreate: true` (--recreate) to delete and create it.';
-  return new ImmutableFieldError(target, status, problems, remedy);
+  const remedy = turnOn('recreate');
+  const advice = `\nThis cannot change while the object exists. Keep the old value, or use a new name. To delete it and create it again, ${word(remedy)}.`;
+  return new ImmutableFieldError(target, status, problems, advice, { remedy });
 }

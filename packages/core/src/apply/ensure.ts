@@ -103,6 +103,7 @@ export async function createOrUpdate(
     const live = round === 0 && known ? known.live : await readLive(resource, address, call);
     if (live) await options.beforeWrite?.(live);
     checkStaleness(
+      resource,
       target,
       from,
       (baseline ?? { live }).live,

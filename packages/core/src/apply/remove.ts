@@ -81,7 +81,7 @@ export async function removeAt(
     if (!(error instanceof ForbiddenError)) throw error;
     return removed(await removeUnseen(resource, address, { ...options, preconditions: asked }, call));
   }
-  if (first) checkStaleness(resource.target(address), from, first, { ifUnchanged, verb: 'removed' }, call);
+  if (first) checkStaleness(resource, resource.target(address), from, first, { ifUnchanged, verb: 'removed' }, call);
 
   for (let live = first, tries = 0; live && live.metadata.uid === first?.metadata.uid; tries++) {
     const { uid, resourceVersion, deletionTimestamp, deletionGracePeriodSeconds } = live.metadata;

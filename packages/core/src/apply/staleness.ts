@@ -3,6 +3,7 @@ import { ConflictError, NotFoundError, ValidationError } from '../util/errors.ts
 import { asText, dig } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { describeTarget, type Target } from '../util/text.ts';
+import { turnOn, type Remedy } from '../util/remedy.ts';
 
 /** Which stored state an object was read from. Empty for one that was written by hand. */
 export interface ReadFrom {
@@ -33,6 +34,7 @@ function whatHappened({ uid, resourceVersion }: ReadFrom, live: WireObject | und
 
 /** Refuses a stale copy under `ifUnchanged`, and else warns of it. */
 export function checkStaleness(
+  { session }: Resource,
   target: Target,
   from: ReadFrom,
   live: WireObject | undefined,
@@ -45,9 +47,11 @@ export function checkStaleness(
     throw new ConflictError(target, { code: 409, reason: 'Conflict' }, `it ${happened}; read it again`, {
       id: 'stale-copy',
     });
-  const remedy = `${verb === 'written' ? 'use `update`, or ' : ''}pass \`ifUnchanged: true\``;
+  const remedies: Remedy[] = [turnOn('ifUnchanged')];
+  if (verb === 'written') remedies.unshift({ action: 'call', function: 'update' });
+  const advice = [...new Set(remedies.map((remedy) => session.wordRemedy(remedy)))].join(', or ');
   const stale = live ? '' : ' (its uid or resourceVersion is stale)';
-  call.warn(`${describeTarget(target)} ${happened}${stale}, and is ${verb} all the same. To prevent that, ${remedy}`);
+  call.warn(`${describeTarget(target)} ${happened}${stale}, and is ${verb} all the same. To prevent that, ${advice}`);
 }
 
 /** An object that was deleted and made again is another, and the one that the caller knew is gone. */

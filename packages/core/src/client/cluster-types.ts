@@ -6,6 +6,7 @@ import type { Casing, Feature, Kind } from '../schema/kind.ts';
 import type { EnsureAllOptions, PrunePlan, SetOptions, SetResult } from '../sets/types.ts';
 import type { KubernetesObject } from '../util/object.ts';
 import type { Target } from '../util/text.ts';
+import type { Remedy } from '../util/remedy.ts';
 import type { Api } from './api-types.ts';
 import type { FindAllOptions, Found, Plan, PlanOptions, PruneOptions } from './plan-types.ts';
 
@@ -95,6 +96,11 @@ export interface Cluster extends AsyncDisposable {
    * @example cluster.onRequest(({ method, path, status, duration }) => console.log(method, path, status, duration));
    */
   onRequest(listener: (event: RequestEvent) => void): () => void;
+  /**
+   * A remedy in the words of the program that connected, for the errors and warnings of an extension.
+   * @example `It holds data; ${cluster.wordRemedy({ action: 'set', option: 'allowDataLoss', value: true })}`
+   */
+  wordRemedy(remedy: Remedy): string;
   /** Ends watches and closes connections. */
   close(): Promise<void>;
 }

@@ -57,6 +57,7 @@ export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
     request: async <Answer>(path: string, requestOptions = {}) =>
       (await (await import('./request.ts')).request(session, path, requestOptions)) as Answer,
     onRequest: (listener) => session.transport.events.listen(listener),
+    wordRemedy: session.wordRemedy,
     close,
     [Symbol.asyncDispose]: close,
   };

@@ -10,7 +10,7 @@ export interface Credential {
 
 export type Authenticator = (credential: Credential, signal: AbortSignal) => Promise<void> | void;
 
-export interface LoginOptions extends Pick<ConnectOptions, 'requestTimeout' | 'onPluginStderr'> {
+export interface LoginOptions extends Pick<ConnectOptions, 'requestTimeout' | 'onPluginStderr' | 'wordRemedy'> {
   /** `requestTimeout`, or its default. */
   timeout: number;
   closed: AbortSignal;

@@ -3,6 +3,7 @@ import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import { ConfigError } from '../util/errors.ts';
 import { dig } from '../util/json.ts';
 import { errorMessage } from '../util/text.ts';
+import { wordRemedy, type Remedy } from '../util/remedy.ts';
 import type { Authenticator, LoginOptions } from './authenticator.ts';
 import { pem } from './config-files.ts';
 import type { Endpoint, ExecConfig } from './kubeconfig.ts';
@@ -27,6 +28,8 @@ function execInfo(exec: ExecConfig, endpoint: Endpoint, interactive: boolean): s
     spec: { interactive, cluster: cluster || undefined },
   });
 }
+
+const ALLOW_LONGER: Remedy = { action: 'raise', option: 'requestTimeout' };
 
 /** client-node's exec authenticator, given what kubectl gives a plugin: KUBERNETES_EXEC_INFO, a terminal and a deadline. */
 export function execAuthenticator(exec: ExecConfig, endpoint: Endpoint, options: LoginOptions): Authenticator {
@@ -59,7 +62,8 @@ export function execAuthenticator(exec: ExecConfig, endpoint: Endpoint, options:
 
   function describeCause(error: unknown): string {
     if (dig(error, 'code') === 'ENOENT') return notInstalled;
-    if (isLate) return `did not answer in time (${timeout / 1000} s). If it waits for a login, raise requestTimeout`;
+    if (isLate)
+      return `did not answer in time (${timeout / 1000} s). If it waits for a login, ${wordRemedy(ALLOW_LONGER, options.wordRemedy)}`;
     // A parser's message would quote the output, which may hold a token.
     if (error instanceof SyntaxError || error instanceof TypeError) return 'did not print an ExecCredential';
     return `failed: ${errorMessage(error) || `it ended with ${child?.signalCode ?? `code ${child?.exitCode}`}`}`;
@@ -75,6 +79,7 @@ export function execAuthenticator(exec: ExecConfig, endpoint: Endpoint, options:
     } catch (error) {
       options.closed.throwIfAborted();
       throw new ConfigError(`The credential plugin ${exec.command} ${describeCause(error)}`.trim(), {
+        remedy: isLate ? ALLOW_LONGER : undefined,
         id: 'login-failed',
       });
     } finally {

@@ -1,4 +1,5 @@
 import { FLAG, type OptionTable } from '../util/check-options.ts';
+import type { Remedy } from '../util/remedy.ts';
 
 /** The parts of @kubernetes/client-node's `KubeConfig` that are used, so that its types need not be loaded. */
 export interface KubeConfigLike {
@@ -154,6 +155,12 @@ export interface ConnectOptions {
    * @example (message) => logger.warn(message)
    */
   onWarning?: (message: string) => void;
+  /**
+   * For a program with flags or settings of its own: the advice in errors and warnings, as an order in lower case.
+   * @default the library's words, such as "add `recreate: true`", which also stand where it gives undefined
+   * @example (remedy) => (remedy.action === 'set' && remedy.option === 'recreate' ? 'add --replace' : undefined)
+   */
+  wordRemedy?: (remedy: Remedy) => string | undefined;
 }
 
 const IMPERSONATION: OptionTable<Impersonation> = { user: 'text', uid: true, groups: true, extra: true };
@@ -182,4 +189,5 @@ export const CONNECT_OPTIONS: OptionTable<ConnectOptions> = {
   userAgent: 'text',
   onPluginStderr: true,
   onWarning: true,
+  wordRemedy: true,
 };

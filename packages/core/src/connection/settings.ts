@@ -3,6 +3,7 @@ import { delimiter, join } from 'node:path';
 import { ConfigError } from '../util/errors.ts';
 import { isObject, withoutUndefined } from '../util/json.ts';
 import { fs } from '../util/builtins.ts';
+import { wordRemedy, type Remedy } from '../util/remedy.ts';
 import { readKubeconfig, selectContext, type Endpoint, type Identity, type KubeconfigSource } from './kubeconfig.ts';
 import type { ConnectOptions, KubeConfigLike } from './options.ts';
 
@@ -73,10 +74,13 @@ function find(options: ConnectOptions, env: NodeJS.ProcessEnv, serviceAccount: s
   if (selected.endpoint || (server && (hasSources || !namesAnEntry)))
     return { ...selected, namespace: selected.namespace || pod?.namespace };
   if (pod && !namesAnEntry) return pod;
+  const remedy: Remedy = { action: 'set', option: hasSources ? 'context' : 'kubeconfig' };
+  const advice = wordRemedy(remedy, options.wordRemedy);
   throw new ConfigError(
     hasSources
-      ? 'The kubeconfig has no current context: name one with `context` (--context), or run `kubectl config use-context`'
-      : `No cluster is configured: found no kubeconfig at ${listDefaultFiles(env).join(', ')}, and no service account. Set KUBECONFIG, or pass \`kubeconfig\` (--kubeconfig)`,
+      ? `The kubeconfig has no current context: ${advice}, or run \`kubectl config use-context\``
+      : `No cluster is configured: found no kubeconfig at ${listDefaultFiles(env).join(', ')}, and no service account. Set KUBECONFIG, or ${advice}`,
+    { id: hasSources ? 'no-context' : 'no-cluster', remedy },
   );
 }
 

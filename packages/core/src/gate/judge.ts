@@ -3,10 +3,11 @@ import type { Session } from '../api/session.ts';
 import { KEEP } from '../util/annotations.ts';
 import { dig, sameJson, stringifyJson } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import { describeTarget, errorMessage } from '../util/text.ts';
+import { capitalize, describeTarget, errorMessage } from '../util/text.ts';
 import { Cascade, type Threat } from './cascade.ts';
 import { holdsData } from './holds-data.ts';
 import { findKeepMark } from '../util/keep-marks.ts';
+import { turnOn } from '../util/remedy.ts';
 import { Needs } from './needs.ts';
 import { listContents, findNeighbours, type Search } from './search.ts';
 import { CRD, describeStored, isKind, isNamespace, ownerReferences } from './stored.ts';
@@ -22,13 +23,15 @@ interface Rules extends PruneRules {
   signal?: AbortSignal | undefined;
 }
 
-const ALLOW_DATA_LOSS = 'Add --allow-data-loss (allowDataLoss)';
+const ALLOW_DATA_LOSS = turnOn('allowDataLoss');
 
 const refuse = (cause: Refusal['cause'], reason: string, isFinal = false): Refusal => ({
   cause,
   reason,
   isFinal,
 });
+
+const adviseOnData = (session: Session) => capitalize(session.wordRemedy(ALLOW_DATA_LOSS));
 
 const isContainer = (object: StoredObject) => isNamespace(object) || isKind(object, CRD);
 
@@ -52,7 +55,7 @@ const WHY: Record<Guarded['why'], string> = {
   kept: 'which is to be kept',
   pending: 'which has not gone',
   member: 'which has yet to be pruned; deploy without this change first',
-  data: `which holds data. ${ALLOW_DATA_LOSS}`,
+  data: 'which holds data',
 };
 
 class Judgement {
@@ -89,7 +92,10 @@ class Judgement {
     }
     for (const object of allowDataLoss ? [] : going) {
       if (holdsData(object.kind, object.live) && !(this.#act === 'prune' && object.live.metadata.deletionTimestamp))
-        this.#refuse(object, refuse('data', `it holds data. ${ALLOW_DATA_LOSS}, or annotate it ${KEEP}=true`));
+        this.#refuse(
+          object,
+          refuse('data', `it holds data. ${adviseOnData(this.#search.session)}, or annotate it ${KEEP}=true`),
+        );
     }
     if (!protection || !going.size) return;
 
@@ -185,7 +191,7 @@ class Judgement {
       for (const [index, threats] of (await Promise.all(walks)).entries()) {
         const guarded = batch[index] as Guarded;
         const { object, why } = guarded;
-        for (const threat of threats) this.#refuse(threat.by, refusalFor(threat, guarded));
+        for (const threat of threats) this.#refuse(threat.by, refusalFor(this.#search.session, threat, guarded));
         for (const needed of why === 'pending' ? this.#neededBy(object) : [])
           this.#refuse(needed, refuse('needed', `${describeStored(object)} has not gone, and may need it`));
       }
@@ -209,11 +215,16 @@ class Judgement {
   }
 }
 
-function refusalFor({ by, unreadable }: Threat, { object, why }: Guarded): Refusal {
+function refusalFor(session: Session, { by, unreadable }: Threat, { object, why }: Guarded): Refusal {
   const name = describeStored(object);
   if (unreadable) return refuse('unsure', `that might also delete ${name}, as ${unreadable}`);
+  const advice = why === 'data' ? `. ${adviseOnData(session)}` : '';
   // The Namespace or CRD of a kept object is part of what is kept.
-  return refuse('takes-along', `that would also delete ${name}, ${WHY[why]}`, why === 'kept' && isContainer(by));
+  return refuse(
+    'takes-along',
+    `that would also delete ${name}, ${WHY[why]}${advice}`,
+    why === 'kept' && isContainer(by),
+  );
 }
 
 /** A verdict for each candidate, on the understanding that all which are allowed go together. It only reads. */

@@ -20,6 +20,7 @@ export function inLibraryWords(remedy: Remedy): string {
   if (remedy.action === 'call')
     return remedy.function === 'listApps' ? 'call `listApps` with `allNamespaces: true`' : `use \`${remedy.function}\``;
   if (remedy.action !== 'set') return `${remedy.action} ${remedy.option}`;
+  if (remedy.option === 'stdout') return 'give streams as stdout and stderr';
   if (remedy.option === 'patchType') return 'choose another patch type or strategy';
   return remedy.value === undefined ? `give \`${remedy.option}\`` : `add \`${remedy.option}: ${quote(remedy.value)}\``;
 }

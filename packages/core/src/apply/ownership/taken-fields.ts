@@ -3,6 +3,7 @@ import { isObject, parseJson, sameJson, stringifyJson } from '../../util/json.ts
 import { LAST_APPLIED, type WireObject } from '../../util/object.ts';
 import { describeTarget } from '../../util/text.ts';
 import type { Attempt } from '../attempt.ts';
+import type { Remedy } from '../../util/remedy.ts';
 import { isLeaf, membersIn, readFieldSet, valueForMember, type FieldSet } from './field-set.ts';
 import { sortEntries, toOwners } from './managed-fields.ts';
 
@@ -85,9 +86,11 @@ export function refuseTakenFields({ resource, address }: Attempt, taken: TakenFi
     field: `.${field}`,
     message: `conflict with "${manager}"`,
   }));
+  const remedy: Remedy = { action: 'set', option: 'conflicts', value: 'force' };
   throw new ConflictError(
     resource.target(address),
     { reason: 'Conflict', details: { causes }, ...refusal?.status, code: 409 },
-    `would take ${byManager(taken).join('; ')}. Leave those fields ${taken.some(({ isRemoved }) => isRemoved) ? 'as they are' : 'out'}, or allow it with \`conflicts: 'force'\``,
+    `would take ${byManager(taken).join('; ')}. Leave those fields ${taken.some(({ isRemoved }) => isRemoved) ? 'as they are' : 'out'}, or ${resource.session.wordRemedy(remedy)}`,
+    { id: 'field-conflict', remedy },
   );
 }

@@ -1,5 +1,5 @@
 // Which objects an application may write.
-import type { Target, PlannedObject } from '../../index.ts';
+import type { PlannedObject, Remedy, Target } from '../../index.ts';
 import { readAnnotation, unreadableOptions } from '../../util/annotations.ts';
 import { ConflictError, ValidationError } from '../../util/errors.ts';
 import type { WireObject } from '../../util/object.ts';
@@ -45,12 +45,11 @@ function isNamedBy(adopt: readonly string[], id: string, namespaces: (string | u
 export function refuseForeign(app: AppContext, live: WireObject, adopt: readonly string[] = [], appName?: string) {
   const { apiVersion, kind, metadata } = live;
   const target: Target = { apiVersion, kind, namespace: metadata.namespace, name: metadata.name };
-  const refusal = (owner: string, name: string) =>
-    new ConflictError(
-      target,
-      { code: 409, reason: 'Conflict' },
-      `it belongs to ${owner}. To move it to ${app.name}, add --adopt ${name} (adopt: ['${name}'])`,
-    );
+  function refusal(owner: string, name: string): ConflictError {
+    const remedy: Remedy = { action: 'set', option: 'adopt', value: [name] };
+    const why = `it belongs to ${owner}. To move it to ${app.name}, ${app.cluster.wordRemedy(remedy)}`;
+    return new ConflictError(target, { code: 409, reason: 'Conflict' }, why, { id: 'owned-by-another', remedy });
+  }
   const id = partOf(live);
   if (id === app.id) return undefined;
   if (id && !isNamedBy(adopt, id, [app.namespace, metadata.namespace]))

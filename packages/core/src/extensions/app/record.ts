@@ -1,6 +1,7 @@
 import { ConfigError, NotFoundError } from '../../util/errors.ts';
 import { asObject, dig, isList, isObject } from '../../util/json.ts';
 import { retryOnConflict } from '../../util/retry.ts';
+import type { Remedy } from '../../index.ts';
 import { APPLYSET_ID, parentAnnotations, parentName, type AppContext } from './applyset.ts';
 import { deleteSecret, pack, readSecret, RECORD_TYPE, unpack, writeSecret, type Secret } from './secrets.ts';
 import type { Revision } from './types.ts';
@@ -69,12 +70,15 @@ export function parseRecord({ metadata: { namespace, name }, data }: Secret): Ap
   return { historyLimit, revisions, inventory, keptKinds, discarded };
 }
 
-export const noSuchApp = ({ name, namespace }: AppContext): NotFoundError =>
-  new NotFoundError(
+export function noSuchApp({ cluster, name, namespace }: AppContext): NotFoundError {
+  const remedy: Remedy = { action: 'call', function: 'listApps' };
+  return new NotFoundError(
     { kind: 'Application', namespace, name },
     { code: 404, reason: 'NotFound' },
-    'there is none; `perkind app list -A` shows those that there are',
+    `there is none; to see those that there are, ${cluster.wordRemedy(remedy)}`,
+    { id: 'app-not-found', remedy },
   );
+}
 
 /** An application's record. It is written only over the state that was last seen here. */
 export class RecordStore {

@@ -3,6 +3,7 @@
 import { ForbiddenError } from '../../util/errors.ts';
 import { mapInTurns } from '../../util/turns.ts';
 import { poll } from '../../util/retry.ts';
+import type { Remedy } from '../../index.ts';
 import { currentWith, lastGood, nextRevision, trimHistory, withRevision } from './history.ts';
 import { findOrphans } from './orphans.ts';
 import { withKeptKinds } from './protection.ts';
@@ -129,9 +130,10 @@ export class Recording {
     }
     if (!shortage) return;
     const { target, status } = shortage.refusal;
-    const remedy = 'Raise the quota, or keep fewer revisions with --history-limit (historyLimit)';
-    const explanation = `${status.message}. Revision ${this.revision.revision} cannot be stored, so none of its objects was written. ${remedy}`;
-    throw new ForbiddenError(target, { ...status, code: 403 }, explanation);
+    const remedy: Remedy = { action: 'lower', option: 'historyLimit' };
+    const advice = `Raise the quota, or ${this.#planned.app.cluster.wordRemedy(remedy)} to keep fewer revisions`;
+    const explanation = `${status.message}. Revision ${this.revision.revision} cannot be stored, so none of its objects was written. ${advice}`;
+    throw new ForbiddenError(target, { ...status, code: 403 }, explanation, { remedy });
   }
 
   async #storeWithin(parts: Buffer[], patience: number): Promise<Shortage | undefined> {

@@ -6,6 +6,7 @@ import { hasPodFinished, type Pod } from '../../util/pods.ts';
 import { SharedLookups } from '../../util/shared-lookups.ts';
 import { describeTarget } from '../../util/text.ts';
 import { builtIn, POD } from '../shared/built-in.ts';
+import { turnOn } from '../../util/remedy.ts';
 import { toTarget } from './targets.ts';
 import type { DrainOptions } from './types.ts';
 
@@ -25,12 +26,20 @@ export async function listNodePods(
   return (await Array.fromAsync(cluster.api(POD).list(selection))) as Pod[];
 }
 
-/** `evict`, `ignore`, or why it may not be drained. */
+/** Why a pod may not be drained, by the option that allows it. */
+const OBSTACLES = {
+  ignoreDaemonSets: "is a DaemonSet's, and can only be left",
+  force: 'has no controller to make it again',
+  deleteEmptyDirData: 'has data in an emptyDir',
+};
+
+type Verdict = 'evict' | 'ignore' | { needs: (keyof typeof OBSTACLES)[] };
+
 async function judge(
   pod: Pod,
   options: DrainOptions,
   hasDaemonSet: (name: string) => Promise<boolean>,
-): Promise<string> {
+): Promise<Verdict> {
   if (readAnnotation(pod, 'kubernetes.io/config.mirror') !== undefined) return 'ignore';
   if (hasPodFinished(pod)) return 'evict';
   const owners = asList(pod.metadata.ownerReferences) as OwnerReference[];
@@ -38,14 +47,12 @@ async function judge(
   // Other groups have a kind of that name too.
   const isDaemon = owner?.kind === 'DaemonSet' && owner.apiVersion.startsWith('apps/');
   if (isDaemon && (await hasDaemonSet(owner.name)))
-    return options.ignoreDaemonSets ? 'ignore' : "is a DaemonSet's; give ignoreDaemonSets to leave it";
-  const refusals = [
-    (!owner || isDaemon) && !options.force && 'has no controller to make it again; give force',
-    pod.spec.volumes?.some(({ emptyDir }) => emptyDir) &&
-      !options.deleteEmptyDirData &&
-      'has data in an emptyDir; give deleteEmptyDirData',
-  ];
-  return refusals.filter(Boolean).join('. It ') || 'evict';
+    return options.ignoreDaemonSets ? 'ignore' : { needs: ['ignoreDaemonSets'] };
+  const needs: (keyof typeof OBSTACLES)[] = [];
+  if ((!owner || isDaemon) && !options.force) needs.push('force');
+  if (pod.spec.volumes?.some(({ emptyDir }) => emptyDir) && !options.deleteEmptyDirData)
+    needs.push('deleteEmptyDirData');
+  return needs.length ? { needs } : 'evict';
 }
 
 /** Throws with every pod that is in the way. */
@@ -59,13 +66,18 @@ export async function planDrain(cluster: Cluster, node: string, options: DrainOp
     return judge(pod, options, (name) => known.get(`${namespace}/${name}`, () => exists(name)));
   });
   const verdicts = await Promise.all(judging);
-  const problems = pods.flatMap((pod, index) =>
-    ['evict', 'ignore'].includes(verdicts[index] ?? '')
-      ? []
-      : { path: '', message: `${describeTarget(toTarget(pod))} ${verdicts[index]}` },
-  );
-  if (problems.length)
-    throw new ValidationError({ kind: 'Node', name: node }, [{ path: '', message: 'no pod was evicted' }, ...problems]);
+  const needed = verdicts.map((verdict) => (typeof verdict === 'object' ? verdict.needs : []));
+  const problems = pods.flatMap((pod, index) => {
+    const why = needed[index]?.map((option) => `${OBSTACLES[option]}; ${cluster.wordRemedy(turnOn(option))}`);
+    return why?.length ? { path: '', message: `${describeTarget(toTarget(pod))} ${why.join('. It ')}` } : [];
+  });
+  const [first] = needed.flat();
+  if (first)
+    throw new ValidationError(
+      { kind: 'Node', name: node },
+      [{ path: '', message: 'no pod was evicted' }, ...problems],
+      { id: 'drain-refused', remedy: turnOn(first) },
+    );
   const judged = (verdict: string) => pods.filter((_, index) => verdicts[index] === verdict);
   return { evict: judged('evict'), ignore: judged('ignore') };
 }

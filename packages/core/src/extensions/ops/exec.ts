@@ -1,6 +1,14 @@
 import type { WebSocket } from 'ws';
 import { connectionClosed } from '../../client/for-extensions.ts';
-import { ApiError, ConfigError, ConnectionError, PerkindError, type Cluster, type Status } from '../../index.ts';
+import {
+  ApiError,
+  ConfigError,
+  ConnectionError,
+  PerkindError,
+  type Cluster,
+  type Remedy,
+  type Status,
+} from '../../index.ts';
 import { checkOptions } from '../../util/check-options.ts';
 import { isList, parseJson } from '../../util/json.ts';
 import { describeTarget } from '../../util/text.ts';
@@ -98,10 +106,16 @@ export async function run(
 
   function take(channel: number, output: Output | undefined, bytes: Buffer): void {
     if (output) return outputs.write(output, bytes);
-    if ((room -= bytes.length) < 0)
-      throw new PerkindError(
-        `${name}: the output is over ${maxBuffer} bytes; give streams as stdout and stderr, or raise maxBuffer`,
-      );
+    room -= bytes.length;
+    if (room < 0) {
+      const remedy: Remedy = { action: 'raise', option: 'maxBuffer' };
+      const remedies: Remedy[] = [{ action: 'set', option: 'stdout' }, remedy];
+      const advice = [...new Set(remedies.map((one) => cluster.wordRemedy(one)))].join(', or ');
+      throw new PerkindError(`${name}: the output is over ${maxBuffer} bytes; ${advice}`, {
+        id: 'output-too-large',
+        remedy,
+      });
+    }
     collected[channel]?.push(bytes);
   }
 

@@ -1,32 +1,32 @@
-// Core's messages advise in its own options and in flags. A task's author has neither.
+// Core's remedies, for the author of a task.
+import type { Remedy } from '../../index.ts';
+import { getOwn } from '../../util/json.ts';
 
-const FOR_ALL: [string | RegExp, string][] = [
-  [/`context` \(--context\)/g, '`context`'],
-  [/`kubeconfig` \(--kubeconfig\)/g, '`kubeconfig`'],
-  ["`conflicts: 'force'`", '`server_side_apply.force_conflicts: true`'],
-  [
-    /To prevent that, (use `update`, or )?pass `ifUnchanged: true`/g,
-    'Leave uid and resourceVersion out of the definition',
-  ],
-  ['If it waits for a login, raise requestTimeout', 'If it waits for a login, log in before the play'],
-  [/, or pass `onExpired: 'continue'`[^\n]*/g, ', or narrow it with label_selectors or metadata_only'],
-  ['choose another patch type or strategy', 'set `merge_type: merge`'],
-  ['`allowDataLoss: true` (--allow-data-loss)', '`allow_data_loss: true`'],
-  ['--allow-data-loss (allowDataLoss)', '`allow_data_loss: true`'],
-  [/--adopt (\S+) \(adopt: \['\S+'\]\)/g, '`adopt: [$1]`'],
-  ['historyLimit must', 'history_limit must'],
-  ['give ignoreDaemonSets', 'set delete_options.ignore_daemonsets'],
-  ['give deleteEmptyDirData', 'set delete_options.delete_emptydir_data'],
-  ['again; give force', 'again; set delete_options.force'],
-  ['give streams as stdout and stderr, or raise maxBuffer', 'write it to a file, and fetch that with k8s_cp'],
-];
+const LEAVE_OUT_IDENTITY = 'leave uid and resourceVersion out of the definition';
 
-const RECREATE = 'ensure with `recreate: true` (--recreate) to delete and create it';
+/** By the library's name for the option or function. */
+const WORDS: Record<string, string> = {
+  allowDataLoss: 'add `allow_data_loss: true`',
+  conflicts: 'add `server_side_apply.force_conflicts: true`',
+  deleteEmptyDirData: 'set delete_options.delete_emptydir_data',
+  force: 'set delete_options.force',
+  historyLimit: 'lower history_limit',
+  ifUnchanged: LEAVE_OUT_IDENTITY,
+  ignoreDaemonSets: 'set delete_options.ignore_daemonsets',
+  listApps: 'run `perkind app list -A`',
+  maxBuffer: 'write it to a file, and fetch that with k8s_cp',
+  onExpired: 'narrow it with label_selectors or metadata_only',
+  patchType: 'set `merge_type: merge`',
+  recreate: 'remove it first with `state: absent`',
+  requestTimeout: 'log in before the play',
+  stdout: 'write it to a file, and fetch that with k8s_cp',
+  update: LEAVE_OUT_IDENTITY,
+};
 
-export function adviseInOptions(module: string, message: string): string {
-  const recreate = module === 'k8s_app' ? 'set `recreate: true`' : 'remove it first with `state: absent`';
-  return FOR_ALL.reduce(
-    (text, [ours, theirs]) => text.replaceAll(ours, theirs),
-    message.replaceAll(RECREATE, recreate),
-  );
+/** Undefined where a task has the library's own option. */
+export function inTaskWords(module: string, remedy: Remedy): string | undefined {
+  if (remedy.action === 'call') return WORDS[remedy.function];
+  if (remedy.action === 'set' && remedy.option === 'adopt') return `add \`adopt: [${String(remedy.value)}]\``;
+  if (remedy.option === 'recreate' && module === 'k8s_app') return 'add `recreate: true`';
+  return getOwn(WORDS, remedy.option);
 }

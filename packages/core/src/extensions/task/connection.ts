@@ -1,10 +1,11 @@
 import { connect } from '../../client/connect.ts';
 import { delimiter } from 'node:path';
-import type { ConnectOptions } from '../../index.ts';
+import type { ConnectOptions, Remedy } from '../../index.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';
 import type { Cluster } from '../../client/cluster-types.ts';
 import { isExemptBy } from '../../util/no-proxy.ts';
+import { inTaskWords } from './advice.ts';
 import { CONNECTION_PARAMETERS, OTHER_NAMES } from './option-names.ts';
 import { expandPath, Options } from './parameters.ts';
 
@@ -34,7 +35,7 @@ function readProxyUrl(proxy: string | undefined, headers: Options | undefined): 
 }
 
 /** Connects by the task's parameters, with `K8S_AUTH_*` for those that the task leaves out. */
-async function connectWith(task: Options, onWarning: (message: string) => void): Promise<Cluster> {
+async function connectWith(module: string, task: Options, onWarning: (message: string) => void): Promise<Cluster> {
   const given = withoutUndefined(Object.fromEntries(CONNECTION_PARAMETERS.map((name) => [name, task.raw(name)])));
   const options = new Options({ ...fromEnvironment(), ...given });
   const headers = options.section('proxy_headers', PROXY_HEADERS);
@@ -44,6 +45,7 @@ async function connectWith(task: Options, onWarning: (message: string) => void):
   if (groups?.length && !user) throw new ConfigError('impersonate_groups needs impersonate_user');
   const settings: ConnectOptions = withoutUndefined({
     onWarning,
+    wordRemedy: (remedy: Remedy) => inTaskWords(module, remedy),
     kubeconfig: isObject(kubeconfig) ? kubeconfig : options.text('kubeconfig')?.split(delimiter).map(expandPath),
     context: options.text('context'),
     server: options.text('host'),
@@ -67,6 +69,7 @@ async function connectWith(task: Options, onWarning: (message: string) => void):
 
 /** Works on the caller's connection, or on one made for this task alone. */
 export async function withCluster<Value>(
+  module: string,
   options: Options,
   given: Cluster | undefined,
   onWarning: (message: string) => void,
@@ -74,7 +77,7 @@ export async function withCluster<Value>(
 ): Promise<Value> {
   const own = given && CONNECTION_PARAMETERS.find((name) => options.has(name));
   if (own) throw new ConfigError(`Give the parameter ${own} or a cluster, not both`);
-  const cluster = given ?? (await connectWith(options, onWarning));
+  const cluster = given ?? (await connectWith(module, options, onWarning));
   try {
     return await work(cluster);
   } finally {

@@ -117,7 +117,7 @@ export async function runInfoTask(parameters: unknown, mayFindNone = false): Pro
   const presenter = createPresenter(options, warn);
   const metadataOnly = options.flag('metadata_only');
 
-  return withCluster(options, undefined, warn, async (cluster) => {
+  return withCluster('k8s_info', options, undefined, warn, async (cluster) => {
     const served = await probeKind(cluster, kind, options.text('api_version'), warn);
     if (!served) return { changed: false, api_found: false, resources: [], msg: warnings.at(-1), warnings };
     const api = cluster.api(served);

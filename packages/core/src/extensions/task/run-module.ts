@@ -1,6 +1,5 @@
 import { ConfigError } from '../../index.ts';
-import { getOwn, isList, isObject, mapValues, type JsonObject } from '../../util/json.ts';
-import { adviseInOptions } from './advice.ts';
+import { getOwn, type JsonObject } from '../../util/json.ts';
 import { inlineFiles } from './brought-files.ts';
 import { describeFailure } from './failure.ts';
 import { performTask } from './run.ts';
@@ -45,18 +44,6 @@ const MODULES: Record<string, Module> = {
   k8s_config_resource_name: loaded(() => import('./modules/resource-name.ts')),
 };
 
-/** Only in what we say ourselves: an object's own text stays as it is. */
-function reword(module: string, answer: JsonObject): JsonObject {
-  const inText = (text: unknown) => (typeof text === 'string' ? adviseInOptions(module, text) : text);
-  const inEntry = (entry: unknown) => (isObject(entry) ? reword(module, entry) : entry);
-  return mapValues(answer, (value, key) => {
-    if (key === 'msg') return inText(value);
-    if (key === 'warnings' && isList(value)) return value.map(inText);
-    if (key === 'error' || (key === 'result' && isObject(value) && !value.kind)) return inEntry(value);
-    return key === 'results' && isList(value) ? value.map(inEntry) : value;
-  });
-}
-
 /** Gives what the Ansible module of this name prints, which for a failure has `failed` and `msg`. */
 export async function runAnsibleModule(
   name: string,
@@ -68,5 +55,5 @@ export async function runAnsibleModule(
     if (!module) throw new ConfigError(`There is no module ${JSON.stringify(name)}, and no kind was given for it`);
     return module(options.collection ? await inlineFiles(parameters, options.collection) : parameters, options);
   };
-  return reword(name, { ...(await run().catch(describeFailure)) });
+  return { ...(await run().catch(describeFailure)) };
 }

@@ -85,7 +85,7 @@ export async function performTask(
   }
 
   try {
-    return { result: await withCluster(options, connection, warn, run) };
+    return { result: await withCluster('k8s', options, connection, warn, run) };
   } catch (error) {
     if (error instanceof SetError) return { result: report.objects(error.results), error };
     throw error;

@@ -35,13 +35,16 @@ async function bringTo(state: string, context: Context): Promise<SetResult & { r
   const timeout = (options.number('wait_timeout') ?? 300) * 1000;
   const shared = { check, timeout, wait: options.flag('wait'), allowDataLoss: options.flag('allow_data_loss') };
   if (state === 'absent') return application.remove(shared);
+  const historyLimit = options.number('history_limit');
+  if (historyLimit !== undefined && !(Number.isSafeInteger(historyLimit) && historyLimit >= 1))
+    throw new ConfigError('history_limit must be a whole number, 1 or more', { id: 'invalid-option' });
   const how: DeployOptions = {
     ...shared,
     logs: options.flag('wait_logs'),
     rollbackOnFailure: options.flag('rollback_on_failure'),
     adopt: options.texts('adopt'),
     recreate: options.flag('recreate'),
-    historyLimit: options.number('history_limit'),
+    historyLimit,
   };
   if (state === 'rolled_back') return application.rollback({ ...how, revision: options.number('revision') });
   if (options.has('revision')) throw new ConfigError('revision is for `state: rolled_back`');

@@ -36,7 +36,7 @@ export const defineModule =
       warn,
       presenter: createPresenter(options, warn),
     };
-    const answer = await withCluster(options, undefined, warn, (cluster) => work({ ...context, cluster }));
+    const answer = await withCluster(name, options, undefined, warn, (cluster) => work({ ...context, cluster }));
     return { changed: false, ...answer, warnings: [...new Set(warnings)] };
   };
 
