@@ -1,6 +1,14 @@
 import { SharedLookups } from '../util/shared-lookups.ts';
 import type { Reply, Request } from '../connection/transport.ts';
-import { ConfigError, ForbiddenError, InvalidError, NotFoundError, ValidationError } from '../util/errors.ts';
+import {
+  ConfigError,
+  describeProblem,
+  ForbiddenError,
+  InvalidError,
+  NotFoundError,
+  ValidationError,
+  type Problem,
+} from '../util/errors.ts';
 import { dig, isObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { apiPath, formatApiVersion, type Kind } from '../schema/kind.ts';
@@ -8,7 +16,7 @@ import { toProblem } from '../schema/unknown-fields.ts';
 import { validateWire } from '../schema/validate.ts';
 import { describeTarget, type Target } from '../util/text.ts';
 import { anySignal } from '../util/time.ts';
-import { errorFor, namesUnknownField, namesWrongType, parseStatus } from './status-errors.ts';
+import { errorFor, namesUnknownField, namesWrongType, parseStatus, problemInWarning } from './status-errors.ts';
 import { scrub, collectSecretValues } from '../util/secrets.ts';
 import { isSecret } from '../util/secret-keys.ts';
 import type { OwnWrite, Session } from './session.ts';
@@ -45,6 +53,8 @@ export class Resource {
   readonly session: Session;
   readonly kind: Kind;
   readonly apiVersion: string;
+  /** Puts a problem in the caller's casing, before it becomes the text of a warning. The client sets it. */
+  spell = (problem: Problem): Problem => problem;
   readonly #described = new SharedLookups<Kind>();
   readonly #stopsDiscovery: AbortSignal | undefined;
 
@@ -67,7 +77,9 @@ export class Resource {
   /** The same kind, written under another field manager. */
   writingAs(fieldManager: string | undefined): Resource {
     if (fieldManager === undefined) return this;
-    return new Resource(withFieldManager(this.session, fieldManager), this.kind, this.#stopsDiscovery);
+    const resource = new Resource(withFieldManager(this.session, fieldManager), this.kind, this.#stopsDiscovery);
+    resource.spell = this.spell;
+    return resource;
   }
 
   target({ name, namespace }: Address = {}): Target {
@@ -134,7 +146,7 @@ export class Resource {
       this.#announceWrite(address, request, reply);
     }
 
-    for (const warning of reply.warnings) call.warn(hide(warning));
+    for (const warning of reply.warnings) call.warn(describeProblem(this.spell(problemInWarning(hide(warning)))));
     if (reply.status < 300) return reply;
 
     const status = hide(parseStatus(reply));

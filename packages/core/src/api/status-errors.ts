@@ -68,6 +68,12 @@ function withoutDump(message: string): string {
   return [short, ...(changed.length ? changed.slice(0, MAX_CHANGED_LINES) : dump)].join('\n    ');
 }
 
+/** The server begins a warning about one field with its path. */
+export function problemInWarning(warning: string): Problem {
+  const [, path = '', message = warning] = /^([a-z][^\s:]*): (.*)/s.exec(warning) ?? [];
+  return { path, message };
+}
+
 export const namesUnknownField = ({ message = '' }: Status): boolean =>
   /typed patch object.*field not declared in schema|strict decoding error: .*unknown field/s.test(message);
 
@@ -80,9 +86,7 @@ function unknownFieldProblems(kind: Kind, { message = '' }: Status, sent: unknow
   const local = isObject(sent) ? unknownFields(kind, sent) : [];
   const isNamed = (key: unknown, path: string) => path === key || path.endsWith(`.${String(key)}`);
   // Apply names one field at a time, so near misses are added. Other fields may be ones that a newer server knows.
-  const refused = local.filter(
-    ({ path, message: hint }) => hint.includes('did you mean') || named.some((name) => isNamed(path.at(-1), name)),
-  );
+  const refused = local.filter(({ path, meant }) => meant || named.some((name) => isNamed(path.at(-1), name)));
   const tooNew = named.filter((name) => !local.some(({ path }) => isNamed(path.at(-1), name)));
   return [
     ...refused.map((problem) => toProblem(kind, problem)),

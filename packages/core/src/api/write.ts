@@ -55,7 +55,7 @@ async function refuseDroppedFields(
   const storedKeys = new Set(unknownFields(kind, stored).map(({ path }) => path.at(-1)));
   const dropped = unknown.filter(({ path }) => !storedKeys.has(path.at(-1)));
   // A server also omits a zero value of a field that it does know.
-  const isSure = dropped.some(({ path, message }) => valueAt(body, path) || message.includes('did you mean'));
+  const isSure = dropped.some(({ path, meant }) => valueAt(body, path) || meant);
   const problems = dropped.map((problem) => toProblem(kind, problem));
   if (isSure)
     throw new UnknownFieldError(
@@ -63,7 +63,7 @@ async function refuseDroppedFields(
       { code: 400, reason: 'BadRequest', message: 'unknown fields' },
       problems,
     );
-  for (const { path } of problems)
+  for (const { path } of problems.map(resource.spell))
     call.warn(`${describeTarget(resource.target(address))}: ${path} is an unknown field, and was not stored`);
 }
 
@@ -71,7 +71,7 @@ async function warnOfToleratedFields(resource: Resource, address: Address, body:
   if (resource.kind.kind !== 'CustomResourceDefinition' || !isObject(body)) return;
   const kind = await resource.described(call.signal);
   for (const problem of unknownFields(kind, body).filter(({ tolerated }) => tolerated)) {
-    const { path, message } = toProblem(kind, problem);
+    const { path, message } = resource.spell(toProblem(kind, problem));
     call.warn(`${describeTarget(resource.target(address))}: the server drops ${path}: ${message}`);
   }
 }

@@ -69,5 +69,6 @@ export async function validateDesired(
   const problems = (await validateWire(kind, desired, strict)).map((problem) => toProblem(kind, problem));
   const target = resource.target(desired.metadata);
   if (problems.length && onProblem === 'fail') throw new ValidationError(target, problems);
-  for (const { path, message } of problems) call.warn(`${describeTarget(target)}: ${path}: ${message}`);
+  for (const { path, message } of problems.map(resource.spell))
+    call.warn(`${describeTarget(target)}: ${path}: ${message}`);
 }

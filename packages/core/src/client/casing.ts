@@ -6,10 +6,10 @@ import { WaitError } from '../readiness/wait-error.ts';
 import { toSnake, toWire } from '../schema/casing.ts';
 import type { Kind } from '../schema/kind.ts';
 import { toPlain } from '../schema/plain.ts';
-import { InvalidError, ValidationError } from '../util/errors.ts';
+import { InvalidError, respellProblems, ValidationError, type Problem } from '../util/errors.ts';
 import { isObject, type JsonObject } from '../util/json.ts';
 import { describeTarget } from '../util/text.ts';
-import { snakeProblem, snakeWarning } from './snake-messages.ts';
+import { snakeProblem } from './snake-problems.ts';
 
 export { toSnake, toWire };
 
@@ -20,19 +20,19 @@ export interface CasingEdge {
   toWire: (input: unknown) => unknown;
   object: (wire: JsonObject) => JsonObject;
   result: (wire: AnyResult) => AnyResult;
-  warning: (wire: string) => string;
+  problem: (wire: Problem) => Problem;
   error: <Thrown>(wire: Thrown) => Thrown;
 }
 
 const same = <Value>(value: Value) => value;
 
-export const WIRE_EDGE: CasingEdge = { toWire: same, object: same, result: same, warning: same, error: same };
+export const WIRE_EDGE: CasingEdge = { toWire: same, object: same, result: same, problem: same, error: same };
 
 /** `kind` has its schema. */
 export function snakeEdge(kind: Kind): CasingEdge {
   const object = (wire: JsonObject) => toSnake(kind, wire);
   const optional = (wire: unknown) => (isObject(wire) ? object(wire) : undefined);
-  const warning = (wire: string) => snakeWarning(kind, wire);
+  const problem = (wire: Problem) => snakeProblem(kind, wire);
 
   function result(wire: AnyResult): AnyResult {
     const sides = diffSides(wire);
@@ -41,7 +41,6 @@ export function snakeEdge(kind: Kind): CasingEdge {
       object: optional(wire.object),
       previous: optional(wire.previous),
       diff: sides ? listChanges({ before: optional(sides.before), after: optional(sides.after) }) : [],
-      warnings: wire.warnings.map(warning),
     };
   }
 
@@ -53,13 +52,7 @@ export function snakeEdge(kind: Kind): CasingEdge {
       const details = { object: optional(wire.object), result: wire.result && result(wire.result as AnyResult) };
       return new WaitError(wire.target, wire.reason, explanation, { ...details, causes: wire.causes });
     }
-    if (!(wire instanceof InvalidError || wire instanceof ValidationError)) return wire;
-    for (const problem of wire.problems) {
-      const old = `${problem.path}: ${problem.message}`;
-      Object.assign(problem, snakeProblem(kind, problem));
-      const respelt = () => `${problem.path}: ${problem.message}`;
-      [wire.message, wire.stack] = [wire.message.replace(old, respelt), wire.stack?.replace(old, respelt)];
-    }
+    if (wire instanceof InvalidError || wire instanceof ValidationError) respellProblems(wire, problem);
     return wire;
   }
 
@@ -71,7 +64,7 @@ export function snakeEdge(kind: Kind): CasingEdge {
     },
     object,
     result,
-    warning,
+    problem,
     error: error as CasingEdge['error'],
   };
 }

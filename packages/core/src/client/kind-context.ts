@@ -19,6 +19,7 @@ export class KindContext {
   constructor(session: Session, kind: Kind) {
     this.resource = new Resource(session, { ...kind, casing: 'wire' });
     this.edge = edgeFor(kind);
+    this.resource.spell = this.edge.problem;
   }
 
   show(wire: JsonObject): Shown {
@@ -34,7 +35,7 @@ export class KindContext {
   /** Checks a call's options, and gives what its requests share. */
   begin<Options extends CallOptions>(name: string, options: Options, table: OptionTable<Options>): Call {
     checkOptions(name, options, table);
-    return { signal: options.signal, warn: (message) => this.resource.session.warn(this.edge.warning(message)) };
+    return { signal: options.signal, warn: this.resource.session.warn };
   }
 
   /** `begin`, then the work, whose errors come out in the caller's casing. */

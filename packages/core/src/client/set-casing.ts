@@ -8,7 +8,7 @@ import { snakeEdge, waitShowing, WIRE_EDGE, type CasingEdge } from './casing.ts'
 /** A member's outcome in the caller's casing. */
 export const showMember = (member: Member, edge: CasingEdge): Member => ({
   ...member,
-  warnings: member.warnings.map(edge.warning),
+  warnings: [...member.warnings],
   result: member.result && edge.result(member.result),
   error: edge.error(member.error),
 });
@@ -20,6 +20,7 @@ export class SetCasing {
   /** `kind` has its schema. */
   useSnakeCase(resource: Resource, kind: Kind): CasingEdge {
     if (!this.#edges.has(resource)) this.#edges.set(resource, snakeEdge(kind));
+    resource.spell = this.#edge(resource).problem;
     return this.#edge(resource);
   }
 

@@ -36,6 +36,7 @@ export class WireApi {
     this.#resource = new Resource(getSession(cluster), { ...kind, casing: 'wire' }).writingAs(fieldManager);
     this.kind = kind;
     this.edge = edgeFor(kind);
+    this.#resource.spell = this.edge.problem;
   }
 
   get fieldManager(): string {
@@ -43,7 +44,7 @@ export class WireApi {
   }
 
   #call(signal?: AbortSignal): Call {
-    return { signal, warn: (message) => this.#resource.session.warn(this.edge.warning(message)) };
+    return { signal, warn: this.#resource.session.warn };
   }
 
   /** Throws for a name that no object can have. */

@@ -24,8 +24,12 @@ export interface Problem {
   message: string;
 }
 
-const listProblems = (problems: readonly Problem[]): string =>
-  problems.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join('\n  ');
+export const describeProblem = ({ path, message }: Problem): string => (path ? `${path}: ${message}` : message);
+
+const listProblems = (problems: readonly Problem[]): string => problems.map(describeProblem).join('\n  ');
+
+/** What follows the problems in an error's message. */
+const closingWords = new WeakMap<Error, string>();
 
 /** What an error is made with, besides its message. */
 export interface ErrorDetails {
@@ -190,6 +194,7 @@ export class InvalidError extends ApiError {
     details?: ErrorDetails,
   ) {
     super(target, status, `${problems.length ? listProblems(problems) : status.message}${advice}`, details);
+    closingWords.set(this, advice);
     this.problems = problems;
   }
 }
@@ -204,4 +209,14 @@ export class UnknownFieldError extends InvalidError {
 export class ImmutableFieldError extends InvalidError {
   protected static override readonly perkindName: string = 'ImmutableFieldError';
   override readonly id: ErrorId = 'immutable-field';
+}
+
+/** Changes an error's problems, and writes its message again from them. */
+export function respellProblems(error: InvalidError | ValidationError, spell: (problem: Problem) => Problem): void {
+  const [before, problems] = [listProblems(error.problems), error.problems.map(spell)];
+  if (listProblems(problems) === before) return;
+  const frames = error.stack?.slice(error.stack.indexOf(error.message) + error.message.length) ?? '';
+  Object.assign(error, { problems });
+  error.message = `${describeTarget(error.target)}: ${listProblems(problems)}${closingWords.get(error) ?? ''}`;
+  error.stack = `${error.name}: ${error.message}${frames}`;
 }

@@ -20,7 +20,7 @@ export const parsePath = (text: string): FieldPath =>
 const letters = (name: string) => name.toLowerCase().replaceAll(/[-_]/g, '');
 
 /** The candidate that `name` most likely meant, if any is close. */
-function nearest(name: string, candidates: Iterable<string>): string | undefined {
+export function nearest(name: string, candidates: Iterable<string>): string | undefined {
   const written = letters(name);
   let best: string | undefined;
   let shortest = Math.max(2, Math.floor(written.length / 3)) + 1;
