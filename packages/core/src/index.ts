@@ -7,7 +7,14 @@ export { define, type Defined, type DefineOptions } from './client/define.ts';
 export { hashed } from './client/hashed.ts';
 export type { NestedObjects, RenderContext } from './manifest/nested.ts';
 export { toYaml } from './manifest/yaml.ts';
-export { readManifests, type ManifestSource, type ReadOptions } from './manifest/read.ts';
+export {
+  parseManifests,
+  readManifests,
+  type ManifestSource,
+  type ParseOptions,
+  type ReadOptions,
+} from './manifest/read.ts';
+export { beforeAndAfter } from './client/before-and-after.ts';
 export { unifiedDiff } from './client/unified-diff.ts';
 export { runTask } from './extensions/task/run-task.ts';
 export { toSnake, toWire } from './schema/casing.ts';
@@ -43,7 +50,9 @@ export type * from './api/types.ts';
 export type * from './apply/types.ts';
 export type * from './client/api-types.ts';
 export type * from './client/cluster-types.ts';
+export type * from './client/input-types.ts';
 export type * from './client/plan-types.ts';
+export type * from './client/stream-types.ts';
 export type * from './gate/types.ts';
 export type { ConnectOptions, Impersonation, KubeConfigLike } from './connection/options.ts';
 export type { RequestEvent } from './connection/request-events.ts';

@@ -1,14 +1,15 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { CallOptions } from '../api/types.ts';
-import type { RemoveOptions } from '../apply/types.ts';
 import type { RequestEvent } from '../connection/request-events.ts';
 import type { Casing, Feature, Kind } from '../schema/kind.ts';
-import type { EnsureAllOptions, PrunePlan, SetOptions, SetResult } from '../sets/types.ts';
+import type { EnsureAllOptions, PrunePlan, SetResult } from '../sets/types.ts';
 import type { KubernetesObject } from '../util/object.ts';
 import type { Target } from '../util/text.ts';
 import type { Remedy } from '../util/remedy.ts';
 import type { Api } from './api-types.ts';
+import type { InputOptions, RemoveAllOptions } from './input-types.ts';
 import type { FindAllOptions, Found, Plan, PlanOptions, PruneOptions } from './plan-types.ts';
+import type { Stream, StreamOptions } from './stream-types.ts';
 
 export interface RequestOptions extends CallOptions {
   /** @default 'GET' */
@@ -49,6 +50,39 @@ export interface ServedKind {
   subresources: string[];
 }
 
+export interface DiscoverOptions extends CallOptions {
+  kind: string;
+  /** @default the kind's preferred one */
+  apiVersion?: string;
+  /** @default 'wire' */
+  casing?: Casing;
+  /**
+   * Also take the plural, lower case and short names that kubectl takes.
+   * @default false
+   * @example await cluster.discover({ kind: 'deploy', anyName: true });
+   */
+  anyName?: boolean;
+  /**
+   * Without the schema, which may be megabytes, the descriptor is enough for `cluster.api` in wire names.
+   * @default true
+   * @example await cluster.discover({ kind: 'Deployment', schema: false });
+   */
+  schema?: boolean;
+}
+
+/** What a connection was made from, less its credentials. */
+export interface ConnectionDescription {
+  /** The path of the file, if it came from one. */
+  certificateAuthority: string | undefined;
+  /** The path of the file, if it came from one. */
+  clientCertificate: string | undefined;
+  /** That of basic authentication. */
+  username: string | undefined;
+  /** The URL that the kubeconfig or the options name, without its login. */
+  proxy: string | undefined;
+  verifiesCertificate: boolean;
+}
+
 export interface Cluster extends AsyncDisposable {
   /** The server's URL. */
   readonly server: string;
@@ -60,13 +94,11 @@ export interface Cluster extends AsyncDisposable {
   readonly closed: AbortSignal;
   api<Shape, Features extends Feature>(kind: Kind<Shape, Features>): Api<Shape, Features>;
   /** The descriptor of any kind that the cluster serves, made from the cluster's own schema. */
-  discover(
-    which: { kind: string; apiVersion?: string; casing?: Casing } & CallOptions,
-  ): Promise<Kind<KubernetesObject>>;
+  discover(which: DiscoverOptions): Promise<Kind<KubernetesObject>>;
   /** Ensures objects of any kinds, in the order of their dependencies. */
-  ensureAll(objects: Iterable<object>, options?: EnsureAllOptions): Promise<SetResult>;
+  ensureAll(objects: Iterable<object>, options?: EnsureAllOptions & InputOptions): Promise<SetResult>;
   /** Removes objects of any kinds, in the reverse order of their dependencies. */
-  removeAll(objects: Iterable<object>, options?: RemoveOptions & SetOptions): Promise<SetResult>;
+  removeAll(objects: Iterable<object>, options?: RemoveAllOptions): Promise<SetResult>;
   /**
    * As `ensureAll`, but it stops before the first write, so that you can look at each object beside what is stored.
    * @example const plan = await cluster.plan(objects); if (plan.objects.every(({ live }) => !live)) await plan.apply();
@@ -91,6 +123,16 @@ export interface Cluster extends AsyncDisposable {
    * @example const { gitVersion } = await cluster.request<{ gitVersion: string }>('/version');
    */
   request<Answer = unknown>(path: string, options?: RequestOptions): Promise<Answer>;
+  /**
+   * Opens a WebSocket to any path, with this connection's credentials, proxy and trust. Closing the connection ends it.
+   * @example const stream = await cluster.openStream(`${podPath}/attach?stdout=true`, ['v5.channel.k8s.io']);
+   */
+  openStream(path: string, protocols: readonly string[], options?: StreamOptions): Promise<Stream>;
+  /**
+   * How it reaches the server, fit to be logged.
+   * @example console.log(cluster.server, cluster.describeConnection().proxy);
+   */
+  describeConnection(): ConnectionDescription;
   /**
    * Tells of each request once it has been answered or has failed. Gives the function that ends that.
    * @example cluster.onRequest(({ method, path, status, duration }) => console.log(method, path, status, duration));

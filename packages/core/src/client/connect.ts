@@ -1,9 +1,7 @@
 import { openSession, sessions } from '../api/session.ts';
 import type { ConnectOptions } from '../connection/options.ts';
-import { ConfigError } from '../util/errors.ts';
-import { asText } from '../util/json.ts';
+import { discover } from './discover.ts';
 import { createKindApi } from './kind-api.ts';
-import type { KubernetesObject } from '../util/object.ts';
 import { checkOptions } from '../util/check-options.ts';
 import { assertDescriptor, formatApiVersion, type Feature, type Kind } from '../schema/kind.ts';
 import type { Api } from './api-types.ts';
@@ -22,14 +20,7 @@ export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
       assertDescriptor(kind);
       return createKindApi(session, kind) as unknown as Api<Shape, Features>;
     },
-    async discover(which) {
-      checkOptions('discover', which, { kind: true, apiVersion: true, casing: ['wire', 'snake'], signal: true });
-      const { kind, apiVersion, casing = 'wire', signal } = which;
-      if (!asText(kind)) throw new ConfigError("discover needs the name of a kind, as in { kind: 'Deployment' }");
-      signal?.throwIfAborted();
-      const info = await session.discovery.find({ kind, apiVersion: apiVersion || undefined }, false, signal);
-      return { ...(await session.discovery.describe(info, signal)), casing } as Kind<KubernetesObject>;
-    },
+    discover: (which) => discover(session, which),
     ensureAll: async (objects, setOptions = {}) => (await import('./sets.ts')).ensureAll(session, objects, setOptions),
     removeAll: async (objects, setOptions = {}) => (await import('./sets.ts')).removeAll(session, objects, setOptions),
     plan: async (objects, planOptions = {}) => (await import('./plan.ts')).plan(session, objects, planOptions),
@@ -56,6 +47,9 @@ export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
     },
     request: async <Answer>(path: string, requestOptions = {}) =>
       (await (await import('./request.ts')).request(session, path, requestOptions)) as Answer,
+    openStream: async (path, protocols, streamOptions = {}) =>
+      (await import('./web-socket.ts')).openStream(session, path, protocols, streamOptions),
+    describeConnection: () => session.transport.description,
     onRequest: (listener) => session.transport.events.listen(listener),
     wordRemedy: session.wordRemedy,
     close,

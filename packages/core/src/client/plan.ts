@@ -10,9 +10,8 @@ import { fencesOnly } from '../util/fence.ts';
 import { isObject } from '../util/json.ts';
 import { checkEnsureOptions, ENSURE_ALL_OPTIONS, GUARD_OPTIONS } from '../util/option-tables.ts';
 import { describeTarget } from '../util/text.ts';
-import { givenTimeout } from '../util/time.ts';
 import { findAll } from './find-all.ts';
-import { ObjectSet } from './object-set.ts';
+import { resolveObjects } from './object-set.ts';
 import type { ApplyPlanOptions, Plan, PlanOptions } from './plan-types.ts';
 import { PlannedMember } from './planned-member.ts';
 import type { SetCasing } from './set-casing.ts';
@@ -126,7 +125,7 @@ function toPlan(set: PreparedSet, shown: SetCasing, objects: Map<Resolved, Plann
 export async function plan(session: Session, input: Iterable<object>, options: PlanOptions): Promise<Plan> {
   checkOptions('plan', options, PLAN_OPTIONS);
   checkEnsureOptions(options);
-  const { resolved, casing } = await ObjectSet.resolve(session, input, { ...options, timeout: givenTimeout(options) });
+  const { resolved, casing } = await resolveObjects(session, input, options);
   const running = casing.forEnsure(options);
   const set = await prepareSet(resolved, running, new Scheduler(resolved.members, running));
   if (options.labels) addLabels(set, options.labels);

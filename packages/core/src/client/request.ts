@@ -6,6 +6,13 @@ import { ConfigError } from '../util/errors.ts';
 import { parseJson } from '../util/json.ts';
 import type { RequestOptions } from './cluster-types.ts';
 
+/** Only the path and the query of the result mean anything. A URL is refused, as credentials would go to it. */
+export function parseServerPath(call: string, path: string): URL {
+  if (typeof path !== 'string' || !/^\/(?![/\\])/.test(path))
+    throw new ConfigError(`${call} takes a path on the server, such as /version, and not a URL`);
+  return new URL(path.replaceAll('#', '%23'), 'https://server.invalid');
+}
+
 /** One request to any path. Resolves to the parsed JSON, or to the text if the server says that it is something else. */
 export async function request(session: Session, path: string, options: RequestOptions): Promise<unknown> {
   checkOptions('request', options, {
@@ -17,10 +24,8 @@ export async function request(session: Session, path: string, options: RequestOp
     retries: true,
     signal: true,
   });
-  if (typeof path !== 'string' || !/^\/(?![/\\])/.test(path))
-    throw new ConfigError('request takes a path on the server, such as /version, and not a URL');
+  const url = parseServerPath('request', path);
   const { method = 'GET', body } = options;
-  const url = new URL(path.replaceAll('#', '%23'), 'https://server.invalid');
   const contentType = options.contentType ?? (method === 'PATCH' ? 'application/merge-patch+json' : undefined);
   const reply = await session.transport.send({
     ...options,

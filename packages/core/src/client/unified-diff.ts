@@ -3,7 +3,7 @@ import type { StructuredPatchHunk } from 'diff';
 import { asText, dig, sortKeys } from '../util/json.ts';
 import { formatYaml } from '../manifest/yaml.ts';
 import type { Change } from '../api/types.ts';
-import { diffSides } from '../apply/result/diff.ts';
+import { beforeAndAfter } from './before-and-after.ts';
 
 /** The shortest diff takes quadratic time, which for thousands of reordered lines is many seconds. */
 const SEARCH_TIMEOUT = 300;
@@ -40,8 +40,8 @@ function replacingHunk(from: string, to: string): StructuredPatchHunk {
  * @example console.log(await unifiedDiff(await api.ensure(object, { check: true })));
  */
 export async function unifiedDiff(result: { diff: Change[]; previous?: unknown }): Promise<string> {
-  if (!result.diff.length) return '';
-  const sides = diffSides(result) ?? (await import('./rebuild-sides.ts')).rebuildSides(result);
+  const sides = beforeAndAfter(result);
+  if (!sides || !result.diff.length) return '';
   const { structuredPatch, formatPatch, FILE_HEADERS_ONLY } = await import('diff');
   await nextTurn();
   const { before, after } = sides;

@@ -1,17 +1,20 @@
 import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { WebSocket, type ClientOptions } from 'ws';
-import { getSession } from '../api/session.ts';
+import type { Session } from '../api/session.ts';
 import { parseStatus, plainError } from '../api/status-errors.ts';
 import { classifyFault } from '../connection/faults.ts';
-import { ApiError, ConnectionError, UnauthorizedError } from '../util/errors.ts';
-import { asObject, parseJson } from '../util/json.ts';
+import { checkOptions } from '../util/check-options.ts';
+import { ApiError, ConfigError, ConnectionError, UnauthorizedError } from '../util/errors.ts';
+import { asObject, isList, parseJson } from '../util/json.ts';
 import { describeTarget, type Target } from '../util/text.ts';
 import { anySignal } from '../util/time.ts';
-import type { Cluster } from './cluster-types.ts';
+import { parseServerPath } from './request.ts';
+import type { Stream, StreamOptions } from './stream-types.ts';
 
 /** Load balancers drop a connection that is silent for long. */
 const PING_INTERVAL = 15_000;
+const SWITCHING_PROTOCOLS = 101;
 
 async function readRefusal(target: Target, response: IncomingMessage): Promise<Error> {
   const said = await text(response);
@@ -37,17 +40,22 @@ function handshake(socket: WebSocket, target: Target): Promise<void> {
  * A WebSocket with the connection's credentials, proxy and trust. It is paused, so that the caller misses no message. The
  * signal ends it, and so does closing the connection.
  */
-export async function openWebSocket(
-  cluster: Cluster,
-  { path, protocols, target }: { path: string; protocols: string[]; target: Target },
-  signal: AbortSignal | undefined,
-): Promise<WebSocket> {
-  const { transport } = getSession(cluster);
+export async function openStream(
+  { transport }: Session,
+  path: string,
+  protocols: readonly string[],
+  streamOptions: StreamOptions,
+): Promise<Stream> {
+  checkOptions('openStream', streamOptions, { signal: true, target: true });
+  const { pathname, search } = parseServerPath('openStream', path);
+  if (!isList(protocols)) throw new ConfigError("openStream takes a list of protocols, such as ['v5.channel.k8s.io']");
+  const { signal, target = { kind: `GET ${pathname}` } } = streamOptions;
   const stop = anySignal(signal, transport.closed);
   for (let isRetry = false; ; isRetry = true) {
-    const { url, options, reject } = await transport.handOver(path, signal);
+    const { url, options, reject } = await transport.handOver(pathname + search, signal);
     stop.throwIfAborted();
-    const socket = new WebSocket(url, protocols, {
+    const report = transport.events.begin('GET', pathname);
+    const socket = new WebSocket(url, [...protocols], {
       ...(options as ClientOptions),
       ...{ abandoned: () => anySignal(stop, AbortSignal.timeout(transport.timeout)) },
       handshakeTimeout: transport.timeout,
@@ -64,8 +72,10 @@ export async function openWebSocket(
     });
     try {
       await handshake(socket, target);
+      report(SWITCHING_PROTOCOLS);
       return socket;
     } catch (error) {
+      report(error instanceof ApiError ? error.code : undefined);
       terminate();
       stop.throwIfAborted();
       if (error instanceof UnauthorizedError && !isRetry) reject();

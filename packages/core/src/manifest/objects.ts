@@ -66,6 +66,15 @@ export function extractObjects(
   return documents.flatMap((document) => visit(document.value, document, []));
 }
 
+/** As `extractObjects`, but a document may be a bare list, and an object need not name its kind. */
+export function extractLooseObjects(documents: Document[], file: string, budget: Budget): JsonObject[] {
+  budget.spend(documents.reduce((count, { value }) => count + asList(value).length, 0) * COST.object);
+  const each = documents.flatMap((document) => [document.value].flat().map((value) => ({ ...document, value })));
+  const stray = each.find(({ value }) => !isObject(value) && value !== null);
+  if (stray) throw new ManifestError(file, stray.lineAt([]), 'expected an object, found text');
+  return extractObjects(each, file, { lenient: true, budget });
+}
+
 /** What an object in either casing says that it is. */
 export function readTarget(object: unknown): Target {
   const text = (...path: string[]) => asText(dig(object, ...path)) || undefined;

@@ -8,13 +8,26 @@ import { checkOptions, FLAG } from '../util/check-options.ts';
 import { errorMessage } from '../util/text.ts';
 import { mapInTurns, runInTurns } from '../util/turns.ts';
 import { Budget, COST, MAX_BYTES } from './budget.ts';
-import { decode, parseInSteps, type Document } from './documents.ts';
-import { extractObjects } from './objects.ts';
+import { decode, parseDocuments, parseInSteps, type Document } from './documents.ts';
+import { extractLooseObjects, extractObjects } from './objects.ts';
 
 /** A file, a folder, `'-'` for standard input, or a stream. */
 export type ManifestSource = string | URL | AsyncIterable<Uint8Array | string>;
 
-export interface ReadOptions {
+export interface ParseOptions {
+  /**
+   * What errors call a stream or a text.
+   * @example parseManifests(text, { name: 'app.yaml' })
+   */
+  name?: string;
+  /**
+   * Also take a bare list of objects, an object with no `kind`, and a source with no object in it.
+   * @default false
+   */
+  loose?: boolean;
+}
+
+export interface ReadOptions extends ParseOptions {
   /**
    * Also read the folders within a folder.
    * @default false
@@ -34,11 +47,7 @@ const unreadable = (file: string) => (error: unknown) => {
   throw new ManifestError(file, undefined, CAUSES[String(dig(error, 'code'))] ?? errorMessage(error));
 };
 
-export async function readStream(
-  stream: AsyncIterable<Uint8Array | string> | Iterable<Uint8Array>,
-  file: string,
-  budget: Budget,
-) {
+async function readStream(stream: AsyncIterable<Uint8Array | string>, file: string, budget: Budget) {
   budget.file = file;
   budget.spend(COST.object);
   // It grows in place and is freed at once, where a list of chunks would be copied and left to the collector.
@@ -73,19 +82,19 @@ async function filesIn(folder: string, recursive: boolean): Promise<string[]> {
   return files;
 }
 
-function sourceName(source: ManifestSource): string {
+function sourceName(source: ManifestSource, name = 'stream'): string {
   if (source === '-') return 'standard input';
-  return typeof source === 'string' || source instanceof URL ? String(source) : 'stream';
+  return typeof source === 'string' || source instanceof URL ? String(source) : name;
 }
 
 /** The documents of each file that a source stands for. */
-export async function* readSource(
+async function* readSource(
   source: ManifestSource,
-  recursive: boolean,
+  { recursive = false, name }: ReadOptions,
   budget: Budget,
 ): AsyncGenerator<{ file: string; documents: Document[] }, void, void> {
   if (source === '-' || (typeof source !== 'string' && !(source instanceof URL))) {
-    const file = sourceName(source);
+    const file = sourceName(source, name);
     return yield { file, documents: await readStream(source === '-' ? process.stdin : source, file, budget) };
   }
   const path = source instanceof URL ? fileURLToPath(source) : source;
@@ -99,8 +108,31 @@ export async function* readSource(
 /** The objects in a source, with folders read to any depth. Documents that are no objects are passed over. */
 export async function* scanObjects(source: ManifestSource): AsyncGenerator<KubernetesObject, void, void> {
   const budget = new Budget();
-  for await (const { file, documents } of readSource(source, true, budget))
+  for await (const { file, documents } of readSource(source, { recursive: true }, budget))
     yield* extractObjects(documents, file, { lenient: true, budget });
+}
+
+const objectsIn = (document: Document, file: string, budget: Budget, { loose }: ParseOptions): KubernetesObject[] =>
+  loose ? extractLooseObjects([document], file, budget) : extractObjects([document], file, { budget });
+
+/**
+ * As `readManifests`, for YAML or JSON text that you have. An object stands for a document that is parsed already.
+ * @example const objects = parseManifests(await response.text());
+ */
+export function parseManifests(
+  sources: string | object | readonly (string | object)[],
+  options: ParseOptions = {},
+): KubernetesObject[] {
+  checkOptions('parseManifests', options, { name: 'text', loose: FLAG });
+  const { name = 'text', loose } = options;
+  const budget = new Budget();
+  const documents = [sources]
+    .flat()
+    .flatMap((value): Document[] =>
+      typeof value === 'string' ? parseDocuments(value, name, budget) : [{ value, lineAt: () => undefined }],
+    );
+  if (!documents.length && !loose) throw new ManifestError(name, undefined, 'holds no objects');
+  return documents.flatMap((document) => objectsIn(document, name, budget, options));
 }
 
 /** Reads YAML or JSON manifests as kubectl does. A source with no object in it is an error. */
@@ -108,18 +140,18 @@ export async function readManifests(
   sources: ManifestSource | readonly ManifestSource[],
   options: ReadOptions = {},
 ): Promise<KubernetesObject[]> {
-  checkOptions('readManifests', options, { recursive: FLAG });
+  checkOptions('readManifests', options, { recursive: FLAG, name: 'text', loose: FLAG });
   const found: KubernetesObject[][] = [];
   const budget = new Budget();
   for (const source of [sources].flat()) {
     const before = found.length;
-    for await (const { file, documents } of readSource(source, options.recursive ?? false, budget)) {
-      const objects = await mapInTurns(documents, (document) => extractObjects([document], file, { budget }));
+    for await (const { file, documents } of readSource(source, options, budget)) {
+      const objects = await mapInTurns(documents, (document) => objectsIn(document, file, budget, options));
       if (documents.length) found.push(objects.flat());
     }
-    if (found.length > before) continue;
+    if (found.length > before || options.loose) continue;
     throw new ManifestError(
-      sourceName(source),
+      sourceName(source, options.name),
       undefined,
       'holds no objects (of a folder, .yaml, .yml and .json files are read; inner folders only with -R or `recursive`)',
     );

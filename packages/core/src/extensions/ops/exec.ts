@@ -1,5 +1,3 @@
-import type { WebSocket } from 'ws';
-import { connectionClosed } from '../../client/for-extensions.ts';
 import {
   ApiError,
   ConfigError,
@@ -8,12 +6,13 @@ import {
   type Cluster,
   type Remedy,
   type Status,
+  type Stream,
 } from '../../index.ts';
 import { checkOptions } from '../../util/check-options.ts';
 import { isList, parseJson } from '../../util/json.ts';
 import { describeTarget } from '../../util/text.ts';
 import { abortable, anySignal } from '../../util/time.ts';
-import { Outputs, send, sendAll } from './channels.ts';
+import { Outputs, send, sendAll, toText } from './channels.ts';
 import { checkWriteTarget, findContainer, podPath, toTarget, type Container } from './targets.ts';
 import type { ExecOptions, ExecResult, Output, PodTarget, Terminal } from './types.ts';
 
@@ -52,9 +51,8 @@ async function open(cluster: Cluster, { pod, container }: Container, command: re
   // Such a command is better not started than left to wait for the end, or cut off.
   const needsClose = streams.stdin && !tty && typeof stdin !== 'function';
   const protocols = needsClose ? [WITH_CLOSE] : [WITH_CLOSE, 'v4.channel.k8s.io'];
-  const { openWebSocket } = await import('../../client/web-socket.ts');
-  const request = { path: `${podPath(pod, 'exec')}?${query.toString()}`, protocols, target: toTarget(pod) };
-  return openWebSocket(cluster, request, signal).catch((error: unknown) => {
+  const path = `${podPath(pod, 'exec')}?${query.toString()}`;
+  return cluster.openStream(path, protocols, { target: toTarget(pod), signal }).catch((error: unknown) => {
     if (needsClose && error instanceof ApiError && /protocol|^HTTP 40[03]$/.test(error.status.message ?? ''))
       error.message += `. ${LACKS_CLOSE}`;
     throw error;
@@ -62,8 +60,8 @@ async function open(cluster: Cluster, { pod, container }: Container, command: re
 }
 
 /** The server's last message. Anything but an exit code means that the command did not run, or not to its end. */
-function readExitCode({ pod, container }: Container, message: Buffer): number {
-  const status = parseJson(message.toString()) as Status & { status?: string };
+function readExitCode({ pod, container }: Container, message: Uint8Array): number {
+  const status = parseJson(toText(message)) as Status & { status?: string };
   const exit = status.details?.causes?.find(({ reason }) => reason === 'ExitCode');
   if (status.status === 'Success' || exit) return Number(exit?.message ?? 0);
   throw new ApiError(
@@ -73,7 +71,7 @@ function readExitCode({ pod, container }: Container, message: Buffer): number {
   );
 }
 
-function followSize(socket: WebSocket, terminal: Terminal): void {
+function followSize(socket: Stream, terminal: Terminal): void {
   const resize = () =>
     void send(socket, CHANNELS.resize, Buffer.from(JSON.stringify({ Width: terminal.columns, Height: terminal.rows })));
   resize();
@@ -81,7 +79,7 @@ function followSize(socket: WebSocket, terminal: Terminal): void {
   socket.once('close', () => terminal.off?.('resize', resize));
 }
 
-async function sendInput(socket: WebSocket, given: NonNullable<RunOptions['stdin']>): Promise<void> {
+async function sendInput(socket: Stream, given: NonNullable<RunOptions['stdin']>): Promise<void> {
   const hasEnd = socket.protocol === WITH_CLOSE;
   const stdin = typeof given === 'function' ? given(hasEnd) : given;
   await sendAll(socket, CHANNELS.stdin, typeof stdin === 'string' || stdin instanceof Uint8Array ? [stdin] : stdin);
@@ -101,10 +99,10 @@ export async function run(
   const { promise: exited, resolve, reject } = Promise.withResolvers<number>();
   const failed = Promise.withResolvers<never>();
   const outputs = new Outputs(socket, failed.reject);
-  const collected: Buffer[][] = [[], [], []];
+  const collected: Uint8Array[][] = [[], [], []];
   let room = maxBuffer;
 
-  function take(channel: number, output: Output | undefined, bytes: Buffer): void {
+  function take(channel: number, output: Output | undefined, bytes: Uint8Array): void {
     if (output) return outputs.write(output, bytes);
     room -= bytes.length;
     if (room < 0) {
@@ -119,7 +117,7 @@ export async function run(
     collected[channel]?.push(bytes);
   }
 
-  socket.on('message', (message: Buffer) => {
+  socket.on('message', (message) => {
     const [channel, bytes] = [message[0], message.subarray(1)];
     try {
       if (bytes.length && channel === CHANNELS.stdout) take(channel, options.stdout, bytes);
@@ -135,7 +133,7 @@ export async function run(
   if (typeof tty === 'object') followSize(socket, tty);
   if (stdin !== undefined) sendInput(socket, stdin).catch(reject);
 
-  const stop = anySignal(options.signal, connectionClosed(cluster));
+  const stop = anySignal(options.signal, cluster.closed);
   try {
     const finished = exited.then((code) => outputs.flushed().then(() => code));
     const exitCode = await abortable(Promise.race([failed.promise, finished]), stop);

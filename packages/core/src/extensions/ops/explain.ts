@@ -1,6 +1,6 @@
-import { findKind } from '../../client/for-extensions.ts';
 import type { CallOptions, Cluster, Wait } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
+import { findKind } from '../shared/find-kind.ts';
 import { findPodKind } from './targets.ts';
 import type { Explanation, PodTarget } from './types.ts';
 

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { PassThrough } from 'node:stream';
-import { connectionClosed } from '../../client/for-extensions.ts';
 import { ConfigError, type Cluster } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { asList, dig } from '../../util/json.ts';
@@ -34,7 +33,7 @@ function checkContainer(pods: Pod[], container: string | undefined): void {
 async function* followAll(cluster: Cluster, object: WireObject, only: string | undefined, options: LogsOptions) {
   const { signal: given, follow, ...limits } = options;
   const done = new AbortController();
-  const signal = anySignal(given, done.signal, connectionClosed(cluster));
+  const signal = anySignal(given, done.signal, cluster.closed);
   const lines = new PassThrough({ objectMode: true, highWaterMark: 256 }).setMaxListeners(0);
   const fail = (error: unknown) => void (done.signal.aborted || lines.destroy((signal.reason ?? error) as Error));
   const followed = new Map<string, Map<string, ContainerLog>>();

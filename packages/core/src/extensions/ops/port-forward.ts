@@ -1,15 +1,13 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
-import type { WebSocket } from 'ws';
-import { connectionClosed } from '../../client/for-extensions.ts';
-import { ApiError, ConfigError, ConnectionError, ForbiddenError, type Cluster } from '../../index.ts';
+import { ApiError, ConfigError, ConnectionError, ForbiddenError, type Cluster, type Stream } from '../../index.ts';
 import { checkOptions } from '../../util/check-options.ts';
 import { asList, dig } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import type { Pod } from '../../util/pods.ts';
 import { describeTarget } from '../../util/text.ts';
 import { anySignal, backoff, sleep } from '../../util/time.ts';
-import { Outputs, sendAll } from './channels.ts';
+import { Outputs, sendAll, toText } from './channels.ts';
 import { choosePod, podPath, readTarget, toTarget } from './targets.ts';
 import type { PodTarget, PortForwardOptions, Tunnel } from './types.ts';
 
@@ -74,13 +72,13 @@ function destinations(cluster: Cluster, target: PodTarget, port: number | string
 }
 
 /** Resolves when either side has ended. */
-function relay(client: Socket, socket: WebSocket, { pod, port }: Destination): Promise<void> {
+function relay(client: Socket, socket: Stream, { pod, port }: Destination): Promise<void> {
   return new Promise((resolve, reject) => {
     const outputs = new Outputs(socket, () => resolve());
     // Each channel begins with the port, in two bytes.
     const unread = [2, 2];
     let silence: NodeJS.Timeout | undefined;
-    socket.on('message', (message: Buffer) => {
+    socket.on('message', (message) => {
       const [channel = 0] = message;
       const bytes = message.subarray(1 + (unread[channel] ?? 0));
       unread[channel] = Math.max((unread[channel] ?? 0) - message.length + 1, 0);
@@ -88,7 +86,7 @@ function relay(client: Socket, socket: WebSocket, { pod, port }: Destination): P
       if (bytes.length && channel === 0) outputs.write(client, bytes);
       else if (bytes.length)
         reject(
-          new ConnectionError(`${describeTarget(toTarget(pod))}, port ${port}: ${bytes.toString()}`, {
+          new ConnectionError(`${describeTarget(toTarget(pod))}, port ${port}: ${toText(bytes)}`, {
             mayHaveWritten: true,
           }),
         );
@@ -120,21 +118,21 @@ export async function portForward(
     throw new ConfigError("portForward takes a port's number or name");
   const { localPort = 0, onError } = options;
   const closing = new AbortController();
-  const stop = anySignal(options.signal, closing.signal, connectionClosed(cluster));
+  const stop = anySignal(options.signal, closing.signal, cluster.closed);
   const findDestination = destinations(cluster, target, /^\d+$/.test(String(port)) ? Number(port) : port, stop);
-  const { openWebSocket } = await import('../../client/web-socket.ts');
   await findDestination(0);
 
-  async function connect(client: Socket): Promise<[WebSocket, Destination]> {
+  async function connect(client: Socket): Promise<[Stream, Destination]> {
     const givesUp = performance.now() + TIMES.nextPod;
     for (let attempt = 0; ; attempt++) {
       try {
         const to = await findDestination(attempt ? TIMES.choice / 10 : TIMES.choice);
         const path = `${podPath(to.pod, 'portforward')}?ports=${to.port}`;
-        return [
-          await openWebSocket(cluster, { path, protocols: ['v4.channel.k8s.io'], target: toTarget(to.pod) }, stop),
-          to,
-        ];
+        const stream = await cluster.openStream(path, ['v4.channel.k8s.io'], {
+          target: toTarget(to.pod),
+          signal: stop,
+        });
+        return [stream, to];
       } catch (error) {
         const mayPass =
           error instanceof ConnectionError || (error instanceof ApiError && !(error instanceof ForbiddenError));

@@ -1,4 +1,5 @@
-import { readLooseStream } from '../../client/for-extensions.ts';
+import { Readable } from 'node:stream';
+import { readManifests } from '../../index.ts';
 import { fs } from '../../util/builtins.ts';
 import { isList, isObject, omit, type JsonObject } from '../../util/json.ts';
 import { requireObjects } from './definitions.ts';
@@ -6,7 +7,7 @@ import { OTHER_NAMES } from './option-names.ts';
 import { Options } from './parameters.ts';
 import type { BroughtFile, CollectionContext } from './module-types.ts';
 
-const read = ({ name, content }: BroughtFile) => readLooseStream([content], name);
+const read = ({ name, content }: BroughtFile) => readManifests(Readable.from([content]), { name, loose: true });
 
 /** In place, so that an error can still name the object's file and line. */
 function removeOmitted(value: unknown, marker: string): void {

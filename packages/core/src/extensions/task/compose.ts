@@ -1,5 +1,4 @@
-import { toWire } from '../../client/casing.ts';
-import type { Kind } from '../../index.ts';
+import { toWire, type Kind } from '../../index.ts';
 import { childNode, nodeFor, resolveNode, rootNode, type SchemaNode } from '../../spec.ts';
 import { ValidationError } from '../../util/errors.ts';
 import {

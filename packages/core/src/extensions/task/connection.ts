@@ -1,9 +1,7 @@
-import { connect } from '../../client/connect.ts';
 import { delimiter } from 'node:path';
-import type { ConnectOptions, Remedy } from '../../index.ts';
+import { connect, type Cluster, type ConnectOptions, type Remedy } from '../../index.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';
-import type { Cluster } from '../../client/cluster-types.ts';
 import { isExemptBy } from '../../util/no-proxy.ts';
 import { inTaskWords } from './advice.ts';
 import { CONNECTION_PARAMETERS, OTHER_NAMES } from './option-names.ts';

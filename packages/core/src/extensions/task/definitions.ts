@@ -1,8 +1,9 @@
-import { parseLooseObjects, readLooseObjects, readLooseStream } from '../../client/for-extensions.ts';
+import { parseManifests, readManifests } from '../../index.ts';
 import { ConfigError, ManifestError } from '../../util/errors.ts';
 import { asText, type JsonObject } from '../../util/json.ts';
 import { errorMessage } from '../../util/text.ts';
 import { expandPath, type Options } from './parameters.ts';
+import type { Definition } from './types.ts';
 
 const INLINE = 'resource_definition';
 
@@ -23,7 +24,7 @@ async function download(src: string): Promise<JsonObject[]> {
     throw new ManifestError(name, undefined, `could not be fetched: ${errorMessage(error.cause ?? error)}`);
   });
   if (!response.ok) throw new ManifestError(name, undefined, `could not be fetched: HTTP ${response.status}`);
-  return requireObjects(name, await readLooseStream(response.body ?? [], name));
+  return requireObjects(name, response.body ? await readManifests(response.body, { name, loose: true }) : []);
 }
 
 export function requireObjects(file: string, found: JsonObject[]): JsonObject[] {
@@ -34,8 +35,10 @@ export function requireObjects(file: string, found: JsonObject[]): JsonObject[] 
 export async function readDefinitions(options: Options): Promise<JsonObject[]> {
   options.exclusive(INLINE, 'src');
   const src = options.text('src');
-  if (src === undefined) return options.has(INLINE) ? parseLooseObjects([options.raw(INLINE)].flat(), INLINE) : [{}];
-  return isUrl(src) ? download(src) : requireObjects(src, await readLooseObjects(expandPath(src)));
+  if (src !== undefined)
+    return isUrl(src) ? download(src) : requireObjects(src, await readManifests(expandPath(src), { loose: true }));
+  if (!options.has(INLINE)) return [{}];
+  return parseManifests(options.raw(INLINE) as Definition, { name: INLINE, loose: true });
 }
 
 /** What a task is about. `kind` and `api_version` fill in for a definition that lacks them. */

@@ -1,9 +1,9 @@
 // A variable that templating left empty must not make a task delete more, or elsewhere, than it would have with a value.
-import type { SetObject } from '../../client/object-set.ts';
 import { hasEmptyTerm } from '../../util/empty-term.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { asObject, asText, dig, getOwn, isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';
 import { OTHER_NAMES } from './option-names.ts';
+import type { TaskObject } from './task-objects.ts';
 
 const NAMESPACE_PARAMETERS = ['namespace', 'metadata_namespace'];
 /** Without a name, each of these narrows what is removed. */
@@ -31,7 +31,7 @@ function checkSelectors(selectors: string[]): void {
 }
 
 function checkObject(
-  { object, kind: { kind, namespaced } }: SetObject,
+  { object, kind: { kind, namespaced } }: TaskObject,
   parameters: JsonObject,
   selects: boolean,
 ): void {
@@ -52,7 +52,7 @@ function checkObject(
 /** `parameters` are as they were given, nulls included. With `selects`, an object with no name stands for many objects. */
 export function refuseEmptyVariables(
   parameters: JsonObject,
-  objects: SetObject[],
+  objects: TaskObject[],
   selectors: string[],
   selects: boolean,
 ) {

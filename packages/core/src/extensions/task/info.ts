@@ -1,4 +1,3 @@
-import { findKind } from '../../client/for-extensions.ts';
 import {
   WaitError,
   type Api,
@@ -13,6 +12,7 @@ import { ConfigError, KindNotServedError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';
 import { sleep } from '../../util/time.ts';
 import { poll } from '../../util/retry.ts';
+import { findKind } from '../shared/find-kind.ts';
 import { withCluster } from './connection.ts';
 import { INFO_OPTIONS } from './option-names.ts';
 import { readParameters, type Options } from './parameters.ts';

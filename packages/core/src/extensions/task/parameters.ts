@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { parseLooseObjects } from '../../client/for-extensions.ts';
+import { parseManifests } from '../../index.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { getOwn, isObject, setOwn, type JsonObject } from '../../util/json.ts';
 import { didYouMean } from '../../util/text.ts';
@@ -15,7 +15,8 @@ export const splitList = (text: string): string[] => text.split(/,(?![^(]*\))/);
 
 /** A mapping may be given as JSON, or as `key=value` pairs. */
 export function parseMapping(text: string): JsonObject | undefined {
-  if (text.trimStart().startsWith('{')) return parseLooseObjects([text], 'a mapping given as text')[0];
+  if (text.trimStart().startsWith('{'))
+    return parseManifests(text, { name: 'a mapping given as text', loose: true })[0];
   const pairs = text.split(/[\s,]+/).flatMap((pair) => (pair ? [/^([^=]+)=(.*)$/.exec(pair)] : []));
   if (!pairs.length || pairs.includes(null)) return undefined;
   return Object.fromEntries(pairs.map((pair) => [pair?.[1] ?? '', pair?.[2]]));

@@ -37,6 +37,11 @@ function readPatchType(options: Options): EnsureOptions['patchType'] {
   return first === 'strategic' && later.includes('merge') ? undefined : first;
 }
 
+function chooseStrategy(options: Options, isOnServer: boolean): EnsureOptions['strategy'] {
+  if (options.flag('apply')) return isOnServer ? 'apply' : 'client-apply';
+  return options.flag('force') ? 'replace' : 'patch';
+}
+
 /** How a task makes objects present. */
 export function readApplyOptions(options: Options, warn: (message: string) => void) {
   const applies = options.flag('apply');
@@ -47,10 +52,13 @@ export function readApplyOptions(options: Options, warn: (message: string) => vo
   const onServer = applies ? serverSide : undefined;
   const validate = options.section('validate', ['fail_on_error', 'strict', 'version']);
 
+  const patchType = readPatchType(options);
+  const strategy = chooseStrategy(options, onServer !== undefined);
+
   const applyOptions: EnsureOptions = {
-    strategy: onServer ? 'apply' : applies ? 'client-apply' : options.flag('force') ? 'replace' : 'patch',
+    strategy,
     conflicts: onServer && (onServer.flag('force_conflicts') ? 'force' : 'fail'),
-    patchType: readPatchType(options),
+    patchType: strategy === 'patch' ? patchType : undefined,
     appendHash: options.flag('append_hash'),
     validate: validate && {
       strict: validate.flag('strict'),

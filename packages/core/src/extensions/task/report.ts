@@ -1,8 +1,7 @@
-import { toSnake } from '../../client/casing.ts';
-import { diffSides, snakeCase } from '../../client/for-extensions.ts';
-import { WaitError, type EnsureOptions, type Kind, type SetEntry } from '../../index.ts';
+import { beforeAndAfter, toSnake, WaitError, type EnsureOptions, type Kind, type SetEntry } from '../../index.ts';
+import { snakeNames } from '../../spec.ts';
 import { ApiError } from '../../util/errors.ts';
-import { isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';
+import { getOwn, isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';
 import { describeTarget } from '../../util/text.ts';
 import { ownershipChange } from './ownership-change.ts';
 import type { Options } from './parameters.ts';
@@ -36,6 +35,12 @@ function taskMethod({ state, strategy }: Task, { action }: SetEntry): TaskEntry[
   return action === 'created' ? 'create' : strategy === 'replace' ? 'replace' : 'update';
 }
 
+/** Such as `config_map`. A kind called Failed or Msg must not pass for part of Ansible's protocol. */
+function resultName({ kind }: Kind): string {
+  const name = getOwn(snakeNames([kind]).renamed, kind) ?? kind;
+  return name.replace(/^(failed|skipped|msg|exception|rc|invocation)$/, '$1_object');
+}
+
 /** Puts results in the form that Ansible's `k8s` returns. */
 export function createReporter(options: Options, task: Task) {
   const presenter = createPresenter(options, (message) => task.warnings.push(message));
@@ -44,7 +49,7 @@ export function createReporter(options: Options, task: Task) {
 
   function entryFor(entry: SetEntry): TaskEntry {
     const ownership = ownershipChange(entry, task.fieldManager);
-    const sides = task.diff ? (ownership ?? diffSides(entry)) : undefined;
+    const sides = task.diff ? (ownership ?? beforeAndAfter(entry)) : undefined;
     const changes = ownership ? ['metadata.managedFields'] : entry.diff.map(({ path }) => path);
     return withoutUndefined({
       changed: entry.changed || ownership !== undefined,
@@ -75,9 +80,7 @@ export function createReporter(options: Options, task: Task) {
     objects(entries: SetEntry[]): TaskResult {
       const results = entries.map(entryFor);
       const [only] = results.length === 1 ? results : [];
-      // A kind called Result or Failed must not pass for part of Ansible's protocol.
-      const name =
-        task.kind && snakeCase(task.kind.kind).replace(/^(failed|skipped|msg|exception|rc|invocation)$/, '$1_object');
+      const name = task.kind && resultName(task.kind);
       const own: JsonObject = only && task.kind && name ? { [name]: toSnake(task.kind, only.result) } : {};
       return { ...own, ...(only ?? several(results)), warnings: collectWarnings(entries) };
     },

@@ -1,6 +1,4 @@
 // Kinds that are only ever created, such as SubjectAccessReview: the server answers, and stores nothing.
-import { buildResult } from '../../client/for-extensions.ts';
-import type { ObjectSet, SetObject } from '../../client/object-set.ts';
 import {
   SetError,
   type Cluster,
@@ -9,35 +7,25 @@ import {
   type KubernetesObject,
   type SetEntry,
 } from '../../index.ts';
+import type { TaskObject } from './task-objects.ts';
 
-const isReview = ({ kind: { verbs } }: SetObject) => verbs.includes('create') && !verbs.includes('get');
+export const isReview = ({ verbs }: Kind): boolean => verbs.includes('create') && !verbs.includes('get');
 
-async function submit(cluster: Cluster, { kind, object }: SetObject, check: boolean | undefined) {
-  const answer = await cluster.api(kind as Kind<KubernetesObject>).create(object, { check });
-  return { ...buildResult(kind, undefined, answer, []), diff: [] };
-}
-
-/** Ensures the wanted objects of a set, and then submits its reviews. */
-export async function ensureAndReview(
+/** Puts the answer to each review in its entry of `results`. */
+export async function submitReviews(
   cluster: Cluster,
-  set: ObjectSet,
-  options: EnsureAllOptions,
-  isWanted: (object: object) => boolean,
-): Promise<SetEntry[]> {
-  const reviews = set.objects.filter(isReview);
-  const { results } = await set.ensure(
-    options,
-    (one) => isWanted(one) && !reviews.some(({ object }) => object === one),
-  );
-  for (const entry of results) {
-    const review = entry.action === 'skipped' && entry.kind === reviews[0]?.kind.kind ? reviews.shift() : undefined;
-    if (!review || !isWanted(review.object) || options.onlyIfExists) continue;
+  reviews: TaskObject[],
+  results: SetEntry[],
+  { check, continueOnError }: EnsureAllOptions,
+): Promise<void> {
+  for (const { kind, object, index } of reviews.toSorted((a, b) => a.index - b.index)) {
+    const entry = results[index] as SetEntry;
     try {
-      Object.assign(entry, await submit(cluster, review, options.check));
+      const answer = await cluster.api(kind as Kind<KubernetesObject>).create(object, { check });
+      Object.assign(entry, { changed: true, action: 'created', object: answer });
     } catch (error) {
       Object.assign(entry, { action: 'failed', error });
-      if (!options.continueOnError) throw new SetError((error as Error).message, results, error);
+      if (!continueOnError) throw new SetError((error as Error).message, results, error);
     }
   }
-  return results;
 }

@@ -1,8 +1,6 @@
-import { assertDescriptor } from '../../client/for-extensions.ts';
-import { ObjectSet } from '../../client/object-set.ts';
-import { SetError, type Cluster, type Kind } from '../../index.ts';
+import { SetError, type Cluster, type Kind, type SetEntry } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
-import { asObject, asText, type JsonObject } from '../../util/json.ts';
+import { asObject, asText } from '../../util/json.ts';
 import { removeObjects } from './absent.ts';
 import { compose } from './compose.ts';
 import { withCluster } from './connection.ts';
@@ -13,7 +11,8 @@ import type { CollectionContext } from './module-types.ts';
 import { Options, splitParameters } from './parameters.ts';
 import { readApplyOptions, readDeleteOptions, readWaitOptions } from './read-options.ts';
 import { createReporter } from './report.ts';
-import { ensureAndReview } from './reviews.ts';
+import { isReview, submitReviews } from './reviews.ts';
+import type { TaskInput, TaskObject } from './task-objects.ts';
 import type { TaskOptions, TaskResult } from './types.ts';
 
 /** With an error, the result says what had been done by then. */
@@ -29,7 +28,6 @@ export async function performTask(
   { cluster: connection, check, diff }: TaskOptions,
   collection?: CollectionContext,
 ): Promise<TaskOutcome> {
-  if (kind) assertDescriptor(kind);
   const { options: given, fields } = splitParameters(parameters);
   const options = new Options(given);
   const warnings: string[] = [];
@@ -43,8 +41,13 @@ export async function performTask(
   const wait = readWaitOptions(options, warn);
   const continueOnError = options.flag('continue_on_error');
   // A playbook relies on it that nothing is written after an object that failed.
-  const running = { wait, check, continueOnError, concurrency: continueOnError || check ? undefined : 1 };
-  const removal = { ...readDeleteOptions(options), ...running, appendHash: applyOptions.appendHash || undefined };
+  const running = { check, continueOnError, concurrency: continueOnError || check ? undefined : 1 };
+  const removal = {
+    ...readDeleteOptions(options),
+    ...running,
+    wait: wait && { timeout: wait.timeout, pollInterval: wait.pollInterval },
+    appendHash: applyOptions.appendHash || undefined,
+  };
   const waits = Boolean(wait) && !check;
   const { strategy } = applyOptions;
   const report = createReporter(options, { kind, state, strategy, fieldManager, diff, warnings, waits });
@@ -55,39 +58,59 @@ export async function performTask(
       await import('./validate-version.ts')
     ).validatorForVersion(validateVersion, applyOptions.validate, collection && warn));
 
-  async function run(cluster: Cluster): Promise<TaskResult> {
+  const input: TaskInput = {
+    definitions,
     // The collection's schemas may be older than the cluster's, so they do not judge an object.
-    const knownKind = applyOptions.validate ? undefined : collection?.knownKind;
-    const resolving = { kind, knownKind, casing: 'either', byOtherNames: true, fieldManager, onWarning: warn } as const;
-    const set = await ObjectSet.resolve(cluster, definitions, resolving);
-    const matches = state === 'absent' ? undefined : labelFilter(selectors);
-    await set.rewrite(async (each): Promise<JsonObject> => {
-      const definition = kind ? each.object : { ...each.object, kind: each.kind.kind };
-      each.target.name ??= asText(fields.name);
-      const object = compose(each.kind, definition, fields, each.target, each.warn);
-      if (!matches?.(object)) return object;
-      if (validate) await validate({ ...each, object });
-      return collection && toleratesUnknownFields ? dropUnknownFields({ ...each, object }) : object;
+    kind: kind ?? (applyOptions.validate ? undefined : collection?.knownKind),
+    anyName: true,
+    compose(definition, context) {
+      const target = { ...context.target, name: context.target.name ?? asText(fields.name) };
+      const withKind = kind ? definition : { ...definition, kind: context.kind.kind };
+      return { ...context, target, object: compose(context.kind, withKind, fields, target, context.warn) };
+    },
+  };
+  // An object that was filtered out, or could not be composed, has only its definition's name.
+  const reportObjects = (entries: SetEntry[]) =>
+    report.objects(entries.map((entry) => ({ ...entry, name: entry.name ?? asText(fields.name) })));
+
+  async function makePresent(cluster: Cluster): Promise<TaskResult> {
+    const matches = labelFilter(selectors);
+    const reviews: TaskObject[] = [];
+    const { results } = await cluster.ensureAll(definitions, {
+      ...applyOptions,
+      ...running,
+      ...(validate && { validate: false }),
+      wait,
+      fieldManager,
+      onlyIfExists: state === 'patched',
+      assumeNamespaces: true,
+      kind: input.kind,
+      anyName: input.anyName,
+      async transform(definition, context) {
+        const composed = input.compose(definition, context);
+        if (!matches(composed.object)) return undefined;
+        if (validate) await validate(composed);
+        const object = collection && toleratesUnknownFields ? dropUnknownFields(composed) : composed.object;
+        if (!isReview(composed.kind)) return object;
+        reviews.push({ ...composed, object });
+        return undefined;
+      },
     });
-    if (matches) {
-      const how = { ...applyOptions, ...running, onlyIfExists: state === 'patched', assumeNamespaces: true };
-      return report.objects(
-        await ensureAndReview(cluster, set, { ...how, ...(validate && { validate: false }) }, matches),
-      );
-    }
-    const { entries, isSelection } = await removeObjects(
-      set,
-      { options, fields, parameters: asObject(parameters), mayLackName: collection !== undefined },
-      removal,
-      warn,
-    );
-    return isSelection ? { ...report.set(entries), method: 'delete' } : report.objects(entries);
+    if (state !== 'patched') await submitReviews(cluster, reviews, results, running);
+    return reportObjects(results);
+  }
+
+  async function makeAbsent(cluster: Cluster): Promise<TaskResult> {
+    const task = { options, fields, parameters: asObject(parameters), mayLackName: collection !== undefined };
+    const { entries, isSelection } = await removeObjects(cluster, input, task, removal, warn);
+    return isSelection ? { ...report.set(entries), method: 'delete' } : reportObjects(entries);
   }
 
   try {
+    const run = state === 'absent' ? makeAbsent : makePresent;
     return { result: await withCluster('k8s', options, connection, warn, run) };
   } catch (error) {
-    if (error instanceof SetError) return { result: report.objects(error.results), error };
+    if (error instanceof SetError) return { result: reportObjects(error.results), error };
     throw error;
   }
 }

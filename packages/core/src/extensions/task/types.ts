@@ -1,5 +1,5 @@
+import type { Cluster } from '../../index.ts';
 import type { KubernetesObject } from '../../util/object.ts';
-import type { Cluster } from '../../client/cluster-types.ts';
 
 export interface ConnectionParameters {
   /**

@@ -1,10 +1,10 @@
-import type { SetObject } from '../../client/object-set.ts';
 import type { EnsureOptions, Kind } from '../../index.ts';
 import { validateManifest } from '../../manifest.ts';
 import { compileKind, formatApiVersion, gvkKey, type Catalog } from '../../spec.ts';
 import { fs } from '../../util/builtins.ts';
 import { ConfigError, ValidationError } from '../../util/errors.ts';
 import { describeTarget } from '../../util/text.ts';
+import type { TaskObject } from './task-objects.ts';
 
 /** Validates against a bundled version of Kubernetes, whose schemas the build puts beside this code. */
 export async function validatorForVersion(
@@ -24,7 +24,7 @@ export async function validatorForVersion(
   // One descriptor per kind, so that its validator is compiled once and not for each object.
   const compiled = new Map<string, Kind>();
 
-  return async ({ object, kind, target, warn }: SetObject): Promise<void> => {
+  return async ({ object, kind, target, warn }: TaskObject): Promise<void> => {
     const key = gvkKey(kind);
     const found = kinds.find((other) => gvkKey(other) === key);
     if (!found)

@@ -1,11 +1,11 @@
 import { app, type DeployOptions } from '../../../app.ts';
-import { ObjectSet } from '../../../client/object-set.ts';
 import { ConfigError, SetError, type SetResult } from '../../../index.ts';
 import { compose } from '../compose.ts';
 import { readDefinitions } from '../definitions.ts';
 import { describeFailure } from '../failure.ts';
 import { OUTPUT_OPTIONS } from '../option-names.ts';
 import { createReporter } from '../report.ts';
+import { composeAll, type TaskInput } from '../task-objects.ts';
 import { defineModule, type Context } from './context.ts';
 
 const NAMES = [
@@ -17,14 +17,15 @@ const NAMES = [
 async function readObjects({ cluster, options, collection }: Context): Promise<object[]> {
   if (!options.has('resource_definition') && !options.has('src'))
     throw new ConfigError('definition, src or template is required');
-  const objects = await readDefinitions(options);
-  const composed = new Map<object, object>();
-  const set = await ObjectSet.resolve(cluster, objects, { knownKind: collection?.knownKind });
-  await set.rewrite(({ object, kind, target, warn }) => {
-    composed.set(object, compose(kind, object, {}, target, warn));
-    return object;
-  });
-  return objects.map((object) => composed.get(object) ?? object);
+  const definitions = await readDefinitions(options);
+  const input: TaskInput = {
+    definitions,
+    kind: collection?.knownKind,
+    compose: (definition, each) => ({ ...each, object: compose(each.kind, definition, {}, each.target, each.warn) }),
+  };
+  const { objects } = await composeAll(cluster, input, true);
+  const composed = new Map(objects.map(({ index, object }) => [index, object]));
+  return definitions.map((definition, index) => composed.get(index) ?? definition);
 }
 
 async function bringTo(state: string, context: Context): Promise<SetResult & { revision?: number }> {

@@ -1,4 +1,3 @@
-import { describeConnection } from '../../../client/for-extensions.ts';
 import type { Cluster } from '../../../index.ts';
 import { errorMessage } from '../../../util/text.ts';
 import { VERSION } from '../../../util/version.ts';
@@ -39,7 +38,7 @@ export const run = defineModule('k8s_cluster_info', ['invalidate_cache'], async 
   const reading = [...(await listGroups(cluster))].flatMap(([group, apiVersions]) =>
     apiVersions.map((apiVersion, index) => describeKinds(context, group, apiVersion, index === 0)),
   );
-  const used = describeConnection(cluster);
+  const used = cluster.describeConnection();
   return {
     apis: Object.fromEntries(await Promise.all(reading)),
     version: { client: VERSION, server: await readVersion(cluster) },

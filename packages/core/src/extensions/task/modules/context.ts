@@ -1,7 +1,9 @@
 // What the modules other than k8s and k8s_info share.
-import { buildResult, diffSides } from '../../../client/for-extensions.ts';
 import { WaitError, type Cluster, type Kind } from '../../../index.ts';
-import { isObject, type JsonObject } from '../../../util/json.ts';
+import { comparableContent } from '../../../util/content.ts';
+import { isObject, sameJson, type JsonObject } from '../../../util/json.ts';
+import { redactSecret } from '../../../util/redact.ts';
+import { isSecret } from '../../../util/secret-keys.ts';
 import { withCluster } from '../connection.ts';
 import { describeFailure } from '../failure.ts';
 import { CONNECTION_PARAMETERS } from '../option-names.ts';
@@ -46,10 +48,12 @@ export async function reportWrite(
   { kind, before, after }: { kind: Kind; before: JsonObject; after: JsonObject },
   wait?: () => Promise<JsonObject>,
 ): Promise<JsonObject> {
-  const outcome = buildResult(kind, before, after, []);
-  const sides = diffSides(outcome);
-  const shown = sides ? { before: presenter.hide(sides.before ?? {}), after: presenter.hide(sides.after ?? {}) } : {};
-  const done = { changed: outcome.changed, ...(diff && { diff: shown }) };
+  const [from, to] = [comparableContent(kind, before), comparableContent(kind, after)];
+  const changed = !sameJson(from, to);
+  const show = (content: JsonObject, other: JsonObject, side: string) =>
+    presenter.hide(isSecret(kind) ? redactSecret(content, other, side) : content);
+  const sides = changed ? { before: show(from, to, 'before'), after: show(to, from, 'after') } : {};
+  const done = { changed, ...(diff && { diff: sides }) };
   if (!wait || check) return { ...done, result: presenter.show(after) };
 
   const started = performance.now();

@@ -1,5 +1,5 @@
-import { findKind } from '../../../client/for-extensions.ts';
 import { ConfigError, type JsonPatchOperation } from '../../../index.ts';
+import { findKind } from '../../shared/find-kind.ts';
 import { OUTPUT_OPTIONS, WAIT_OPTIONS } from '../option-names.ts';
 import { readWaitOptions } from '../read-options.ts';
 import { defineModule, reportWrite } from './context.ts';

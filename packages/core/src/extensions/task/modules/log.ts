@@ -1,8 +1,8 @@
-import { findKind } from '../../../client/for-extensions.ts';
 import { ConfigError, NotFoundError } from '../../../index.ts';
 import type { WireObject } from '../../../util/object.ts';
 import { isPodReady, podSelector, type Pod } from '../../../util/pods.ts';
 import { POD } from '../../shared/built-in.ts';
+import { findKind } from '../../shared/find-kind.ts';
 import { defineModule, type Context } from './context.ts';
 
 const NAMES = [

@@ -1,6 +1,6 @@
-import { findKind } from '../../../client/for-extensions.ts';
 import { ConfigError } from '../../../index.ts';
 import { readTarget } from '../../../manifest.ts';
+import { findKind } from '../../shared/find-kind.ts';
 import { readTaskDefinitions } from '../definitions.ts';
 import { select } from '../info.ts';
 import { Options } from '../parameters.ts';

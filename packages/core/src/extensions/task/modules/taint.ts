@@ -1,5 +1,4 @@
-import { toSnake } from '../../../client/casing.ts';
-import { ConfigError } from '../../../index.ts';
+import { ConfigError, toSnake } from '../../../index.ts';
 import { asList, dig, sameJson, withoutUndefined } from '../../../util/json.ts';
 import { Options } from '../parameters.ts';
 import { retryOnConflict } from '../../../util/retry.ts';

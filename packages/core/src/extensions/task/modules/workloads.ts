@@ -1,6 +1,6 @@
-import { findKind } from '../../../client/for-extensions.ts';
 import { ConfigError, type Kind, type KubernetesObject, type Stored } from '../../../index.ts';
 import type { Target } from '../../../util/text.ts';
+import { findKind } from '../../shared/find-kind.ts';
 import type { Context } from './context.ts';
 
 export interface Workload {
