@@ -1,6 +1,7 @@
 import { ConfigError } from './errors.ts';
 import { isObject } from './json.ts';
 import { didYouMean } from './text.ts';
+import { inLibraryWords, turnOn } from './remedy.ts';
 
 /** An option that takes an object of options, or else one of some values. */
 interface Nested {
@@ -15,6 +16,9 @@ type Rule = true | 'text' | readonly unknown[] | Nested;
 export type OptionTable<Options> = { readonly [Name in keyof Required<Options>]: Rule };
 
 export const FLAG = [true, false] as const;
+
+/** What kubectl and most other clients call `check`. */
+export const meansDryRun = (name: string): boolean => /^dry[-_]?run$/i.test(name);
 
 function allows(rule: Rule | undefined, value: unknown): boolean {
   if (typeof rule !== 'object') return rule === true || (rule === 'text' && typeof value === 'string');
@@ -37,6 +41,11 @@ export function checkOptions<Options extends object>(
   for (const [name, value] of Object.entries(options)) {
     if (value === undefined) continue;
     if (!Object.hasOwn(table, name)) {
+      if (meansDryRun(name) && Object.hasOwn(table, 'check')) {
+        const remedy = turnOn('check');
+        const advice = `to see what would change and write nothing, ${inLibraryWords(remedy)} in its place`;
+        throw new ConfigError(`${call} has no option "${name}"; ${advice}`, { id: 'unknown-option', remedy });
+      }
       const names = Object.keys(table);
       throw new ConfigError(
         `${call} has no option "${name}"${didYouMean(name, names) || `; it has ${names.join(', ')}`}`,

@@ -2,6 +2,8 @@
 import type { Remedy } from '../../index.ts';
 import { getOwn } from '../../util/json.ts';
 
+export const USE_CHECK_MODE = 'to write nothing, use check mode: `check_mode: true`, or `check: true` for runTask';
+
 const LEAVE_OUT_IDENTITY = 'leave uid and resourceVersion out of the definition';
 
 /** By the library's name for the option or function. */

@@ -12,6 +12,8 @@ import {
   type JsonObject,
 } from '../../util/json.ts';
 import { describeTarget, didYouMean, formatPath, type FieldPath, type Target } from '../../util/text.ts';
+import { meansDryRun } from '../../util/check-options.ts';
+import { USE_CHECK_MODE } from './advice.ts';
 import { findFlatParameters, type FlatParameters } from './flat.ts';
 import { OPTION_NAMES } from './option-names.ts';
 import { BOOLEAN_WORDS, parseMapping, splitList } from './parameters.ts';
@@ -58,6 +60,7 @@ function fillIn(first: unknown, second: unknown, path: FieldPath, onDisagreement
 function whyUnusable(name: string, { usable, ambiguous }: FlatParameters): string {
   const paths = ambiguous.get(name)?.map(({ path }) => formatPath(path));
   if (paths) return `is ambiguous: it spells ${paths.join(' and ')}. Set it through resource_definition`;
+  if (meansDryRun(name)) return `is no parameter; ${USE_CHECK_MODE}`;
   const longer = [...usable.keys()].filter((full) => full.endsWith(`_${name}`)).slice(0, 5);
   if (longer.length) return `is no parameter; give the full name: ${longer.join(' or ')}`;
   return `is no parameter${didYouMean(name, [...usable.keys(), ...OPTION_NAMES])}`;

@@ -3,6 +3,8 @@ import { parseManifests } from '../../index.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { getOwn, isObject, setOwn, type JsonObject } from '../../util/json.ts';
 import { didYouMean } from '../../util/text.ts';
+import { meansDryRun } from '../../util/check-options.ts';
+import { USE_CHECK_MODE } from './advice.ts';
 import { OPTION_NAMES, OTHER_NAMES, UNSUPPORTED } from './option-names.ts';
 
 export const BOOLEAN_WORDS: Record<string, boolean> = {
@@ -150,9 +152,12 @@ export function readParameters(module: string, parameters: unknown, names: strin
   for (const [given, value] of Object.entries({ ...options, ...fields })) {
     const name = spellings.get(given);
     if (!name)
-      throw new ConfigError(`${module} has no parameter "${given}"${didYouMean(given, [...spellings.keys()])}`, {
-        id: 'unknown-option',
-      });
+      throw new ConfigError(
+        `${module} has no parameter "${given}"${meansDryRun(given) ? `; ${USE_CHECK_MODE}` : didYouMean(given, [...spellings.keys()])}`,
+        {
+          id: 'unknown-option',
+        },
+      );
     if (name in values)
       throw new ConfigError(`${name} is given twice, under two of its names`, { id: 'invalid-option' });
     values[name] = value;
