@@ -26,7 +26,14 @@ export async function awaitReady(
     onCaveat: onCaveat ?? (({ message }) => warnings.push(message)),
   };
   const goal = reached(resource, wait, true, written);
-  const object = await waitUntil(resource, { name, namespace }, goal, deadline ?? waitDeadline(wait), call, outcome);
+  const object = await waitUntil(
+    resource,
+    { name, namespace },
+    goal,
+    deadline ?? waitDeadline(wait, options.timeout),
+    call,
+    outcome,
+  );
   shareMemory(object, outcome.object);
   return { ...outcome, object, warnings };
 }

@@ -120,14 +120,16 @@ export async function awaitGone(
 ): Promise<Removal> {
   if (!options.wait || options.check || !removal.object || removal.action === 'skipped') return removal;
   const { name, namespace, uid } = (removal.object as WireObject).metadata;
-  const until = deadline ?? waitDeadline(options.wait);
+  const until = deadline ?? waitDeadline(options.wait, options.timeout);
   await waitUntil(resource, { name, namespace }, gone(uid), until, { signal: options.signal, warn() {} }, removal);
   return removal;
 }
 
 export async function remove(resource: Resource, given: unknown, options: RemoveOptions): Promise<Removal> {
+  // A bad limit is refused before the delete.
+  const deadline = waitDeadline(options.wait, options.timeout);
   const warnings: string[] = [];
   const address = addressToRemove(resource, given, options, { warn: (message) => warnings.push(message) });
   const from = readFromGiven(resource, address, given, options);
-  return awaitGone(resource, await removeAt(resource, address, options, warnings, undefined, from), options);
+  return awaitGone(resource, await removeAt(resource, address, options, warnings, undefined, from), options, deadline);
 }

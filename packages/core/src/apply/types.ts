@@ -59,6 +59,12 @@ export interface EnsureOptions<Shape = KubernetesObject> extends FieldManagerOpt
    */
   wait?: boolean | Wait<Stored<Shape>>;
   /**
+   * Milliseconds for the wait, and for the old object of a `recreate` to go, where `wait` names none. It starts no wait.
+   * @default 300_000
+   * @example { wait: true, timeout: 60_000 }
+   */
+  timeout?: number;
+  /**
    * Throw `ConflictError` unless the object's `uid` and `resourceVersion` are still those of the stored one.
    * @default false
    * @example await api.ensure({ ...(await api.get(ref)), data }, { ifUnchanged: true });
@@ -103,6 +109,12 @@ export interface RemoveOptions extends WriteOptions {
    * @example { wait: { timeout: 60_000 } }
    */
   wait?: boolean | WaitLimits;
+  /**
+   * Milliseconds for the wait, where `wait` names none. It starts no wait.
+   * @default 300_000
+   * @example { wait: true, timeout: 60_000 }
+   */
+  timeout?: number;
   /**
    * Throw `ConflictError` unless the object's `uid` and `resourceVersion` are still those of the stored one.
    * @default false

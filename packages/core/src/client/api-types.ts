@@ -85,7 +85,7 @@ export interface Methods<Shape, Place = Ref, Hidden extends string = never> {
   /** Reports what exists as `ADDED`, then every change, across lost connections. */
   watch(options?: Omit<WatchOptions, Hidden>): AsyncIterable<WatchEvent<Stored<Shape>>>;
   /** Waits until the object is gone. */
-  waitFor(ref: Place, options: { for: 'deleted' } & WaitLimits & CallOptions): Promise<undefined>;
+  waitFor(ref: Place, options: { for: 'deleted'; wait?: WaitLimits } & WaitLimits & CallOptions): Promise<undefined>;
   /** Waits for readiness, a condition or a predicate. Throws `WaitError` on a timeout or a failure. */
   waitFor(ref: Place, options?: WaitOptions<Stored<Shape>>): Promise<Stored<Shape>>;
   /**

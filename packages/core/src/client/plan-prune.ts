@@ -22,7 +22,6 @@ const PRUNE_OPTIONS = {
   ...RUNNING,
   protect: GUARD_OPTIONS.protect,
   allowDataLoss: FLAG,
-  timeout: true,
   staying: true,
   isOwnWrite: true,
   isStillOurs: true,

@@ -5,18 +5,23 @@ import { resolveSelection } from '../api/selection.ts';
 import type { CallOptions, ListOptions, MetadataOnly, WatchOptions } from '../api/types.ts';
 import { listAndWatch } from '../api/watch.ts';
 import { readiness as judgeState } from '../readiness/goals.ts';
-import type { Readiness, ReadinessOptions, Wait } from '../readiness/types.ts';
+import type { Readiness, ReadinessOptions, Wait, WaitLimits } from '../readiness/types.ts';
 import { exists, gone, reached, waitDeadline, waitUntil } from '../readiness/wait.ts';
 import { FLAG } from '../util/check-options.ts';
 import { ConfigError } from '../util/errors.ts';
 import { isObject, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import { READ_OPTIONS, SELECTION_OPTIONS, WAIT_OPTIONS } from '../util/option-tables.ts';
+import { READ_OPTIONS, SELECTION_OPTIONS, WAIT_LIMITS, WAIT_OPTIONS } from '../util/option-tables.ts';
 import type { Methods, Ref } from './api-types.ts';
 import { waitShowing } from './casing.ts';
 import type { KindContext } from './kind-context.ts';
 
-const WAIT_FOR_OPTIONS = { ...READ_OPTIONS, ...WAIT_OPTIONS, for: ['ready', 'exists', 'deleted'] } as const;
+const WAIT_FOR_OPTIONS = {
+  ...READ_OPTIONS,
+  ...WAIT_OPTIONS,
+  wait: { options: WAIT_LIMITS },
+  for: ['ready', 'exists', 'deleted'],
+} as const;
 const METADATA_OPTION = { metadataOnly: FLAG } as const;
 const LIST_OPTIONS = {
   ...SELECTION_OPTIONS,
@@ -39,13 +44,17 @@ type ReadMethods = Pick<Methods<JsonObject>, 'get' | 'find' | 'list' | 'watch' |
 export function readMethods(context: KindContext): ReadMethods {
   const { resource } = context;
 
-  const waitFor = (ref: Ref, options: Wait<never> & CallOptions & { for?: keyof typeof PRESENCE } = {}) =>
+  const waitFor = (
+    ref: Ref,
+    options: Wait<never> & CallOptions & { for?: keyof typeof PRESENCE; wait?: WaitLimits } = {},
+  ) =>
     context.run('waitFor', options, WAIT_FOR_OPTIONS, async (_, call) => {
       const presence = PRESENCE[options.for ?? 'ready'];
       if (presence && (options.condition ?? options.predicate))
         throw new ConfigError(`waitFor takes no condition or predicate with for: '${options.for}'`);
       const goal = presence ?? reached(resource, waitShowing(options, context.edge.object), false);
-      const object = await waitUntil(resource, resource.address(ref, call), goal, waitDeadline(options), {
+      const deadline = waitDeadline({ pollInterval: options.pollInterval, ...options.wait }, options.timeout);
+      const object = await waitUntil(resource, resource.address(ref, call), goal, deadline, {
         ...call,
         explain: presence ? undefined : { logs: options.logs },
       });

@@ -25,6 +25,6 @@ export function deadlineIn(timeout = DEFAULT_TIMEOUT, pollInterval = POLL_INTERV
   return withNewGrace({ timeout, at: Date.now() + timeout, pollInterval });
 }
 
-/** The deadline of a `wait` option. */
-export const waitDeadline = (wait: boolean | WaitLimits | undefined): Deadline =>
-  typeof wait === 'object' ? deadlineIn(wait.timeout, wait.pollInterval) : deadlineIn();
+/** The deadline of a `wait` option. `timeout` is the option beside it. */
+export const waitDeadline = (wait: boolean | WaitLimits | undefined, timeout?: number): Deadline =>
+  typeof wait === 'object' ? deadlineIn(wait.timeout ?? timeout, wait.pollInterval) : deadlineIn(timeout);

@@ -55,6 +55,11 @@ export interface WaitOptions<Shape> extends Wait<Shape>, CallOptions {
    * @default 'ready'
    */
   for?: 'ready' | 'exists';
+  /**
+   * The limits, spelt as for `ensure`. They count before those beside it.
+   * @example { wait: { timeout: 60_000 } }
+   */
+  wait?: WaitLimits;
 }
 
 export interface ReadinessOptions extends CallOptions, Pick<Wait<never>, 'logs'> {

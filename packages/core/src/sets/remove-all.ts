@@ -26,7 +26,7 @@ async function removeInStages(
   removeOne: (member: Resolved) => Promise<WireResult>,
   definer: (member: Resolved) => Resolved | undefined = () => undefined,
 ): Promise<void> {
-  const deadline = waitDeadline(options.wait);
+  const deadline = waitDeadline(options.wait, options.timeout);
   const sound = members.filter(isResolved);
   const { rounds } = inRounds(sound, dependenciesWithin(sound), definer);
   for (const stage of rounds.flatMap(inStages).reverse()) {

@@ -2,7 +2,7 @@
 import { FLAG } from './check-options.ts';
 import { ConfigError } from './errors.ts';
 import { asText, isList } from './json.ts';
-import { checkWaitLimits, type TimeLimits } from './time.ts';
+import { givenTimeout, type TimeLimits } from './time.ts';
 
 export const READ_OPTIONS = { signal: true } as const;
 export const WRITE_OPTIONS = { ...READ_OPTIONS, check: FLAG } as const;
@@ -19,7 +19,7 @@ export const SELECTION_OPTIONS = {
   fieldSelector: true,
 } as const;
 
-const WAIT_LIMITS = { timeout: true, pollInterval: true } as const;
+export const WAIT_LIMITS = { timeout: true, pollInterval: true } as const;
 
 export const WAIT_OPTIONS = {
   ...WAIT_LIMITS,
@@ -36,6 +36,7 @@ export const ENSURE_OPTIONS = {
   adopt: true,
   validate: { options: { strict: FLAG, onProblem: ['fail', 'warn'] }, or: FLAG },
   wait: { options: WAIT_OPTIONS, or: FLAG },
+  timeout: true,
   recreate: FLAG,
   allowDataLoss: FLAG,
   appendHash: FLAG,
@@ -48,6 +49,7 @@ interface EnsureChoices {
   adopt?: readonly string[];
   patchType?: string;
   wait?: boolean | TimeLimits;
+  timeout?: number;
 }
 
 /** What a table of names cannot check. */
@@ -57,6 +59,7 @@ export function checkEnsureOptions({
   adopt = [],
   patchType,
   wait,
+  timeout,
 }: EnsureChoices): void {
   if (conflicts === 'fail' && strategy !== 'apply')
     throw new ConfigError("conflicts: 'fail' needs the strategy 'apply': only there does the server track owners", {
@@ -68,12 +71,13 @@ export function checkEnsureOptions({
     throw new ConfigError("adopt needs the strategy 'apply'", { id: 'invalid-option' });
   if (patchType && strategy !== 'patch')
     throw new ConfigError("patchType needs the strategy 'patch'", { id: 'invalid-option' });
-  if (typeof wait === 'object') checkWaitLimits(wait);
+  givenTimeout({ wait, timeout });
 }
 
 export const DELETE_OPTIONS = {
   ...WRITE_OPTIONS,
   wait: { options: WAIT_LIMITS, or: FLAG },
+  timeout: true,
   gracePeriodSeconds: true,
   propagationPolicy: ['Background', 'Foreground', 'Orphan'],
 } as const;
@@ -96,7 +100,6 @@ export const SET_OPTIONS = {
 export const ENSURE_ALL_OPTIONS = {
   ...ENSURE_OPTIONS,
   ...SET_OPTIONS,
-  timeout: true,
   logs: FLAG,
   onlyIfExists: FLAG,
   assumeNamespaces: FLAG,

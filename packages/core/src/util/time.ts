@@ -44,6 +44,6 @@ export function checkWaitLimits({ timeout = 0, pollInterval = 1 }: TimeLimits): 
 /** The timeout that a caller names, in `wait` or beside it, checked. */
 export function givenTimeout({ wait, timeout }: { wait?: boolean | TimeLimits; timeout?: number }): number | undefined {
   const given = (typeof wait === 'object' ? wait.timeout : undefined) ?? timeout;
-  checkWaitLimits({ timeout: given });
+  checkWaitLimits({ ...(typeof wait === 'object' && wait), timeout: given });
   return given;
 }
