@@ -8,11 +8,10 @@ import { onlyIfStill, ourManagers } from './attempt.ts';
 import { buildResult, type WireResult } from './result/diff.ts';
 import { fieldsOwnedBy, sortEntries, toOwners } from './ownership/managed-fields.ts';
 import { threeWayMerge } from './merge/merge.ts';
-import { ownsDeclared } from './ownership/owns-declared.ts';
+import { isApplyNeedless } from './ownership/needless-apply.ts';
 import { retryOnConflict } from './races.ts';
 import { applyTakingFields, withoutAbsentFields } from './strategy/server-apply.ts';
 import { refuseNamesake } from './staleness.ts';
-import { isAlreadyApplied } from './ownership/skip-apply.ts';
 import type { StatusEnsureOptions } from './types.ts';
 
 /** After so many lost races another writer is taken to be at it all the time, and the apply goes without its condition. */
@@ -77,10 +76,7 @@ export async function ensureStatus(
     const body = withoutEmptiedStatus(declared, live, managers);
     const report = (after: JsonObject) =>
       buildResult(resource.kind, baseline ?? live, after, warnings, undefined, statusContent);
-    if (
-      isAlreadyApplied(body, live, managers, 'status') ||
-      ownsDeclared(body, live, managers, { subresource: 'status' })
-    )
+    if (isApplyNeedless({ kind: resource.kind, desired: body, live, managers, subresource: 'status' }))
       return report(live);
 
     const guarded = withMetadata(isGuarded ? onlyIfStill(live, body) : body, { uid: live.metadata.uid });

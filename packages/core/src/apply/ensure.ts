@@ -12,6 +12,7 @@ import type { Attempt, ApplyOptions } from './attempt.ts';
 import { awaitReady } from './await-ready.ts';
 import { prepareDesired, validateDesired, withoutServerFields, withoutUidLabels } from './desired.ts';
 import { buildResult, type WireResult } from './result/diff.ts';
+import type { Evidence } from './ownership/needless-apply.ts';
 import { isProject, requestProject } from './project.ts';
 import { retryOnConflict, withSameStatus } from './races.ts';
 import { checkStaleness, readFrom } from './staleness.ts';
@@ -35,31 +36,40 @@ async function readLive(resource: Resource, address: Address, call: Call): Promi
 /** A state that the caller has already read. */
 export interface Known {
   live: WireObject | undefined;
-  /** The caller has proof that a write would do nothing. */
-  isApplied?: boolean;
+  /** The object that is given is the very one that we last applied to `live`. */
+  wasApplied?: boolean | undefined;
+  /** A set reports it as unchanged, and does not come here with it. */
+  isSkipped?: boolean;
 }
 
-/** Writes by the chosen strategy, and takes the other ways that some refusals leave open. */
-async function writeOrRecreate(
+/** Few calls need it, so it is loaded late. */
+const loadRecreate = () => import('./recreate/recreate.ts');
+
+/** The main decision, for one state of the object: recreate it, skip the write, write, or mend a refusal. */
+async function skipWriteOrRecreate(
   attempt: Attempt,
   live: WireObject | undefined,
+  evidence: Evidence,
 ): Promise<{ object: WireObject; action?: Action }> {
-  if (live && attempt.options.recreate && attempt.options.recreateIf?.(live)) {
-    const object = await (await import('./recreate/recreate.ts')).startOver(attempt, live);
+  const { resource, options } = attempt;
+  const strategy = strategyFor(options);
+
+  if (live && options.recreate && options.recreateIf?.(live)) {
+    const object = await (await loadRecreate()).startOver(attempt, live);
     if (object) return { object, action: 'recreated' };
   }
+
+  if (live && (await strategy.canSkip?.(attempt, live, evidence))) return { object: live };
+
   try {
-    const { object, created } = await strategyFor(attempt.options).write(attempt, live);
-    return { object, ...(created && { action: 'created' }) };
-  } catch (error) {
-    if (live && attempt.options.recreate)
-      return {
-        object: await (await import('./recreate/recreate.ts')).recreate(attempt, live, error),
-        action: 'recreated',
-      };
-    if (!live && error instanceof ForbiddenError && isProject(attempt.resource.kind))
-      return { object: await requestProject(attempt, error), action: 'created' };
-    throw error;
+    const { object, created } = await strategy.write(attempt, live);
+    return created ? { object, action: 'created' } : { object };
+  } catch (refusal) {
+    if (live && options.recreate)
+      return { object: await (await loadRecreate()).recreate(attempt, live, refusal), action: 'recreated' };
+    if (!live && refusal instanceof ForbiddenError && isProject(resource.kind))
+      return { object: await requestProject(attempt, refusal), action: 'created' };
+    throw refusal;
   }
 }
 
@@ -133,7 +143,8 @@ export async function createOrUpdate(
       call: { ...call, onUncertain, known: { live } },
       statusIsBusy,
     };
-    const { object, action } = await writeOrRecreate(attempt, live);
+    const wasApplied = known?.wasApplied && live === known.live && desired === declared;
+    const { object, action } = await skipWriteOrRecreate(attempt, live, { wasApplied });
     shareMemory(object, live, desired);
     // The status in a copy from the server is news only if the caller has edited it.
     if (!from.uid) warnOfDroppedStatus(target, given.status, object, call);

@@ -38,11 +38,13 @@ export interface PlannedObject {
   readonly error: Error | undefined;
   /** A hash of `desired`. */
   readonly digest: string;
-  /**
-   * Keep the one that you get after a write. While a later plan gives the same, to write would change nothing, however the
-   * server rewrites your values. Undefined where that cannot be told.
-   */
+  /** Keep the one that you get after a write, for `isUnchangedSince` in a later plan. Undefined where there is none. */
   fingerprint(): string | undefined;
+  /**
+   * Whether to write would change nothing, however the server rewrites your values.
+   * @example if (object.isUnchangedSince(fingerprints.get(object.target.name))) object.skip();
+   */
+  isUnchangedSince(fingerprint: string | undefined): boolean;
   /** Reports it as unchanged, with no request. */
   skip(): void;
   /** Reports it as failed, with no request. */

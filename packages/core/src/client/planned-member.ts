@@ -1,10 +1,9 @@
-import { appliedState } from '../apply/ownership/applied-state.ts';
+import { fingerprintOf } from '../apply/ownership/fingerprint.ts';
+import { isApplyNeedless } from '../apply/ownership/needless-apply.ts';
 import { withoutServerFields } from '../apply/desired.ts';
-import { hasClaimsRetained } from '../gate/scale-down.ts';
 import type { Kind } from '../schema/kind.ts';
 import type { Resolved } from '../sets/schedule.ts';
-import { digestOf, shortHash } from '../util/digest.ts';
-import { stringifyJson } from '../util/json.ts';
+import { digestOf } from '../util/digest.ts';
 import type { WireObject } from '../util/object.ts';
 import type { Target } from '../util/text.ts';
 import type { PlannedObject } from './plan-types.ts';
@@ -51,16 +50,24 @@ export class PlannedMember implements PlannedObject {
     return (this.#digest ??= digestOf(this.desired));
   }
 
+  get #managers(): string[] {
+    return [this.fieldManager, ...this.#adopted, ...(this.#first.adopt ?? [])];
+  }
+
   fingerprint(): string | undefined {
     const stored = this.written ?? this.#first.known?.live;
-    if (!stored || hasClaimsRetained(this.desired, stored)) return undefined;
-    const managers = [this.fieldManager, ...this.#adopted, ...(this.#first.adopt ?? [])];
-    const state = appliedState(this.desired, stored, managers);
-    return state === undefined ? undefined : shortHash(this.digest + stringifyJson(state));
+    return stored && fingerprintOf(this.desired, this.digest, stored, this.#managers);
+  }
+
+  isUnchangedSince(fingerprint: string | undefined): boolean {
+    const live = this.written ?? this.#first.known?.live;
+    if (!live || fingerprint === undefined) return false;
+    const { kind, desired, digest } = this;
+    return isApplyNeedless({ kind, desired, live, managers: this.#managers }, { stored: { fingerprint, digest } });
   }
 
   skip(): void {
-    this.#first.known = { live: this.live, isApplied: true };
+    this.#first.known = { live: this.live, isSkipped: true };
   }
 
   fail(error: Error): void {

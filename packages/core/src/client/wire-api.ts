@@ -8,13 +8,11 @@ import { listAndWatch, type Observation } from '../api/watch.ts';
 import type { ApplyOptions } from '../apply/attempt.ts';
 import { awaitReady } from '../apply/await-ready.ts';
 import { prepareDesired, validateDesired, withoutServerFields } from '../apply/desired.ts';
-import { buildResult, type WireResult } from '../apply/result/diff.ts';
+import type { WireResult } from '../apply/result/diff.ts';
 import { ensureStatus } from '../apply/ensure-status.ts';
 import { createOrUpdate, type Known } from '../apply/ensure.ts';
-import { ownsDeclared } from '../apply/ownership/owns-declared.ts';
 import { retryOnConflict } from '../apply/races.ts';
 import { write } from '../api/write.ts';
-import { hasClaimsRetained } from '../gate/scale-down.ts';
 import { assertDescriptor, type Kind } from '../schema/kind.ts';
 import { dig, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
@@ -102,16 +100,7 @@ export class WireApi {
 
   /** With `known`, nothing is read first. `wasApplied` says that `desired` is what we last applied to that object. */
   async ensure(desired: WireObject, options: ApplyOptions, known?: Known, wasApplied?: boolean): Promise<WireResult> {
-    const live = known?.live;
-    const proof = { wasApplied: wasApplied ? { isCustom: this.kind.custom === true } : undefined };
-    const isApplied =
-      live &&
-      !hasClaimsRetained(desired, live) &&
-      ownsDeclared(desired, live, [this.fieldManager, ...(options.adopt ?? [])], proof);
-    if (isApplied) await options.beforeWrite?.(live);
-    const result = isApplied
-      ? buildResult(this.kind, live, live, [])
-      : await createOrUpdate(this.#resource, desired, options, [], known);
+    const result = await createOrUpdate(this.#resource, desired, options, [], known && { ...known, wasApplied });
     const wait = typeof options.wait === 'object' ? waitShowing(options.wait, this.edge.object) : options.wait;
     return awaitReady(this.#resource, result, { ...options, wait });
   }

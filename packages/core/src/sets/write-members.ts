@@ -80,8 +80,8 @@ export async function writeMembers(set: RunningSet, stage: Resolved[]): Promise<
 
   async function writeOne(member: Resolved, occurrences: Resolved[]): Promise<WireResult> {
     if (member.result) return member.result;
-    const { live, isApplied } = known.get(occurrences[0] as Resolved) ?? {};
-    if (isApplied) return buildResult(member.resource.kind, live, live, member.warnings);
+    const { live, isSkipped } = known.get(occurrences[0] as Resolved) ?? {};
+    if (isSkipped) return buildResult(member.resource.kind, live, live, member.warnings);
     if (member === occurrences[0] && occurrences.length > 1) {
       predictions.set(occurrences, await predictNet(set, occurrences));
       scheduler.stopped.throwIfAborted();

@@ -10,7 +10,7 @@ import { isRefusedByValidation } from './blockers.ts';
 import { sortEntries, toOwners } from '../ownership/managed-fields.ts';
 import { createAsApplied, mergeApply } from './merge-apply.ts';
 import { threeWayMerge } from '../merge/merge.ts';
-import { canSkipApply } from '../ownership/skip-apply.ts';
+import { isApplyNeedless, type Evidence } from '../ownership/needless-apply.ts';
 import { fieldConflictsIn, refuseTakenFields, takenFields, warnOfTakenFields } from '../ownership/taken-fields.ts';
 
 /** An apply ignores the resourceVersion when it creates, and no stored object has this one. So it means "only if absent". */
@@ -83,13 +83,22 @@ async function applyBesideOwnUpdates(attempt: Attempt, live: WireObject, body: W
   return written;
 }
 
-/** Skips the apply if it is provably a no-op, leaves it to the server where that can do it, and else merges here. */
+/** Only the schema says what a null means, and it may have to be fetched. So the object is first tried as it was given. */
+export async function canSkipApply(attempt: Attempt, live: WireObject, evidence: Evidence): Promise<boolean> {
+  const { resource, desired } = attempt;
+  const apply = { kind: resource.kind, desired, live, managers: ourManagers(attempt) };
+  if (!hasNull(desired)) return isApplyNeedless(apply, evidence);
+  if (isApplyNeedless(apply)) return true;
+  const { body, removesFields } = await withoutAbsentFields(attempt, live);
+  return !removesFields && isApplyNeedless({ ...apply, desired: body }, evidence);
+}
+
+/** Leaves the apply to the server where that can do it, and else merges here. */
 export const serverApply: Strategy = async (attempt, live) => {
   const { resource, statusIsBusy } = attempt;
   const managers = ourManagers(attempt);
   const { body, removesFields } = await withoutAbsentFields(attempt, live);
   if (!live) return createByApply(attempt, body);
-  if (!removesFields && (await canSkipApply(attempt, body, live))) return { object: live, created: false };
   if (removesFields || statusIsBusy || serverWouldMisapply(resource.kind, body, live, managers))
     return mergeApply(attempt, live, body).catch((error: unknown) => applyBesideOwnUpdates(attempt, live, body, error));
   try {

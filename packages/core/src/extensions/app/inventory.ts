@@ -51,7 +51,7 @@ export class Declared {
     this.#app = app;
     this.#before = before;
     this.object = object;
-    this.isApplied = before?.fingerprint !== undefined && before.fingerprint === object.fingerprint();
+    this.isApplied = object.isUnchangedSince(before?.fingerprint);
   }
 
   /** Whether it was somebody else's, or nobody's, and no deploy has yet succeeded with it. */

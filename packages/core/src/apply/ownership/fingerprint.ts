@@ -1,4 +1,18 @@
-import { asList, dig, hasNull, isList, isObject, mapValues, omit, sameJson, sortKeys } from '../../util/json.ts';
+// Applications keep these in their records, so what goes into one must never change.
+import { hasClaimsRetained } from '../../gate/scale-down.ts';
+import { shortHash } from '../../util/digest.ts';
+import {
+  asList,
+  dig,
+  hasNull,
+  isList,
+  isObject,
+  mapValues,
+  omit,
+  sameJson,
+  sortKeys,
+  stringifyJson,
+} from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import { membersIn, valueForMember, type FieldSet } from './field-set.ts';
 import { hasLastApplied, isOwnApply, sortEntries } from './managed-fields.ts';
@@ -38,11 +52,8 @@ function untrackedState(desired: WireObject, live: WireObject): unknown {
   ]);
 }
 
-/**
- * All of `live` that an apply of `desired` depends on. While it is as it was just after such an apply, another would do
- * nothing, however the server rewrote our values. Undefined where the record of our fields does not show that.
- */
-export function appliedState(desired: WireObject, live: WireObject, managers: string[]): unknown {
+/** All of `live` that an apply of `desired` depends on. Undefined where the record of our fields does not show that. */
+function appliedState(desired: WireObject, live: WireObject, managers: string[]): unknown {
   if (hasLastApplied(live) || live.metadata.deletionTimestamp) return undefined;
   if (!live.metadata.managedFields?.length) return untrackedState(desired, live);
   const [entry, second] = sortEntries(live, managers).ours;
@@ -50,4 +61,19 @@ export function appliedState(desired: WireObject, live: WireObject, managers: st
   const owned = (entry.fieldsV1 ?? {}) as FieldSet;
   const nulls = hasNull(desired) ? valuesAtNulls(desired, live, []) : [];
   return [live.metadata.uid, entry.apiVersion, owned, ownedValues(owned, desired, live), nulls];
+}
+
+/**
+ * A hash of `desired`, given as its digest, and of what an apply of it depends on. While it is as it was just after such
+ * an apply, another would do nothing.
+ */
+export function fingerprintOf(
+  desired: WireObject,
+  digest: string,
+  live: WireObject,
+  managers: string[],
+): string | undefined {
+  if (hasClaimsRetained(desired, live)) return undefined;
+  const state = appliedState(desired, live, managers);
+  return state === undefined ? undefined : shortHash(digest + stringifyJson(state));
 }
