@@ -273,6 +273,17 @@ describe('order', () => {
     }
     expect([isThere(t, 'ns', space), isThere(t, 'crd', `buckets.${own}`)]).toEqual([true, true]);
   });
+
+  test("the application's own Namespace keeps the record of a member that is held back elsewhere", async () => {
+    const [space, name] = [unique('space'), unique('owner')];
+    const shop = newApp(t.cluster, { namespace: space });
+    const { results } = await shop.deploy([namespace(space), configMap(name, {}, { namespace: t.namespace })]);
+    create(ownedBy(annotated(secret(name), KEEP), results[1].object));
+    for (const check of [true, false])
+      expect(actionsOf(await shop.remove({ allowDataLoss: true, check }))).toEqual(['skipped', 'skipped']);
+    t.kubectl(['delete', 'secret', name]);
+    expect(actionsOf(await shop.remove({ allowDataLoss: true }))).toEqual(['deleted', 'deleted']);
+  });
 });
 
 test('holdPrune leaves an object for a later deploy', async () => {

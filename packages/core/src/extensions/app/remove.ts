@@ -11,15 +11,27 @@ import { prune, type Pruned } from './prune.ts';
 import { RecordStore, type AppRecord } from './record.ts';
 import type { RemoveAppOptions } from './types.ts';
 
-const planRemoval = (app: AppContext, record: AppRecord, options: RemoveAppOptions) =>
-  planPrune(app, record.inventory, protect(app, record, []), undefined, options);
-
-/** The application's own Namespace has the record, which a run that has failed still needs. */
-function holdAfterFailure(own: Leftover, { results }: Pruned): Leftover {
-  const failed = results.find(({ error }) => error);
-  if (!failed) return own;
-  const why = `${describeTarget(failed)} has not gone. Run this again once it has`;
+/** The application's own Namespace has the record, so it stays while that lists work. */
+function holdOwnNamespace(own: Leftover, { retained: [other] }: Pruned): Leftover {
+  if (!other) return own;
+  const why = `${describeTarget(other)} has not gone. Run this again once it has`;
   return { ...own, action: 'retain', warning: `${describeTarget(own.entry)} is not deleted: ${why}` };
+}
+
+async function pruneAllButOwnNamespace(app: AppContext, record: AppRecord, options: RemoveAppOptions) {
+  const protection = protect(app, record, []);
+  const { leftovers, pruning } = await planPrune(app, record.inventory, protection, undefined, options);
+  const { now = [], own = [] } = Object.groupBy(leftovers, (one) =>
+    one.action === 'delete' && isOwnNamespace(app, one.entry) ? 'own' : 'now',
+  );
+  const pruned = await prune(app, { leftovers: now, pruning }, options);
+  return { pruned, last: { leftovers: own.map((namespace) => holdOwnNamespace(namespace, pruned)), pruning } };
+}
+
+async function previewRemoval(app: AppContext, outcome: Outcome, record: AppRecord, options: RemoveAppOptions) {
+  const { pruned, last } = await pruneAllButOwnNamespace(app, record, options);
+  outcome.results = pruned.results;
+  return last;
 }
 
 /** Gives what is left to delete: the namespace that has the lock, and takes the record along. */
@@ -37,14 +49,9 @@ async function removeUnderLock(
     await forgetOrphans(app, lost);
     return undefined;
   }
-  const { leftovers, pruning } = await planRemoval(app, record, options);
-  const { now = [], own = [] } = Object.groupBy(leftovers, (one) =>
-    one.action === 'delete' && isOwnNamespace(app, one.entry) ? 'own' : 'now',
-  );
-  const pruned = await prune(app, { leftovers: now, pruning }, options);
+  const { pruned, last } = await pruneAllButOwnNamespace(app, record, options);
   outcome.results = pruned.results;
-  const last = own.map((namespace) => holdAfterFailure(namespace, pruned));
-  const waiting = [...pruned.retained, ...last.map(({ entry }) => entry)];
+  const waiting = [...pruned.retained, ...last.leftovers.map(({ entry }) => entry)];
   // What waits on a finalizer matters only to what waits for it.
   const inventory = waiting.length ? [...waiting, ...pruned.finalizing] : [];
   const rest = { ...record, inventory, keptKinds: withKeptKinds(record, pruned.kept) };
@@ -53,7 +60,7 @@ async function removeUnderLock(
     if (hasFailed(outcome) || options.signal.aborted) return store.write(rest, lost);
     await forgetHistory(app, store, rest, lost);
   });
-  return outcome.errors.length ? undefined : { leftovers: last, pruning };
+  return outcome.errors.length ? undefined : last;
 }
 
 export async function remove(app: AppContext, options: RemoveAppOptions): Promise<SetResult> {
@@ -61,7 +68,7 @@ export async function remove(app: AppContext, options: RemoveAppOptions): Promis
   const outcome: Outcome = { results: [], errors: [] };
   const record = await new RecordStore(app).read(signal);
   let last: LeftoverPlan | undefined;
-  if (check) last = record && (await planRemoval(app, record, options));
+  if (check) last = record && (await previewRemoval(app, outcome, record, options));
   // With a Lease and no record, a first deploy is beginning, or a removal was killed at its end.
   else if (record ?? (await readLease(app, signal)) ?? (await hasOrphans(app, signal)))
     last = await removeUnderLock(app, outcome, options);
