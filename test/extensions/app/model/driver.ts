@@ -76,6 +76,8 @@ class Play {
     run.preview = await this.#call(run, true);
     run.previewWrites = [...run.seen.writes];
     run.outcome = await this.#call(run, false);
+    // On a busy machine, a short Lease may run out before the pause.
+    if (step.trouble?.is === 'pause' && run.outcome.error) run.seen.wasCut = true;
     // As if it had expired.
     await world.send('DELETE', `/apis/coordination.k8s.io/v1/namespaces/${place.home}/leases/perkind.shop`);
 

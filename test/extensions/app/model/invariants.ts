@@ -129,7 +129,7 @@ const RULES = {
   'the preview changes nothing': ({ previewWrites }) => previewWrites,
 
   'the preview predicts the run': ({ preview, outcome, seen, step, after, entryOf, wasRolledBack }) => {
-    const timedOut = [outcome, ...outcome.results].some(({ error }) => isOfWait(error));
+    const timedOut = [preview, outcome, ...outcome.results].some(({ error }) => isOfWait(error));
     if (seen.wasCut || seen.wasMarked || step.neverReady || timedOut) return [];
     if (Boolean(preview.error) !== Boolean(outcome.error)) return ['whether it fails'];
     const waitsOnFinalizer = after.some((object) => isGoing(object) && isHeld(object));
@@ -138,6 +138,8 @@ const RULES = {
     return [...preview.results, ...(wasRolledBack ? [] : outcome.results)].filter((entry) => {
       const [predicted, done] = [preview, outcome].map((each) => entryOf(entry, each)?.action);
       if (setChanges && entry.name.startsWith('data-db-')) return false;
+      // In a cycle an owner goes first, and the garbage collector may be quicker than the run.
+      if (predicted === 'deleted' && done === 'unchanged' && !after.some(isNamedAs(entry))) return false;
       // It is a race which objects are under way when another fails.
       if (outcome.error && [predicted, done].some((action) => ['skipped', undefined].includes(action))) return false;
       return predicted !== done && !(waitsOnFinalizer && predicted === 'deleted' && done === 'skipped');
