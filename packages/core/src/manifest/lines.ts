@@ -57,11 +57,15 @@ function lineIn(node: Outline | undefined, [step, ...rest]: FieldPath): number |
   return (rest.length ? lineIn(field.value, rest) : undefined) ?? field.line;
 }
 
+/** A longer document is known by its first line. To parse it again would hold up a deploy that has a Lease to renew. */
+const LONGEST_DOCUMENT = 8 * 2 ** 20;
+
 // Lines are wanted only for errors, and for one document after another. So it is parsed again, and only the last kept.
 let latest: { source: Source; documents: Outline[] | undefined } | undefined;
 
 /** The line of a field in one of the documents of some YAML, or of JSON, which is YAML too. */
 export function findLine(source: Source, document: number, path: FieldPath, budget: Budget): number | undefined {
+  if (source.text.length > LONGEST_DOCUMENT) return source.firstLine;
   if (latest?.source !== source) {
     latest = { source, documents: undefined };
     try {

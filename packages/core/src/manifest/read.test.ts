@@ -55,6 +55,11 @@ test('a field has its line, also after other documents, loose brackets and an al
   );
 });
 
+test('a huge document is not parsed again to find a line', async () => {
+  const [, object] = await read(`kind: A\n---\nkind: B\nlong: ${'x'.repeat(2 ** 23)}\nlast: 1\n`);
+  expect(sourceLocation(object, ['last'])).toBe('stream:2');
+});
+
 const BLOCK = 'kind: A\nk: |\n  é\n  b\n';
 test.each([
   ['CRLF', BLOCK.replaceAll('\n', '\r\n')],
