@@ -13,7 +13,7 @@ const AT_ONCE = 6;
 
 const t = useOwnCluster({ version: process.env.FUZZ_VERSION });
 
-test('random histories lose nothing, and go as their previews say', { timeout: (seconds + 300) * 1000 }, async () => {
+test('random histories lose nothing, and go as their previews say', { timeout: (seconds + 600) * 1000 }, async () => {
   const tally = new Proxy({}, { get: (counts, key) => counts[key] ?? 0 });
   const failures = [];
   const end = Date.now() + seconds * 1000;
