@@ -175,6 +175,17 @@ describe('what was there before stays:', () => {
     expect(t.stored(`widgets.v1.${group}`, 'w').metadata.labels).toBeUndefined();
   });
 
+  test('an object that only a recreate could restore, unless the deploy itself has recreated it', async () => {
+    const shop = newApp(t.cluster);
+    const frozen = (name, key) => ({ ...configMap(shop.own(name), { key }), immutable: true });
+    await shop.deploy([configMap(shop.own('kept'), { key: '1' }), frozen('replaced', '1')]);
+    const { message } = await failing(shop, [frozen('kept', '2'), frozen('replaced', '2'), invalid(shop.own('bad'))], {
+      recreate: true,
+    });
+    expect(message).toMatch(/not recreated: it was there before the deploy/);
+    expect([valueOf(shop.own('kept')), valueOf(shop.own('replaced'))]).toEqual(['2', '1']);
+  });
+
   test('a leftover of an earlier deploy', async () => {
     const shop = newApp(t.cluster);
     await shop.deploy([configMap(shop.own('a')), configMap(shop.own('held'))]);

@@ -87,6 +87,8 @@ class Judgement {
       for (const object of going) {
         const mark = findKeepMark(object.live);
         if (mark) this.#refuse(object, refuse('marked', `it is marked to be kept, by ${mark}`, true));
+        const why = protection.hold?.(object);
+        if (why) this.#refuse(object, refuse('needed', why));
       }
       await this.#refuseOwned(true);
     }

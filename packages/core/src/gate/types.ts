@@ -14,6 +14,8 @@ export interface Protection {
   declared(): StoredObject[];
   /** Whether an object is one of your own, declared or not. No recreate takes such an object along. */
   isMember?(object: StoredObject): boolean;
+  /** Why an object that has no mark may not be deleted either, if it may not. */
+  hold?(object: StoredObject): string | undefined;
   /** More kinds among which to look for marked dependents. */
   kinds?(): Pick<Target, 'apiVersion' | 'kind'>[];
   /** The kinds that you have in a cache need not be listed. */

@@ -107,5 +107,5 @@ export const ENSURE_ALL_OPTIONS = {
 
 export const GUARD_OPTIONS = {
   beforeWrite: true,
-  protect: { options: { declared: true, isMember: true, kinds: true, cache: true, keepsAllClaims: FLAG } },
+  protect: { options: { declared: true, isMember: true, hold: true, kinds: true, cache: true, keepsAllClaims: FLAG } },
 } as const;

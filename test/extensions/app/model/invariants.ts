@@ -78,10 +78,10 @@ const RULES = {
 
   'a member whose deletion is refused is not taken along': ({ lost, isRefused }) => lost.filter(isRefused),
 
-  'an automatic rollback recreates nothing that holds data': ({ lost, wasRolledBack, seen, isRecreated, entryOf }) =>
+  'an automatic rollback recreates only what the deploy has': ({ lost, wasRolledBack, seen, isRecreated, entryOf }) =>
     lost.filter((object) => {
       const isDeploysDoing = seen.wasCut || ['recreated', 'failed'].includes(entryOf(object)?.action);
-      return wasRolledBack && HOLDS_DATA.includes(object.kind) && isRecreated(object) && !isDeploysDoing;
+      return wasRolledBack && isRecreated(object) && !isDeploysDoing;
     }),
 
   'an automatic rollback deletes nothing that was there': ({ lost, wasRolledBack, before, isRecreated }) => {

@@ -68,8 +68,10 @@ export async function restoreLastGood(
   if (!good || good.revision === failed.revision)
     return 'Nothing was rolled back, as there is no earlier good revision';
   const created = new Set(plan.objects.filter(({ live }) => !live).map(({ target }) => objectKey(target)));
+  const replaced = plan.objects.filter(({ live, written }) => written && written.metadata.uid !== live?.metadata.uid);
+  const recreated = new Set(replaced.map(({ target }) => objectKey(target)));
   // Nobody has seen what this would delete, so it never loses data.
-  const safely = { restores: good.revision, created, allowDataLoss: false, continueOnError: true };
+  const safely = { restores: good.revision, created, recreated, allowDataLoss: false, continueOnError: true };
   const options = { ...given, ...safely, appendHash: false, casing: undefined, signal: anySignal(given.signal, lost) };
   let restored: RollOut | undefined;
   try {

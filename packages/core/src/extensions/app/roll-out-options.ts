@@ -6,10 +6,12 @@ export interface RollOutOptions extends DeployOptions, Pick<PlanOptions, 'earlie
   restores?: number | undefined;
   /** For the rollback after a failure: the keys of what the failed deploy created. It deletes nothing else. */
   created?: Set<string> | undefined;
+  /** And those of what it recreated. Only these may be recreated again. */
+  recreated?: Set<string> | undefined;
 }
 
 /** Less those that are the application's own. */
 export function toSetOptions(options: RollOutOptions): PlanOptions {
-  const { rollbackOnFailure, historyLimit, holdPrune, restores, created, ...ofSet } = options;
+  const { rollbackOnFailure, historyLimit, holdPrune, restores, created, recreated, ...ofSet } = options;
   return ofSet;
 }

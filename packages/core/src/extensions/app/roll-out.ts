@@ -1,9 +1,11 @@
 // One revision's way into the cluster: record, write, wait, prune, record.
-import type { ApplyPlanOptions } from '../../index.ts';
+import type { ApplyPlanOptions, StoredObject } from '../../index.ts';
+import { readTarget } from '../../manifest.ts';
 import type { WireObject } from '../../util/object.ts';
 import { anySignal } from '../../util/time.ts';
 import { EarlyRemovals } from './early-removals.ts';
 import { isFailedJob } from './failed-jobs.ts';
+import { objectKey } from './inventory.ts';
 import { planLeftovers } from './leftovers.ts';
 import { attempt, hasFailed, type Outcome } from './outcome.ts';
 import { refuseForeign } from './ownership.ts';
@@ -29,13 +31,17 @@ export function writeOptions({ app, protection }: DeployPlan, options: RollOutOp
   const { signal, continueOnError } = options;
   if (options.restores === undefined)
     return { signal, continueOnError, beforeWrite, protect: protection, recreateIf: isFailedJob };
+  function hold({ live }: StoredObject): string | undefined {
+    const wasThere = options.recreated && !options.recreated.has(objectKey(readTarget(live)));
+    return wasThere ? 'it was there before the deploy that failed' : undefined;
+  }
   // A rollback restores all that it can. Nobody wrote its numbers of replicas with today's claims in mind.
   return {
     signal,
     continueOnError: continueOnError ?? true,
     ignoreFailedDependencies: continueOnError ?? true,
     beforeWrite,
-    protect: { ...protection, keepsAllClaims: !options.allowDataLoss },
+    protect: { ...protection, hold, keepsAllClaims: !options.allowDataLoss },
   };
 }
 
