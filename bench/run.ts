@@ -8,9 +8,11 @@ import { largeApplication } from './scenarios/large-application.ts';
 import { list } from './scenarios/list.ts';
 import { casing, generate, tsc } from './scenarios/offline.ts';
 import { ops } from './scenarios/ops.ts';
+import { start } from './scenarios/start.ts';
 
 const SCENARIOS = new Map(
   Object.entries({
+    start,
     one,
     create,
     unchanged,

@@ -2,13 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { build, type BuildOptions } from 'esbuild';
 import {
   catalogFromDocument,
   mapChildren,
   type OpenApiDocument,
   type OpenApiSchema,
 } from '../packages/core/src/spec.ts';
+import { commandOptions } from './command-bundle.ts';
 import { oneCoreChunk } from './one-core-chunk.ts';
 import { writeWithStableNames } from './stable-chunks.ts';
 
@@ -17,18 +18,7 @@ const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8')) as { d
 const CORE = 'packages/core/dist';
 const ANSIBLE = 'dist/ansible';
 
-const oneChunk = await oneCoreChunk();
-
-/** Importing a built-in module evaluates all its lazy exports. Those of commander's cost every command some 20 ms. */
-const lazyBuiltins: Plugin = {
-  name: 'lazy-builtins',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: 'builtin' }));
-    bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
-      contents: `module.exports = process.getBuiltinModule('${path}');`,
-    }));
-  },
-};
+const external = Object.keys(dependencies);
 
 // Split, so that a program loads only the parts that it calls.
 const shared: BuildOptions = {
@@ -39,9 +29,9 @@ const shared: BuildOptions = {
   target: 'node22',
   logLevel: 'warning',
   logOverride: { 'ignored-bare-import': 'silent' },
-  plugins: [oneChunk],
+  plugins: [await oneCoreChunk(external)],
 };
-const external = Object.keys(dependencies);
+const command = await commandOptions(external);
 
 for (const folder of ['dist', CORE]) rmSync(folder, { recursive: true, force: true });
 const [core] = await Promise.all([
@@ -54,13 +44,7 @@ const [core] = await Promise.all([
     metafile: true,
     write: false,
   }),
-  build({
-    ...shared,
-    external: external.filter((name) => name !== 'commander'),
-    plugins: [oneChunk, lazyBuiltins],
-    entryPoints: ['packages/cli/src/perkind.ts'],
-    outdir: 'dist/cli',
-  }),
+  build({ ...shared, ...command, outdir: 'dist/cli' }),
   // An Ansible library has no node_modules, so it carries its dependencies, some of which are CommonJS.
   build({
     ...shared,

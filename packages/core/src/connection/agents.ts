@@ -1,7 +1,7 @@
 import type { Agent } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import type { Duplex } from 'node:stream';
-import { http, https, net } from '../util/builtins.ts';
+import { loadHttp, loadHttps, net } from '../util/builtins.ts';
 import { anySignal } from '../util/time.ts';
 import { parseProxy, proxyFromEnvironment } from './proxy.ts';
 import type { Trust } from './trust.ts';
@@ -55,7 +55,10 @@ export class Agents {
   #create(url: URL): Agent {
     const isSecure = url.protocol === 'https:';
     const autoSelectFamilyAttemptTimeout = Math.max(net.getDefaultAutoSelectFamilyAttemptTimeout(), ADDRESS_TIMEOUT);
-    const agent: Agent = new (isSecure ? https : http).Agent({ keepAlive: true, autoSelectFamilyAttemptTimeout });
+    const agent: Agent = new (isSecure ? loadHttps() : loadHttp()).Agent({
+      keepAlive: true,
+      autoSelectFamilyAttemptTimeout,
+    });
     const connect = agent.createConnection.bind(agent);
     const secure = (options: RequestOptions, socket?: Duplex) =>
       connect({ ...options, ...this.trust.tlsOptions(options.host ?? '', options), socket } as RequestOptions);

@@ -1,7 +1,7 @@
 import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import type { Readable } from 'node:stream';
-import { http, https } from '../util/builtins.ts';
+import { loadHttp, loadHttps } from '../util/builtins.ts';
 import { checkFences, isFenced } from '../util/fence.ts';
 import { bareHostname } from '../util/no-proxy.ts';
 import { anySignal } from '../util/time.ts';
@@ -56,7 +56,7 @@ export function exchange(
 ): Promise<Answer> {
   let deadline: NodeJS.Timeout;
   return new Promise<Answer>((resolve, reject) => {
-    const client = url.protocol === 'https:' ? https : http;
+    const client = url.protocol === 'https:' ? loadHttps() : loadHttp();
     const late = new AbortController();
     const abandoned = () => anySignal(signal, late.signal);
     const all: AgentRequestOptions = { ...options, hostname: bareHostname(url), port: url.port, signal, abandoned };

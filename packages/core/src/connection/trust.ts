@@ -1,8 +1,6 @@
 import type { ConnectionOptions, PeerCertificate, SecureContext } from 'node:tls';
-import { net } from '../util/builtins.ts';
+import { loadTls, net } from '../util/builtins.ts';
 import { readSystemAuthorities } from './system-authorities.ts';
-
-const tls = process.getBuiltinModule('node:tls');
 
 export interface TrustOptions {
   /** Without them, the system's are trusted. */
@@ -18,7 +16,7 @@ type ClientCertificate = Pick<ConnectionOptions, 'cert' | 'key'>;
 
 /** Like Go, and unlike Node, never takes the common name for a host's name. */
 const checkName = (name: string, peer: PeerCertificate) =>
-  tls.checkServerIdentity(name, { ...peer, subject: { ...peer.subject, CN: '' } });
+  loadTls().checkServerIdentity(name, { ...peer, subject: { ...peer.subject, CN: '' } });
 
 /** Verifies servers as kubectl does. */
 export class Trust {
@@ -52,7 +50,7 @@ export class Trust {
     const system = !skipVerify && (withSystem || !authorities) ? readSystemAuthorities() : [];
     const ca = authorities ? [authorities, ...system] : system;
     // Any certificate of the chain may be the trusted one, not only its root.
-    const context = tls.createSecureContext({ ca, cert, key, allowPartialTrustChain: true });
+    const context = loadTls().createSecureContext({ ca, cert, key, allowPartialTrustChain: true });
     this.#latest = { cert, key, context };
     return context;
   }

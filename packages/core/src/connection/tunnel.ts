@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { Socket, TcpNetConnectOpts } from 'node:net';
 import { unescape } from 'node:querystring';
-import { http, net } from '../util/builtins.ts';
+import { loadHttp, net } from '../util/builtins.ts';
 import { asText, dig } from '../util/json.ts';
 import { bareHostname } from '../util/no-proxy.ts';
 import { errorMessage } from '../util/text.ts';
@@ -26,10 +26,12 @@ async function askHttpProxy(socket: Socket, proxy: URL, { host, port }: Target):
     Connection: 'keep-alive',
     ...((proxy.username || proxy.password) && { 'Proxy-Authorization': `Basic ${login}` }),
   };
-  const request = http.request({ method: 'CONNECT', path, headers, createConnection: () => socket }).end();
+  const request = loadHttp()
+    .request({ method: 'CONNECT', path, headers, createConnection: () => socket })
+    .end();
   const [{ statusCode: status = 0 }] = (await once(request, 'connect')) as [IncomingMessage];
   if (status === 200) return;
-  const answer = `HTTP ${status} ${http.STATUS_CODES[status] ?? ''}`.trim();
+  const answer = `HTTP ${status} ${loadHttp().STATUS_CODES[status] ?? ''}`.trim();
   const what = status === 407 ? needsLogin(proxy) : `opens no tunnel to ${path}`;
   throw new ProxyError(proxy, `${what} (${answer})`, { isRefusal: status < 500 && status !== 429 });
 }

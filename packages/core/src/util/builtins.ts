@@ -1,5 +1,8 @@
 // Importing these as ES modules evaluates their lazy exports, which loads fetch, WebSocket and the root certificates.
-export const http = process.getBuiltinModule('node:http');
-export const https = process.getBuiltinModule('node:https');
 export const net = process.getBuiltinModule('node:net');
 export const fs = process.getBuiltinModule('node:fs');
+
+// These take longer to load than all of core, and a program that never connects does not need them.
+export const loadHttp = () => process.getBuiltinModule('node:http');
+export const loadHttps = () => process.getBuiltinModule('node:https');
+export const loadTls = () => process.getBuiltinModule('node:tls');
