@@ -24,10 +24,28 @@ const program = new KubectlCommand('perkind')
   .configureOutput({ writeOut: print, writeErr: printToStderr })
   .exitOverride();
 
-const generating = [addInit, addGenerate, addSpec];
-const deploying = [addApply, addDiff, addDelete, addApp];
-const offline = [addValidate, addRender, addImport, addConvert];
-for (const add of [...generating, ...deploying, ...offline]) add(program);
+const COMMANDS = {
+  init: addInit,
+  generate: addGenerate,
+  spec: addSpec,
+  apply: addApply,
+  diff: addDiff,
+  delete: addDelete,
+  app: addApp,
+  validate: addValidate,
+  render: addRender,
+  import: addImport,
+  convert: addConvert,
+};
+
+/** To define the flags of all commands takes a while, and only the help or a slip needs them. */
+function commandsFor(first = '') {
+  if (first === '--version' || first === '-V') return [];
+  const named = Object.entries(COMMANDS).find(([name]) => name === first);
+  return named ? [named[1]] : Object.values(COMMANDS);
+}
+
+for (const add of commandsFor(process.argv[2])) add(program);
 
 ignoreClosedPipes();
 

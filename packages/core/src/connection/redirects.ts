@@ -1,4 +1,5 @@
 import type { OutgoingHttpHeaders } from 'node:http';
+import { steadyNow } from '../util/builtins.ts';
 import type { Agents } from './agents.ts';
 import type { Credential } from './authenticator.ts';
 import { exchange, type Answer, type ExchangeOptions } from './exchange.ts';
@@ -42,12 +43,12 @@ export async function exchangeFollowing(
   message: Message,
   options: ExchangeOptions,
 ): Promise<Answer> {
-  const started = performance.now();
+  const started = steadyNow();
   for (let sent = 1; ; sent++) {
     const { method, path, credential } = message;
     const headers = { ...credential?.headers, ...message.headers };
     const request = { ...credential, agent: agents.agentFor(url), method, path, headers };
-    const answer = await exchange(url, request, { ...options, spent: performance.now() - started });
+    const answer = await exchange(url, request, { ...options, spent: steadyNow() - started });
     const to = findTarget(url, message, answer);
     if (!to) return answer;
     if (sent === MAX_REQUESTS) throw new RedirectError(answer.status, `${MAX_REQUESTS} times in a row`);

@@ -1,5 +1,6 @@
 // Long work is done in turns, so that timers and answers are not held up: a Lease must be renewed meanwhile.
 import { setImmediate } from 'node:timers/promises';
+import { steadyNow } from './builtins.ts';
 
 const TURN_MILLISECONDS = 25;
 
@@ -8,8 +9,8 @@ let turn: { began: number; next: Promise<unknown> } | undefined;
 
 /** Resolves at once, or if this turn is used up, after the event loop has had its own. */
 export async function shareTime(): Promise<void> {
-  turn ??= { began: performance.now(), next: setImmediate().then(() => (turn = undefined)) };
-  if (performance.now() - turn.began > TURN_MILLISECONDS) await turn.next;
+  turn ??= { began: steadyNow(), next: setImmediate().then(() => (turn = undefined)) };
+  if (steadyNow() - turn.began > TURN_MILLISECONDS) await turn.next;
 }
 
 export async function mapInTurns<Item, Value>(items: Iterable<Item>, map: (item: Item) => Value): Promise<Value[]> {
