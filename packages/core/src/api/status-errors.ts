@@ -1,4 +1,4 @@
-import { isMalformedApply, type Reply } from '../connection/transport.ts';
+import type { Reply } from '../connection/transport.ts';
 import {
   ApiError,
   ConflictError,
@@ -17,6 +17,7 @@ import type { Kind } from '../schema/kind.ts';
 import { toProblem, unknownFields } from '../schema/unknown-fields.ts';
 import { type Target } from '../util/text.ts';
 import { turnOn, type Remedy } from '../util/remedy.ts';
+import { isMalformedApply } from '../util/server-messages.ts';
 
 export type FailureStatus = Status & { code: number };
 

@@ -4,6 +4,7 @@ import { checkFences } from '../util/fence.ts';
 import { escapeCharacters, isObject, parseJson, stringifyJson, type JsonObject } from '../util/json.ts';
 import { anySignal, backoff, LONGEST_TIMER, sleep } from '../util/time.ts';
 import { VERSION } from '../util/version.ts';
+import { cannotTrackFields, isMalformedApply, refusesVersionOnCreate } from '../util/server-messages.ts';
 import { Agents } from './agents.ts';
 import type { Credential } from './authenticator.ts';
 import { pem } from './config-files.ts';
@@ -56,20 +57,6 @@ export interface Reply {
 /** A server that keeps answering 5xx is given up on sooner than one that is restarting. */
 const MAX_SERVER_ERRORS = 5;
 const LONGEST_RETRY_AFTER = 30_000;
-
-/** Server-side apply reports a malformed object as HTTP 500. Sending it again cannot help. */
-export const isMalformedApply = (text: string): boolean =>
-  /failed to (create typed (patch|live)|convert new) object/.test(text);
-
-/** Also a 500: the server cannot merge the stored object, or convert what a manager owned at another version. */
-export const cannotTrackFields = (text: string): boolean =>
-  /not declared in schema|typed live object|failed to (prune|merge|convert|update ManagedFields|decode managed)|invalid group\/version/.test(
-    text,
-  );
-
-/** Also a 500, from kinds whose apply passes a resourceVersion on to the create. */
-export const refusesVersionOnCreate = (text: string): boolean =>
-  text.includes('should not be set on objects to be created');
 
 function parseWarnings({ headers }: Answer): string[] {
   if (!headers.warning) return [];

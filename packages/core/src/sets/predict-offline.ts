@@ -5,6 +5,7 @@ import { validateDesired } from '../apply/desired.ts';
 import { buildResult, type WireResult } from '../apply/result/diff.ts';
 import { threeWayMerge } from '../apply/merge/merge.ts';
 import { describeTarget } from '../util/text.ts';
+import { saysMissing } from '../util/server-messages.ts';
 import type { Member } from './member.ts';
 import type { Resolved } from './schedule.ts';
 
@@ -20,13 +21,8 @@ function awaitedBy(error: unknown, definer: Member | undefined, members: Member[
   if (definer?.result?.object && error instanceof KindNotServedError) return definer;
   if (definer?.result?.changed && error instanceof InvalidError) return definer;
   if (!(error instanceof ApiError) || (error.code !== 404 && error.code !== 403)) return undefined;
-  const message = error.status.message?.toLowerCase() ?? '';
-  return members.find(
-    ({ result, target: { kind, name } }) =>
-      result?.action === 'created' &&
-      message.includes(kind.toLowerCase()) &&
-      (message.includes(`"${name}" not found`) || message.includes(` ${name} was found`)),
-  );
+  const { message = '' } = error.status;
+  return members.find(({ result, target }) => result?.action === 'created' && saysMissing(message, target));
 }
 
 /** Predicts, from the schema alone, an object that the server cannot try because it depends on another of the set. */

@@ -4,6 +4,7 @@ import { LAST_APPLIED, type WireObject } from '../../util/object.ts';
 import { describeTarget } from '../../util/text.ts';
 import type { Attempt } from '../attempt.ts';
 import type { Remedy } from '../../util/remedy.ts';
+import { managerIn } from '../../util/server-messages.ts';
 import { isLeaf, membersIn, readFieldSet, valueForMember, type FieldSet } from './field-set.ts';
 import { sortEntries, toOwners } from './managed-fields.ts';
 
@@ -22,7 +23,7 @@ export function fieldConflictsIn(error: unknown): TakenField[] {
     .filter(({ reason }) => reason === 'FieldManagerConflict')
     .map(({ field = '', message = '' }) => ({
       field: field.replace(/^\./, ''),
-      manager: /"(.*?)"/.exec(message)?.[1] ?? message,
+      manager: managerIn(message),
     }));
 }
 

@@ -5,6 +5,7 @@ import { formatGroupKind } from '../../schema/kind.ts';
 import { ApiError } from '../../util/errors.ts';
 import { controllerFinalizers } from '../../util/finalizers.ts';
 import { asList, dig } from '../../util/json.ts';
+import { blames, mayBlameAnotherObject, saysTaken } from '../../util/server-messages.ts';
 import { fitsAfterDelete, isOverQuota } from './quota.ts';
 import { addressesOf, nodePortsOf } from './service-allocations.ts';
 
@@ -20,19 +21,19 @@ export function sharedAllocations(other: StoredObject, desired: StoredObject): s
   return held.filter((one) => wanted.includes(one));
 }
 
-/** What the server calls an admission rule when that refuses a request. */
-function namesAsAdmission(other: StoredObject): string[] {
-  const { name, namespace } = other.live.metadata;
-  if (isKind(other, 'ResourceQuota') && namespace) return [`exceeded quota: ${name},`, `failed quota: ${name}:`];
-  if (other.kind.group !== 'admissionregistration.k8s.io') return [];
-  if (other.kind.kind.endsWith('Binding')) return [`with binding '${name}'`];
-  return asList(other.live.webhooks).map((webhook) => `webhook "${String(dig(webhook, 'name'))}"`);
+/** Whether it is an admission rule, and the one that has refused. */
+function hasRefused(other: StoredObject, message: string): boolean {
+  const { name = '', namespace } = other.live.metadata;
+  if (isKind(other, 'ResourceQuota') && namespace) return blames.quota(message, name);
+  if (other.kind.group !== 'admissionregistration.k8s.io') return false;
+  if (other.kind.kind.endsWith('Binding')) return blames.binding(message, name);
+  return asList(other.live.webhooks).some((webhook) => blames.webhook(message, String(dig(webhook, 'name'))));
 }
 
 /** It has what only one object of a kind may have, such as an Ingress's path, and the refusal names it. */
 function isNamedRival(other: StoredObject, desired: StoredObject, message: string): boolean {
   const { name = '', namespace } = other.live.metadata;
-  if (formatGroupKind(other.kind) !== formatGroupKind(desired.kind) || !/\balready\b/.test(message)) return false;
+  if (formatGroupKind(other.kind) !== formatGroupKind(desired.kind) || !saysTaken(message)) return false;
   const isBeside = namespace === desired.live.metadata.namespace;
   return isBeside ? namesIn(message).has(name) : message.includes(`${namespace}/${name}`);
 }
@@ -59,10 +60,9 @@ export function findObstacles<Other extends StoredObject>(
   const { namespace } = desired.live.metadata;
   const isBeside = ({ live }: StoredObject) => live.metadata.namespace === namespace;
   const all = movable.filter((other) => {
-    if (message.includes('already allocated')) return sharedAllocations(other, desired).length > 0;
+    if (refusal.id === 'already-allocated') return sharedAllocations(other, desired).length > 0;
     const isInReach = !other.kind.namespaced || isBeside(other);
-    const hasRefused = isInReach && namesAsAdmission(other).some((name) => message.includes(name));
-    return hasRefused || isNamedRival(other, desired, message);
+    return (isInReach && hasRefused(other, message)) || isNamedRival(other, desired, message);
   });
   const anyOf = movable.filter(
     (other) =>
@@ -76,4 +76,4 @@ export function findObstacles<Other extends StoredObject>(
 
 /** Whether an error may be about another object at all. To find out costs reading those that could go. */
 export const mayHaveObstacle = (error: unknown): error is ApiError =>
-  error instanceof ApiError && /\balready\b|\bquota\b|\bwebhook\b|\bbinding\b/.test(error.status.message ?? '');
+  error instanceof ApiError && mayBlameAnotherObject(error.status.message ?? '');

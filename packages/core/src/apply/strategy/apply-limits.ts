@@ -1,5 +1,4 @@
 import { namesUnknownField, namesWrongType } from '../../api/status-errors.ts';
-import { cannotTrackFields } from '../../connection/transport.ts';
 import { ApiError, ImmutableFieldError } from '../../util/errors.ts';
 import { asObject, dig, isList, isObject, sameJson } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
@@ -15,6 +14,7 @@ import {
   type Owners,
 } from '../ownership/managed-fields.ts';
 import { mirrorFor } from '../merge/mirrored-fields.ts';
+import { blamesTypedPatch, cannotTrackFields } from '../../util/server-messages.ts';
 
 // Where a server-side apply would give another result than the one declared, or none.
 
@@ -60,7 +60,7 @@ export function serverWouldMisapply(kind: KindInfo, body: WireObject, live: Wire
 export function isApplyLimit(error: unknown): boolean {
   if (!(error instanceof ApiError)) return false;
   const { message = '' } = error.status;
-  if (/typed patch object/.test(message)) return !namesUnknownField(error.status) && !namesWrongType(error.status);
+  if (blamesTypedPatch(message)) return !namesUnknownField(error.status) && !namesWrongType(error.status);
   return error.code === 415 || cannotTrackFields(message);
 }
 

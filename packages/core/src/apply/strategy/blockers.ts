@@ -2,13 +2,10 @@ import { InvalidError, UnknownFieldError, type Status } from '../../util/errors.
 import { dig, isList, sameJson } from '../../util/json.ts';
 import { formatPath } from '../../util/text.ts';
 import type { Leftover } from '../merge/merge.ts';
+import { saysFieldsExclude } from '../../util/server-messages.ts';
 
 /** Each trial is a dry run, so only this many leftovers are tried one by one. */
 const MAX_TRIALS = 12;
-
-/** How the server says that two fields exclude each other. */
-const EXCLUSIVE =
-  /may not (be (specified|set|used)|specify|have) (when|if|more than)|(only|exactly|at most) one|only (be )?(allowed|used|set|specified)|exclusive|\bboth\b|has\(/i;
 
 /** The causes that name a field. A policy's denial names none. */
 export const fieldCauses = ({ details }: Status) => (details?.causes ?? []).filter(({ field }) => field);
@@ -30,7 +27,7 @@ function isBlamed({ path }: Leftover, { status }: InvalidError): boolean {
   const own = withoutIndexes(formatPath(path));
   return fieldCauses(status).some(({ field = '', message = '' }) => {
     const blamed = withoutIndexes(field.replace(/^<nil>$/, ''));
-    return EXCLUSIVE.test(message) && [blamed, parentPath(blamed)].includes(parentPath(own));
+    return saysFieldsExclude(message) && [blamed, parentPath(blamed)].includes(parentPath(own));
   });
 }
 

@@ -16,6 +16,7 @@ import { threeWayMerge, type Leftover } from '../merge/merge.ts';
 import { withoutStaleMirrors } from '../merge/mirrored-fields.ts';
 import { refuseTakenFields, takenFields, warnOfTakenFields } from '../ownership/taken-fields.ts';
 import { retryOnConflict } from '../../util/retry.ts';
+import { saysUndecodable } from '../../util/server-messages.ts';
 
 // An apply that is merged here, for where the server's own cannot do it. One write changes the content, so that its dry
 // run predicts it exactly. A second records the fields as an apply would have, so that the next can be the server's.
@@ -88,11 +89,9 @@ async function recordAsApplied(
   }
 }
 
-const WRONG_TYPE = /cannot unmarshal|unrecognized type|illegal base64|quantities must/;
-
 /** A patch with a value of the wrong type is refused in Go's words, with the whole object quoted. */
 async function nameWrongTypes({ resource, call }: Attempt, body: WireObject, error: unknown): Promise<never> {
-  if (!(error instanceof InvalidError) || !WRONG_TYPE.test(error.status.message ?? '')) throw error;
+  if (!(error instanceof InvalidError) || !saysUndecodable(error.status.message ?? '')) throw error;
   const kind = await resource.described(call.signal);
   const problems = (await validateWire(kind, body, false)).map((problem) => toProblem(kind, problem));
   throw problems.length ? new InvalidError(error.target, { ...error.status, code: error.code }, problems) : error;

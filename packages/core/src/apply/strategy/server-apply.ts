@@ -1,5 +1,4 @@
 import type { Written } from '../../api/write.ts';
-import { refusesVersionOnCreate } from '../../connection/transport.ts';
 import { ApiError, ConflictError, ImmutableFieldError, NotFoundError } from '../../util/errors.ts';
 import { hasNull, sameJson } from '../../util/json.ts';
 import { withMetadata, type WireObject } from '../../util/object.ts';
@@ -12,6 +11,7 @@ import { createAsApplied, mergeApply } from './merge-apply.ts';
 import { threeWayMerge } from '../merge/merge.ts';
 import { isApplyNeedless, type Evidence } from '../ownership/needless-apply.ts';
 import { fieldConflictsIn, refuseTakenFields, takenFields, warnOfTakenFields } from '../ownership/taken-fields.ts';
+import { blamesTypedPatch, duplicateKeysIn, refusesVersionOnCreate } from '../../util/server-messages.ts';
 
 /** An apply ignores the resourceVersion when it creates, and no stored object has this one. So it means "only if absent". */
 const ONLY_IF_ABSENT = '1';
@@ -33,8 +33,8 @@ export async function applyTakingFields(attempt: Attempt, body: WireObject, subr
 
 /** Such a list is valid, but seldom meant. */
 function warnOfDuplicates({ resource, address, call }: Attempt, { status: { message = '' } }: ApiError): void {
-  if (!message.includes('typed patch object')) return;
-  for (const [, path, key] of message.matchAll(/ \.(\S+): duplicate entries for key (\[.*?\])(?=\s|$)/g))
+  if (!blamesTypedPatch(message)) return;
+  for (const { path, key } of duplicateKeysIn(message))
     call.warn(`${describeTarget(resource.target(address))}: ${path} has ${key} more than once`);
 }
 

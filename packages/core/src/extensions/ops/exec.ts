@@ -12,6 +12,7 @@ import { checkOptions } from '../../util/check-options.ts';
 import { isList, parseJson } from '../../util/json.ts';
 import { describeTarget } from '../../util/text.ts';
 import { abortable, anySignal } from '../../util/time.ts';
+import { mayRefuseProtocol } from '../../util/server-messages.ts';
 import { Outputs, send, sendAll, toText } from './channels.ts';
 import { checkWriteTarget, findContainer, podPath, toTarget, type Container } from './targets.ts';
 import type { ExecOptions, ExecResult, Output, PodTarget, Terminal } from './types.ts';
@@ -53,7 +54,7 @@ async function open(cluster: Cluster, { pod, container }: Container, command: re
   const protocols = needsClose ? [WITH_CLOSE] : [WITH_CLOSE, 'v4.channel.k8s.io'];
   const path = `${podPath(pod, 'exec')}?${query.toString()}`;
   return cluster.openStream(path, protocols, { target: toTarget(pod), signal }).catch((error: unknown) => {
-    if (needsClose && error instanceof ApiError && /protocol|^HTTP 40[03]$/.test(error.status.message ?? ''))
+    if (needsClose && error instanceof ApiError && mayRefuseProtocol(error.status.message ?? ''))
       error.message += `. ${LACKS_CLOSE}`;
     throw error;
   });
