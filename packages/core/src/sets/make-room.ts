@@ -9,6 +9,7 @@ import { ApiError } from '../util/errors.ts';
 import type { WireObject } from '../util/object.ts';
 import { describeTarget, type Target } from '../util/text.ts';
 import { backoff, sleep } from '../util/time.ts';
+import { retryOnConflict } from '../util/retry.ts';
 import { predictFromSchema, type SetApplyOptions } from './predict-offline.ts';
 import type { Resolved } from './schedule.ts';
 import type { Deletion, PrunePlan } from './types.ts';
@@ -54,16 +55,13 @@ interface Writing {
   stopped: AbortSignal;
 }
 
-async function onceNoticed({ write, stopped }: Writing, first: ApiError): Promise<WireResult> {
-  for (let attempt = 0; ; attempt++) {
-    try {
-      return await write();
-    } catch (error) {
-      const isLagging = isOverQuota(error) || (error instanceof ApiError && error.message === first.message);
-      if (!isLagging || attempt >= (isOverQuota(error) ? TRIES.quota : TRIES.other)) throw error;
-      await sleep(backoff(attempt), stopped);
-    }
-  }
+function onceNoticed({ write, stopped }: Writing, first: ApiError): Promise<WireResult> {
+  const isSame = (error: unknown) => error instanceof ApiError && error.message === first.message;
+  return retryOnConflict(write, {
+    tries: TRIES.quota + 1,
+    isConflict: (error, tries) => isOverQuota(error) || (isSame(error) && tries <= TRIES.other),
+    beforeRetry: (_, tries) => sleep(backoff(tries - 1), stopped),
+  });
 }
 
 /** A Service's ports are checked before all else, so its refusal does not show that the rest of it is valid. */

@@ -10,12 +10,12 @@ interface ConflictRetries {
   /** The first included. */
   tries: number;
   /** @default any `ConflictError` */
-  isConflict?: (error: unknown) => boolean;
+  isConflict?: (error: unknown, triesSoFar: number) => boolean;
   /** Runs between two tries, as to read again. Any error of it is final. */
   beforeRetry?: (conflict: unknown, triesSoFar: number) => Promise<void>;
 }
 
-/** For a write on condition that an object is still as it was read. The last conflict is thrown. */
+/** For a write that another writer, or another object, may be in the way of. The last conflict is thrown. */
 export async function retryOnConflict<Value>(
   write: () => Promise<Value>,
   { tries, isConflict = (error) => error instanceof ConflictError, beforeRetry }: ConflictRetries,
@@ -24,7 +24,7 @@ export async function retryOnConflict<Value>(
     try {
       return await write();
     } catch (error) {
-      if (!isConflict(error) || tried >= tries) throw error;
+      if (!isConflict(error, tried) || tried >= tries) throw error;
       await beforeRetry?.(error, tried);
     }
   }

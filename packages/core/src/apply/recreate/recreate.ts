@@ -21,6 +21,7 @@ import { isOverQuota } from './quota.ts';
 import { predictCreated, refuseDoomedCreate } from './recreate-checks.ts';
 import { RecreateError } from './recreate-error.ts';
 import { strategyFor } from '../strategy/strategies.ts';
+import { retryOnConflict } from '../../util/retry.ts';
 
 /** About half a minute, for a quota, a port or an address to be given back. */
 const RELEASE_TRIES = 11;
@@ -69,17 +70,13 @@ export const putBack = async (attempt: Attempt, deleted: WireObject): Promise<Wi
   createAs(attempt, await asNew(attempt, deleted), deleted);
 
 /** What the old object held is given back a moment after it has gone. */
-export async function onceReleased<Value>(work: () => Promise<Value>): Promise<Value> {
-  for (let attempt = 0; ; attempt++) {
-    try {
-      return await work();
-    } catch (error) {
-      const isHeld =
-        isOverQuota(error) || (error instanceof InvalidError && error.id === 'already-allocated' && attempt < 4);
-      if (!isHeld || attempt >= RELEASE_TRIES) throw error;
-      await sleep(backoff(attempt));
-    }
-  }
+export function onceReleased<Value>(work: () => Promise<Value>): Promise<Value> {
+  return retryOnConflict(work, {
+    tries: RELEASE_TRIES + 1,
+    isConflict: (error, tries) =>
+      isOverQuota(error) || (error instanceof InvalidError && error.id === 'already-allocated' && tries <= 4),
+    beforeRetry: (_, tries) => sleep(backoff(tries - 1)),
+  });
 }
 
 /** Deletes and creates. It stops only at a fence: once the delete is sent, stopping would lose the object. */
