@@ -49,7 +49,10 @@ async function removeUnseen(
 export const readFromGiven = (resource: Resource, address: Address, given: unknown, { ifUnchanged }: RemoveOptions) =>
   readFrom(resource.target(address), dig(given, 'metadata') ?? given, ifUnchanged);
 
-/** Of several callers only one passes a precondition on the resourceVersion. It is given up where others keep writing. */
+/**
+ * With a precondition on the resourceVersion, only one of several callers reports the delete as its change. After this
+ * many tries the precondition is left out, as others keep writing the object.
+ */
 const GUARDED_TRIES = 2;
 
 /**
@@ -68,7 +71,9 @@ export async function removeAt(
   const call: Call = {
     signal: options.signal,
     warn: (message) => warnings.push(message),
-    onUncertain: () => (mayHaveDeleted = true),
+    onUncertain() {
+      mayHaveDeleted = true;
+    },
   };
   const removed = (object: WireObject | undefined) => buildResult(resource.kind, object, undefined, warnings);
   const { ifUnchanged, permit = NAMED } = options;
@@ -85,8 +90,8 @@ export async function removeAt(
 
   for (let live = first, tries = 0; live && live.metadata.uid === first?.metadata.uid; tries++) {
     const { uid, resourceVersion, deletionTimestamp, deletionGracePeriodSeconds } = live.metadata;
-    const hastens = (options.gracePeriodSeconds ?? Infinity) < Number(deletionGracePeriodSeconds);
-    if (deletionTimestamp && !hastens)
+    const shortensGracePeriod = (options.gracePeriodSeconds ?? Infinity) < Number(deletionGracePeriodSeconds);
+    if (deletionTimestamp && !shortensGracePeriod)
       return mayHaveDeleted ? removed(first) : buildResult(resource.kind, live, live, warnings);
     if (!permit.holdsFor(live)) return buildResult(resource.kind, live, live, warnings, 'skipped');
     const isGuarded = tries < GUARDED_TRIES && !asked.resourceVersion;
@@ -105,9 +110,12 @@ export async function removeAt(
       if (tries > GUARDED_TRIES) throw error;
     }
     // A user who may list but not get goes on with what the list showed.
-    live = await resource
-      .find(address, call)
-      .catch((error: unknown) => (error instanceof ForbiddenError ? first : Promise.reject(error as Error)));
+    try {
+      live = await resource.find(address, call);
+    } catch (error) {
+      if (!(error instanceof ForbiddenError)) throw error;
+      live = first;
+    }
   }
   return removed(mayHaveDeleted ? first : undefined);
 }

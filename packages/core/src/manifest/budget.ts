@@ -17,7 +17,7 @@ export const bytesPerCharacter = (text: string): number => (/[\u0100-\uFFFF]/.te
 
 /** For a key that is a small number, V8 makes room for all the numbers below it. */
 export function indexCost(key: string): number {
-  const index = /^\d{1,4}$/.test(key) ? Number(key) : 0;
+  const index = key.length <= 4 && /^\d+$/.test(key) ? Number(key) : 0;
   return index < 5000 ? Math.min(index, 1024) * 12 : 0;
 }
 

@@ -1,17 +1,17 @@
 import type { WireObject } from '../util/object.ts';
 import { deadlineIn, type Deadline } from '../readiness/deadline.ts';
 import { judgeReadiness } from '../readiness/rules.ts';
-import { absentIfForbidden } from '../readiness/states.ts';
 import { findCondition, failed, READY, trueCondition, type Verdict } from '../readiness/verdict.ts';
 import { WaitError } from '../readiness/wait-error.ts';
 import { waitUntil } from '../readiness/wait.ts';
+import { ForbiddenError } from '../util/errors.ts';
 import { describeTarget } from '../util/text.ts';
 import type { Resolved, Scheduler } from './schedule.ts';
 
 /** A CRD is established at once, or in a cluster of several API servers after five seconds. */
 const USUAL_TIMEOUT = 10_000;
 
-/** It waits for something else, such as its caBundle, and not just for the server. */
+/** Whether a CRD waits for something else than the server, such as its caBundle. */
 function isBlocked(crd: WireObject): boolean {
   const { status, reason } = findCondition(crd, 'Established') ?? {};
   return status === 'False' && reason !== 'Installing';
@@ -47,10 +47,9 @@ export class Definitions {
   /** Gives CRDs the time that they usually need, and none to one that is blocked. */
   async awaitUsual(crds: (Resolved | undefined)[]): Promise<void> {
     const pending = [...new Set(crds)].filter((crd) => this.isPending(crd));
-    await this.#scheduler.wait(
-      pending,
-      async (crd) => void (await this.#follow(crd, this.#usual as Deadline, isBlocked)),
-    );
+    await this.#scheduler.wait(pending, async (crd) => {
+      await this.#follow(crd, this.#usual as Deadline, isBlocked);
+    });
   }
 
   /** Resolves to why a CRD was not established in time, if it was not. */
@@ -58,7 +57,7 @@ export class Definitions {
     return this.#follow(crd, deadline, () => false);
   }
 
-  /** So that their kinds can be used once the set is done. Refused names are a failure, and any other delay a warning. */
+  /** Waits for the CRDs, so that their kinds can be used after the set. Refused names fail, and any other delay warns. */
   async conclude(warns: boolean): Promise<void> {
     const crds = [...this.#states.keys()];
     await this.awaitUsual(crds);
@@ -92,7 +91,8 @@ export class Definitions {
     } catch (error) {
       if (error instanceof WaitError) return error;
       // The caller did not ask for this wait, and may not be allowed to look.
-      this.#states.set(crd, absentIfForbidden(error));
+      if (!(error instanceof ForbiddenError)) throw error;
+      this.#states.set(crd, undefined);
     }
     return undefined;
   }

@@ -74,7 +74,7 @@ export async function resolveDependencies(members: Resolved[], scheduler: Schedu
   return dependencies;
 }
 
-/** Those within the set. A removal needs no more, and no mistake in an annotation should stop one. */
+/** The dependencies within the set, for a removal. A faulty annotation is ignored, so that it cannot stop one. */
 export function dependenciesWithin(members: Resolved[]): Dependencies {
   const dependents = members.filter((member) => listEntries(member).length);
   const findInSet = indexMembers(dependents.length ? members : []);

@@ -48,9 +48,12 @@ export async function ensureMembers(set: RunningSet): Promise<void> {
   const { options, scheduler } = set;
   const timeout = givenTimeout(options) ?? (options.wait || set.dependencies.size ? undefined : ESTABLISH_TIMEOUT);
   const definitions = new Definitions(scheduler, timeout ?? ESTABLISH_TIMEOUT);
-  let started: Deadline | undefined;
-  /** All waits share one, which begins with the first. */
-  const deadline = () => (started ??= deadlineIn(timeout, waitDeadline(options.wait).pollInterval));
+  let shared: Deadline | undefined;
+  /** All waits share one deadline, whose clock starts with the first of them. */
+  function deadline(): Deadline {
+    shared ??= deadlineIn(timeout, waitDeadline(options.wait).pollInterval);
+    return shared;
+  }
 
   let deferred: Resolved[] = [];
   for (const round of set.rounds) {

@@ -80,6 +80,7 @@ async function removeAll({ member, room }: Writing, obstacles: Deletion[]): Prom
   return outcomes.every(Boolean);
 }
 
+/** Deletes what a refusal shows to be in the way, and writes again. Throws the refusal if nothing is. */
 async function writePast(writing: Writing, refusal: unknown, removed: Deletion[]): Promise<WireResult> {
   if (!mayHaveObstacle(refusal)) throw refusal;
   const { member, desired, options, room } = writing;

@@ -65,9 +65,9 @@ export async function predictAfter(
   const taken = earlier.map((fields) =>
     options.strategy === 'client-apply' ? fields : differingFields(fields, stored),
   );
-  const without = (ours?: FieldSet) => threeWayMerge(schema, predicted, desired, { ours }).merged;
+  const without = (ours: FieldSet | undefined) => threeWayMerge(schema, predicted, desired, { ours }).merged;
   const remaining = without(union(taken.map((fields) => declaredFields(schema, fields))));
-  if (sameJson(remaining, without())) return alone;
+  if (sameJson(remaining, without(undefined))) return alone;
   // The server fills in the defaults of what was removed.
   const request = { how: 'merge', body: mergePatch(stored, remaining), check: true } as const;
   const { object } = await write(resource, target, request, { signal: options.signal, warn() {} });

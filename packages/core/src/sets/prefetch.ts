@@ -9,7 +9,7 @@ import { byObject, type Resolved, type Scheduler } from './schedule.ts';
 const WORTH_LISTING = 4;
 /** A collection more than this many times larger than our share of it is not read. */
 const LARGEST_RATIO = 5;
-/** Nor is a page of many more bytes than our share. This much is allowed for what the server and others add. */
+/** A page may be this much larger than our objects suggest, for what the server and others add to them. */
 const SPARE_BYTES = 4 * 2 ** 20;
 
 /** The stored objects of these members, or undefined where their collection is too large. */
@@ -19,7 +19,7 @@ async function listAround(
   signal: AbortSignal,
   labelSelector: string | undefined,
 ): Promise<Map<unknown, WireObject> | undefined> {
-  const most = members.length * LARGEST_RATIO;
+  const maxCount = members.length * LARGEST_RATIO;
   const scope = { address: { namespace: first.target.namespace }, labelSelector };
   const call = { signal, warn: (message: string) => members.forEach(({ warnings }) => warnings.push(message)) };
   const objects = new Map<unknown, WireObject>();
@@ -30,10 +30,10 @@ async function listAround(
   let isTooLarge = false;
   function wantsNext({ items, remainingItemCount = 1 }: Page): boolean {
     count += items.length;
-    isTooLarge = count + remainingItemCount > most;
+    isTooLarge = count + remainingItemCount > maxCount;
     return !isTooLarge;
   }
-  const paging = { pageSize: Math.min(most, PAGE_SIZE), maxBytes, wantsNext };
+  const paging = { pageSize: Math.min(maxCount, PAGE_SIZE), maxBytes, wantsNext };
   for await (const page of listPages(first.resource, scope, paging, call)) {
     for (const object of page.items) {
       const member = byName.get(object.metadata.name);
@@ -71,7 +71,8 @@ export async function prefetch(
     const objects = await listAround(members, members[0], scheduler.stopped, labelSelector).catch(() => undefined);
     for (const member of members) {
       const live = objects?.get(member.target.name);
-      if (live || (objects && !labelSelector)) known.set(member, { live });
+      const isSurelyAbsent = objects !== undefined && !labelSelector;
+      if (live || isSurelyAbsent) known.set(member, { live });
     }
   });
   return known;

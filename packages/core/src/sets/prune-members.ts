@@ -33,7 +33,7 @@ export interface PruningOptions extends RemoveOptions, RunOptions {
   judgeAgain(candidates: StoredObject[]): Promise<Verdict[]>;
 }
 
-/** Those that nothing has to go before, in the reverse order of writing. In a cycle, the stages alone decide. */
+/** The objects that wait for no other deletion, and of those the last stage of writing. In a cycle, only the stage counts. */
 function nextBatch(remaining: Permitted[]): Permitted[] {
   const later = new Set(remaining.flatMap(({ verdict }) => verdict.goesBefore));
   const free = remaining.filter(({ stored }) => !later.has(stored));
@@ -124,7 +124,7 @@ export class Pruning {
     return true;
   }
 
-  /** All waits share one, which begins with the first. */
+  /** All waits share one deadline, whose clock starts with the first of them. */
   #startDeadline(): Deadline {
     const { wait } = this.#options;
     const timeout = givenTimeout(this.#options) ?? (wait ? undefined : FINALIZER_TIMEOUT);

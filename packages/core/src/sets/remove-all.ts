@@ -37,11 +37,9 @@ async function removeInStages(
         ? buildResult(member.resource.kind, undefined, undefined, member.warnings)
         : await removeOne(member);
     });
-    await scheduler.wait(
-      stage,
-      async ({ resource, result }) =>
-        void (await awaitGone(resource, result as WireResult, { ...options, signal: scheduler.stopped }, deadline)),
-    );
+    await scheduler.wait(stage, async ({ resource, result }) => {
+      await awaitGone(resource, result as WireResult, { ...options, signal: scheduler.stopped }, deadline);
+    });
   }
 }
 

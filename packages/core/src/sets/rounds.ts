@@ -15,7 +15,7 @@ interface Edge {
   gap: 0 | 1;
 }
 
-/** Each of these objects needs another of them, so the walk must come back on itself. */
+/** Each blocked object needs another blocked one, so to follow the needs always leads into a cycle. */
 function findCycle(blocked: Set<Resolved>, edges: Map<Resolved, Edge[]>): Resolved[] {
   const walked = new Set<Resolved>();
   let [current] = blocked;
@@ -66,7 +66,7 @@ export function inRounds(
   const last = [...roundBy.values()].reduce((a, b) => Math.max(a, b), 0);
   const rounds = Array.from({ length: last + 1 }, (): Resolved[] => []);
   for (const [first, occurrences] of occurrencesBy) {
-    // A webhook's server may be in any round.
+    // A webhook goes in the last round, as its server may be in any.
     const canWait = applyStage(first.resource.kind) === LAST_STAGE && !needing.has(first);
     rounds[canWait ? last : (roundBy.get(first) ?? last)]?.push(...occurrences);
   }

@@ -94,7 +94,8 @@ export class Scheduler {
     return this.each(
       members.filter(({ result, error }) => result && !error),
       async (member) => {
-        this.#options.onWait?.([...this.#awaited.add(member.target)]);
+        this.#awaited.add(member.target);
+        this.#options.onWait?.([...this.#awaited]);
         await this.#attempt(member, work);
         this.#awaited.delete(member.target);
         this.#options.onWait?.([...this.#awaited]);

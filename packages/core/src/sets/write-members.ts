@@ -87,7 +87,7 @@ export async function writeMembers(set: RunningSet, stage: Resolved[]): Promise<
       scheduler.stopped.throwIfAborted();
     }
     const net = predictions.get(occurrences);
-    // To write a detour that ends where it began would still roll out a workload, and so be a change.
+    // If the occurrences cancel out, only the last is written. The earlier ones would roll out a workload for nothing.
     if (net?.action === 'unchanged' && member !== occurrences.at(-1)) return { ...net, warnings: member.warnings };
     const desired = set.desired(member);
     const run = () =>

@@ -20,13 +20,15 @@ export interface Leftover {
 export interface MergeOptions extends Owners {
   /** Whether null is a value where the schema allows it, as in an apply. In a patch it always removes. */
   storesNull?: boolean;
-  /** Asked about each leftover. */
+  /** Whether a leftover goes too. By default all stay. */
   removes?: (leftover: Leftover) => boolean;
 }
 
 interface Place extends MergeOptions {
   node: SchemaNode | undefined;
   path: FieldPath;
+  /** Within something that we have dropped. That is one leftover, and its parts are none. */
+  isWithinDropped?: boolean;
 }
 
 interface EnclosingList {
@@ -34,16 +36,20 @@ interface EnclosingList {
   added: unknown[];
 }
 
+export interface Merged {
+  merged: JsonObject;
+  /** What stays of the live object, though we do not declare it. */
+  leftovers: Leftover[];
+  /** Whether a strategic merge would mix up two items of a list, such as one port on TCP and UDP. */
+  ambiguous: boolean;
+}
+
+/** Never atomic, though they look so in managedFields while they are empty. */
 const SHARED_MAPS: unknown[] = ['labels', 'annotations'];
 
 /** Lays `desired` over `live`, and removes what was ours alone and is no longer declared. */
-export function threeWayMerge(
-  schema: Schema,
-  live: JsonObject,
-  desired: JsonObject,
-  options: MergeOptions,
-): { merged: JsonObject; ambiguous: boolean } {
-  // Whether a strategic merge would mix up two items of a list, such as one port on TCP and UDP.
+export function threeWayMerge(schema: Schema, live: JsonObject, desired: JsonObject, options: MergeOptions): Merged {
+  const leftovers: Leftover[] = [];
   let ambiguous = false;
 
   const below = (place: Place, node: SchemaNode | undefined, step: string | number, member: string): Place => ({
@@ -111,17 +117,21 @@ export function threeWayMerge(
     const all = [...has, ...wants];
     ambiguous ||= distinct(all.map(({ item }) => firstKey(item))) < distinct(all.map(({ member }) => member));
 
-    // Where a key comes twice, as `env` allows, items pair up in order. One that we declare leaves no second behind.
+    // Where a key comes twice, as `env` allows, items pair up in order. A stored repeat of a key that we declare goes.
     const unpaired = Map.groupBy(wants, ({ member }) => member);
     const firstKeys = new Set(wanted.map(firstKey));
     const stored = new Set(has.map(({ member }) => member));
     const added = wants.filter(({ member }) => !stored.has(member)).map(({ item }) => item);
     const partners = new Map<number, { item: unknown; index: number }>();
+    // Items that we do not declare, by the index of the declared item that they follow.
     const keptAfter = new Map<number, unknown[]>();
     let position = -1;
     for (const { item, index, member } of has) {
       const partner = unpaired.get(member)?.shift();
-      if (partner) partners.set((position = partner.index), { item, index });
+      if (partner) {
+        position = partner.index;
+        partners.set(position, { item, index });
+      }
       if (unpaired.has(member)) continue;
       const why = firstKeys.has(firstKey(item)) ? 'lookalike' : 'item';
       const kept = undeclared(below(place, itemNode, index, member), item, why, { keys: node.listKeys, added });
@@ -138,14 +148,17 @@ export function threeWayMerge(
   /** What stays of something that we do not declare. */
   function undeclared(place: Place, current: unknown, why: Leftover['why'], within?: EnclosingList): unknown {
     const rest = place.ours && current !== undefined ? othersShare(place, current, within?.keys) : current;
+    if (rest === undefined || place.isWithinDropped) return rest;
     const list = within && { item: current, added: within.added };
-    const leftover = {
+    const leftover: Leftover = {
       path: place.path,
       why: place.ours ? 'dropped' : why,
       isTheirs: place.theirs !== undefined,
       list,
     };
-    return rest !== undefined && place.removes?.(leftover) ? undefined : rest;
+    if (options.removes?.(leftover)) return undefined;
+    leftovers.push(leftover);
+    return rest;
   }
 
   /** What others have in something that we declared once. */
@@ -157,10 +170,14 @@ export function threeWayMerge(
     // What nobody owns in a struct is a default, and goes with it.
     if (!place.theirs && !node.values && !node.listKeys) return undefined;
     const identity = Object.entries(asObject(current)).filter(([key]) => keys?.includes(key));
-    const rest = merge({ ...place, removes: undefined }, current, isList(current) ? [] : Object.fromEntries(identity));
+    const rest = merge(
+      { ...place, isWithinDropped: true },
+      current,
+      isList(current) ? [] : Object.fromEntries(identity),
+    );
     return Object.keys(rest as object).length || hasSelf(place.theirs) ? rest : undefined;
   }
 
   const merged = merge({ ...options, node: rootNode(schema), path: [] }, live, desired) as JsonObject;
-  return { merged, ambiguous };
+  return { merged, leftovers, ambiguous };
 }

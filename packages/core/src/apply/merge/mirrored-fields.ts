@@ -9,7 +9,7 @@ const MIRRORS: Record<string, string> = {
   clusterIPs: 'clusterIP',
 };
 
-/** Of the groups with a dot in their name, none has such fields. */
+/** Only Kubernetes' oldest groups, which have no dot in their name, and OpenShift's have such fields. */
 export const mirrorFor = ({ group }: KindInfo, field: string): string | undefined =>
   group.includes('.') && !group.endsWith('.openshift.io') ? undefined : getOwn(MIRRORS, field);
 

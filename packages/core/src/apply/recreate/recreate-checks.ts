@@ -15,7 +15,9 @@ const isService = ({ resource }: Attempt) => formatGroupKind(resource.kind) === 
 /** A dry run does not look at which addresses are taken. */
 async function refuseTakenAddress({ resource, address, call }: Attempt, live: WireObject, body: WireObject) {
   const wanted = addressesOf(body).filter((ip) => !addressesOf(live).includes(ip));
-  for (const scope of wanted.length ? [{}, { namespace: address.namespace }] : []) {
+  if (!wanted.length) return;
+  // A user who may not list all namespaces may still list their own.
+  for (const scope of [{}, { namespace: address.namespace }]) {
     try {
       for await (const { items } of listPages(resource, { address: scope }, {}, call)) {
         const holder = items.find((service) => addressesOf(service).some((ip) => wanted.includes(ip)));
@@ -45,15 +47,14 @@ export async function refuseDoomedCreate(attempt: Attempt, live: WireObject, bod
   await refuseLosingOwnRights(attempt, live);
 }
 
+const randomLetters = (length: number) =>
+  Array.from({ length }, () => String.fromCharCode(97 + Math.floor(Math.random() * 26))).join('');
+
 /** The object with the server's defaults, from a dry run under another name. Failing that, it is the object as it is. */
 export async function predictCreated(attempt: Attempt, live: WireObject, body: WireObject): Promise<WireObject> {
   const { name = '' } = body.metadata;
   // No longer than the real name, and valid wherever that is.
-  const standIn = `${name.slice(0, -5)}${Math.random()
-    .toString(36)
-    .replaceAll(/[^a-z]/g, '')
-    .padEnd(5, 'x')
-    .slice(0, 5)}`;
+  const standIn = name.slice(0, -5) + randomLetters(5);
   try {
     const trial = withMetadata(isService(attempt) ? withoutHeldPorts(body, live) : body, { name: standIn });
     const { object } = await create(dryRun(attempt), trial);

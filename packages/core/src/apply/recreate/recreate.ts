@@ -99,8 +99,9 @@ async function deleteAndCreate(
     { preconditions: { uid, ...((options.ifUnchanged || options.protect) && { resourceVersion }) } },
     call,
   ).catch(async (error: unknown) => {
-    if (error instanceof ApiError ? error.code < 500 : !(error instanceof ConnectionError && error.mayHaveWritten))
-      throw error;
+    const mayHaveDeleted =
+      (error instanceof ApiError && error.code >= 500) || (error instanceof ConnectionError && error.mayHaveWritten);
+    if (!mayHaveDeleted) throw error;
     const now = await resource.find(address, call).catch(() => Promise.reject(lost(error)));
     if (now?.metadata.uid === uid && !now?.metadata.deletionTimestamp) throw error;
   });

@@ -17,7 +17,7 @@ export const isRefusedByValidation = (error: unknown): error is InvalidError =>
   error.code === 422 &&
   fieldCauses(error.status).some(({ field }) => field !== 'patch');
 
-/** The server counts items after the merge, and a leftover before it. */
+/** Indexes cannot be compared: the server's are those after the merge, and a leftover's those before it. */
 export const withoutIndexes = (path: string): string => path.replaceAll(/\[\d+\]/g, '');
 
 const parentPath = (path: string) => path.replace(/\.?[^.]*$/, '');
@@ -60,7 +60,8 @@ function suspects(leftovers: Leftover[], refusal: InvalidError, history: History
   const likeKubectl = content.filter(({ why }) => why !== 'field' && (why !== 'item' || history.isCustom));
   // Whoever last changed a field owns it, so one that we declared once may look like another manager's.
   const blamed = content.filter(
-    (leftover) => leftover.why === 'field' && (!leftover.isTheirs || history.wasApplied) && isBlamed(leftover, refusal),
+    (leftover) =>
+      leftover.why === 'field' && (!leftover.isTheirs || history.wasDeclared) && isBlamed(leftover, refusal),
   );
   const colliding = content.filter((leftover) => !likeKubectl.includes(leftover) && collides(leftover, refusal));
   const all = [...likeKubectl, ...blamed, ...colliding];
@@ -72,7 +73,7 @@ interface History {
   /** kubectl replaces the lists of a custom resource whole. */
   isCustom: boolean;
   /** Whether we or `kubectl apply` have declared the object before. */
-  wasApplied: boolean;
+  wasDeclared: boolean;
 }
 
 /**

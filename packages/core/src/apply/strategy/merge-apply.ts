@@ -39,20 +39,31 @@ const RECORD_TRIES = 4;
 
 /** Makes `entry` all that we own in this state of the object. */
 async function writeEntry(attempt: Attempt, stored: WireObject, entry: ManagedFieldsEntry, gone: ManagedFieldsEntry[]) {
-  let object = stored;
-  for (const unifiesVersions of [false, true]) {
-    const { ours, clientApply, theirs } = sortEntries(object, ourManagers(attempt));
-    if (ours.every(({ operation, time }) => operation === 'Apply' && time === entry.time)) {
-      if (ours.length || !Object.keys(entry.fieldsV1 ?? {}).length) break;
-    }
-    const kept = [...clientApply, ...theirs].filter((other) => !gone.some((old) => sameJson(old, other)));
-    const managedFields = [...(unifiesVersions ? atVersion(kept, attempt.resource.apiVersion) : kept), entry];
-    ({ object } = await writeMerged(attempt, object, withMetadata(object, { managedFields })));
+  const managers = ourManagers(attempt);
+
+  function isRecorded(object: WireObject): boolean {
+    const { ours } = sortEntries(object, managers);
+    // The server keeps no entry that has no fields.
+    if (!ours.length) return !Object.keys(entry.fieldsV1 ?? {}).length;
+    return ours.every(({ operation, time }) => operation === 'Apply' && time === entry.time);
   }
-  return object;
+
+  function othersEntries(object: WireObject): ManagedFieldsEntry[] {
+    const { clientApply, theirs } = sortEntries(object, managers);
+    return [...clientApply, ...theirs].filter((other) => !gone.some((old) => sameJson(old, other)));
+  }
+
+  const record = async (object: WireObject, others: ManagedFieldsEntry[]) =>
+    (await writeMerged(attempt, object, withMetadata(object, { managedFields: [...others, entry] }))).object;
+
+  if (isRecorded(stored)) return stored;
+  const object = await record(stored, othersEntries(stored));
+  if (isRecorded(object)) return object;
+  // The server ignores new entries while it cannot convert one of the others from its version.
+  return record(object, atVersion(othersEntries(object), attempt.resource.apiVersion));
 }
 
-/** The stored state, unless somebody has changed what we wrote. Whoever does takes it from our entries. */
+/** The stored object, unless somebody has changed a field that we wrote, which would show in our entries. */
 async function readIfStillOurs(attempt: Attempt, written: WireObject): Promise<WireObject | undefined> {
   const { resource, call } = attempt;
   const now = await resource.find({ namespace: written.metadata.namespace, name: written.metadata.name }, call);
@@ -60,7 +71,7 @@ async function readIfStillOurs(attempt: Attempt, written: WireObject): Promise<W
   return now && sameJson(ours(now), ours(written)) ? now : undefined;
 }
 
-/** The server books a patch as an update, defaults included. This makes `entry` all that we own. */
+/** The server records a patch as an update, defaults included. This replaces that record by `entry`. */
 async function recordAsApplied(
   attempt: Attempt,
   written: Written,
@@ -113,18 +124,16 @@ export async function mergeApply(attempt: Attempt, live: WireObject, body: WireO
   const isRecorded = sameJson([...entries.ours, ...entries.clientApply], [entry]);
   const managedFields = isRecorded ? live.metadata.managedFields : [...entries.theirs, entry];
 
-  const leftovers: Leftover[] = [];
-  function mergeWithout(blockers: Leftover[]): WireObject {
+  function mergeWithout(blockers: Leftover[]): { object: WireObject; leftovers: Leftover[] } {
     const paths = new Set(blockers.map(({ path }) => formatPath(path)));
-    const removes = (leftover: Leftover) =>
-      paths.size ? paths.has(formatPath(leftover.path)) : !leftovers.push(leftover);
-    const { merged } = threeWayMerge(kind.schema, withoutLastApplied(live), desired, {
+    const { merged, leftovers } = threeWayMerge(kind.schema, withoutLastApplied(live), desired, {
       ...owners,
       ours,
       storesNull: true,
-      removes,
+      removes: ({ path }) => paths.has(formatPath(path)),
     });
-    return withMetadata(withoutStaleMirrors(kind, live, body, merged) as WireObject, { managedFields });
+    const object = withMetadata(withoutStaleMirrors(kind, live, body, merged) as WireObject, { managedFields });
+    return { object, leftovers };
   }
 
   async function write(merged: WireObject): Promise<Written> {
@@ -136,16 +145,22 @@ export async function mergeApply(attempt: Attempt, live: WireObject, body: WireO
     return writeMerged(attempt, live, merged);
   }
 
-  const tryWithout = (blockers: Leftover[]) =>
-    writeMerged(dryRun(attempt), live, mergeWithout(blockers)).then(
-      () => undefined,
-      (error: unknown) => (isRefusedByValidation(error) ? error : Promise.reject(error as Error)),
-    );
+  async function tryWithout(blockers: Leftover[]): Promise<InvalidError | undefined> {
+    try {
+      await writeMerged(dryRun(attempt), live, mergeWithout(blockers).object);
+      return undefined;
+    } catch (error) {
+      if (isRefusedByValidation(error)) return error;
+      throw error;
+    }
+  }
 
-  const written = await write(mergeWithout([])).catch(async (error: unknown) => {
+  const { object, leftovers } = mergeWithout([]);
+  const written = await write(object).catch(async (error: unknown) => {
     if (!isRefusedByValidation(error)) return nameWrongTypes(attempt, body, error);
-    const history = { isCustom: kind.custom === true, wasApplied: ours !== undefined };
-    return write(mergeWithout(await findBlockers(leftovers, error, history, tryWithout)));
+    const history = { isCustom: kind.custom === true, wasDeclared: ours !== undefined };
+    const blockers = await findBlockers(leftovers, error, history, tryWithout);
+    return write(mergeWithout(blockers).object);
   });
   warnOfTakenFields(attempt, takenFields(live, written.object, managers));
   return recordAsApplied(attempt, written, entry, entries.clientApply);

@@ -4,7 +4,7 @@ import type { Evidence } from '../ownership/needless-apply.ts';
 import { clientApply, firstClientApply, patch, predictPatch, replace } from './client-strategies.ts';
 import { canSkipApply, serverApply, withoutAbsentFields } from './server-apply.ts';
 
-interface Ways {
+interface StrategySteps {
   /** Whether `write` is proved to change nothing. Only an apply leaves the record of fields that such a proof needs. */
   canSkip?(attempt: Attempt, live: WireObject, evidence: Evidence): Promise<boolean>;
   write: Strategy;
@@ -12,7 +12,7 @@ interface Ways {
   toCreate(attempt: Attempt): Promise<WireObject>;
 }
 
-const STRATEGIES: Record<NonNullable<ApplyOptions['strategy']>, Ways> = {
+const STRATEGIES: Record<NonNullable<ApplyOptions['strategy']>, StrategySteps> = {
   apply: {
     canSkip: canSkipApply,
     write: serverApply,
@@ -23,4 +23,4 @@ const STRATEGIES: Record<NonNullable<ApplyOptions['strategy']>, Ways> = {
   replace: { write: replace, toCreate: ({ desired }) => Promise.resolve(desired) },
 };
 
-export const strategyFor = ({ strategy = 'apply' }: ApplyOptions): Ways => STRATEGIES[strategy];
+export const strategyFor = ({ strategy = 'apply' }: ApplyOptions): StrategySteps => STRATEGIES[strategy];
