@@ -3,7 +3,7 @@ import { ManifestError } from '@perkind/core';
 import { readDocuments } from '@perkind/core/manifest';
 import { didYouMean } from '@perkind/core/spec';
 import { Ajv } from 'ajv';
-import type { Layout } from './emit/packages.ts';
+import type { Layout } from './layout.ts';
 import { isVersion } from './sources/spec.ts';
 
 /** The options of `perkind generate`, as a file holds them. */

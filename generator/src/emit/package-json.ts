@@ -1,6 +1,6 @@
 import { PERKIND_VERSION } from '../installation.ts';
+import type { Layout } from '../layout.ts';
 import { KIND_INDEX } from './auto-import.ts';
-import type { Layout } from './packages.ts';
 
 /** What the packages of one run have in common. */
 export interface PackageInfo {

@@ -1,4 +1,5 @@
 import { listInstalled, readInstalled } from '../installation.ts';
+import { packageFolder, type Layout } from '../layout.ts';
 import type { GenerationPlan, KindPackage } from '../plan.ts';
 import { emitAutoImports } from './auto-import.ts';
 import { emitKindPackage } from './kind-package.ts';
@@ -6,12 +7,6 @@ import { emitModels } from './models.ts';
 import type { PackageInfo } from './package-json.ts';
 import type { Files } from './source.ts';
 import { nameTypes } from './symbols.ts';
-
-/** `flat` has every package side by side, core included. `workspace` has kinds under `kinds/`, and brings its own core. */
-export type Layout = 'flat' | 'workspace';
-
-export const packageFolder = (name: string, layout: Layout): string =>
-  layout === 'workspace' ? `kinds/${name}` : name;
 
 /** A copy of the core that came with this perkind, so that the output installs with no registry copy of ours. */
 function copyCore(): Files {
