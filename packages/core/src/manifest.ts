@@ -1,5 +1,7 @@
 /**
  * For tools that read and write manifests, and say where in a file something is, as the command line does.
+ *
+ * Not meant for users: it serves perkind's own packages. What it exports keeps working, and nothing is added.
  * @module
  */
 export { appendHashes } from './client/append-hashes.ts';

@@ -1,5 +1,7 @@
 /**
  * For tools that read OpenAPI documents and CRDs, or look into a descriptor's schema, as the generator does.
+ *
+ * Not meant for users: it serves perkind's own packages. What it exports keeps working, and nothing is added.
  * @module
  */
 export { formatApiVersion, formatGroupKind, splitApiVersion, type Casing } from './schema/kind.ts';
