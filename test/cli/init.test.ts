@@ -46,8 +46,40 @@ test("the user's content and formatting stay, and a second run changes nothing",
     manifest.replace('"b"]', '"b"],\r\n\t"optionalDependencies": {\r\n\t}'),
   );
   const before = contentsOf(cwd);
-  await init(cwd);
+  expect((await init(cwd)).stdout).not.toMatch(/Save this|import \{|Commit /);
   expect(contentsOf(cwd)).toEqual(before);
+});
+
+test('the suggested tsconfig.json accepts an import by the full name of a file', async () => {
+  const cwd = folderWith({ 'web.ts': 'export const web = 1;', 'app.ts': "export { web } from './web.ts';" });
+  const { stderr } = await init(cwd, '--include', 'Lease');
+  const { compilerOptions } = JSON.parse(/This one works: (.+)/.exec(stderr)[1]);
+  expect(await typeErrorsIn(cwd, { compiler: 'typescript-7', ...compilerOptions })).toBe('');
+});
+
+test('a flag that replaces a list names what it drops, and how to keep it', async () => {
+  const crd = (kind) => ({
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${kind.toLowerCase()}s.example.com` },
+    spec: {
+      group: 'example.com',
+      scope: 'Namespaced',
+      names: { kind, plural: `${kind.toLowerCase()}s` },
+      versions: [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } }],
+    },
+  });
+  const cwd = folderWith({
+    'a/crd.json': crd('Apple'),
+    'b/crd.json': crd('Berry'),
+    'perkind.config.json': { out: 'kinds', spec: '1.33', crd: ['a', 'b/crd.json'], include: ['*.com', 'Lease'] },
+  });
+  const { stderr } = await init(cwd, '--crd', 'b', '--spec', '1.34', '--include', 'Lease');
+  expect(stderr.match(/--\w+ replaces .+/g)).toEqual([
+    '--crd replaces the list in perkind.config.json, so a was dropped. To keep all of them, run perkind init --crd a --crd b',
+    "--include replaces the list in perkind.config.json, so *.com was dropped. To keep all of them, run perkind init --include '*.com' --include Lease",
+  ]);
+  expect((await init(cwd, '--crd', 'a', '--crd', 'b')).stderr).not.toContain('dropped');
 });
 
 test('packages that were installed by hand are left alone by generate, and taken over by init', async () => {

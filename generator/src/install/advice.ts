@@ -7,7 +7,15 @@ import { Dependencies, listAncestors } from './dependencies.ts';
 import { readJsonFile } from './json-file.ts';
 import type { PackageManager } from './package-manager.ts';
 
-const COMPILER_OPTIONS = { module: 'nodenext', target: 'es2023', types: ['node'], strict: true, noEmit: true };
+const COMPILER_OPTIONS = {
+  module: 'nodenext',
+  target: 'es2023',
+  types: ['node'],
+  strict: true,
+  noEmit: true,
+  // Node finds a file only by its full name, as in './web.ts'.
+  allowImportingTsExtensions: true,
+};
 
 /** Whether Node finds this package from the project, as it does one of the workspace's root. */
 export function isResolvable(project: string, name: string): boolean {

@@ -4,10 +4,37 @@ import { isDeepStrictEqual } from 'node:util';
 import { ConfigError } from '@perkind/core';
 import { mapPaths, OPTION_NAMES, readConfig, resolvePaths, type Config } from '../config.ts';
 import { bundledVersions } from '../sources/snapshot.ts';
+import { isVersion } from '../sources/spec.ts';
 import { updateJsonFile } from './json-file.ts';
 
+interface ConfigPlan {
+  config: Config;
+  /** What the flags take out of the file's lists. */
+  warnings: string[];
+  save: () => boolean;
+}
+
+const LISTS = ['spec', 'crd', 'include'] as const;
+
+/** A flag replaces its whole list, which is easily mistaken for adding to it. */
+function describeDropped(file: string, before: Config, after: Config): string[] {
+  const [was, is] = [before, after].map((config) => mapPaths(config, (path) => relative('.', path) || '.'));
+  return LISTS.flatMap((name) => {
+    const given = is?.[name] ?? [];
+    const isKept = (item: string) => given.some((other) => item === other || item.startsWith(other + sep));
+    // To name another bundled version is to upgrade.
+    const isUpgraded = (item: string) => name === 'spec' && isVersion(item) && given.some(isVersion);
+    const dropped = (was?.[name] ?? []).filter((item) => !isKept(item) && !isUpgraded(item));
+    if (!dropped.length) return [];
+    const flags = [...dropped, ...given].map((item) => `--${name} ${/^[\w./@-]+$/.test(item) ? item : `'${item}'`}`);
+    return [
+      `--${name} replaces the list in ${file}, so ${dropped.join(', ')} ${dropped.length > 1 ? 'were' : 'was'} dropped. To keep all of them, run perkind init ${flags.join(' ')}`,
+    ];
+  });
+}
+
 /** The options that `init` generates with, and how to store those that the file does not have yet. */
-export async function planConfig(file: string, flags: Config): Promise<{ config: Config; save: () => boolean }> {
+export async function planConfig(file: string, flags: Config): Promise<ConfigPlan> {
   if (flags.crd?.includes('-'))
     throw new ConfigError('--crd - cannot be kept in a config file; save the CRDs to a file, and name that');
   const stored = existsSync(file) ? await readConfig(file) : undefined;
@@ -30,5 +57,9 @@ export async function planConfig(file: string, flags: Config): Promise<{ config:
   const isChanged = Object.keys(changes).length > 0;
   if (isChanged && !file.endsWith('.json'))
     throw new ConfigError(`perkind edits only JSON. Set ${JSON.stringify(changes)} in ${file}, and run perkind init`);
-  return { config, save: () => isChanged && updateJsonFile(file, changes) };
+  return {
+    config,
+    warnings: describeDropped(file, stored ?? {}, config),
+    save: () => isChanged && updateJsonFile(file, changes),
+  };
 }

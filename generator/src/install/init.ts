@@ -3,6 +3,7 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { ConfigError } from '@perkind/core';
 import type { Config } from '../config.ts';
 import { checkProject, isModuleProject, isResolvable } from './advice.ts';
+import { Dependencies } from './dependencies.ts';
 import { writeFirstProgram } from './first-program.ts';
 import { planConfig } from './init-config.ts';
 import { readJsonFile, updateJsonFile } from './json-file.ts';
@@ -16,7 +17,8 @@ export interface Initialized {
   isIgnored: boolean;
   /** What is left for the user to put right. */
   warnings: string[];
-  program: { file: string; text: string; command: string };
+  /** A first program to try. A project that already had the packages gets none. */
+  program: { file: string; text: string; command: string } | undefined;
 }
 
 function checkOutput(project: string, { out = project, layout }: Config): string {
@@ -33,16 +35,20 @@ export async function init(
   configFile: string,
   flags: Config,
   generate: (config: Config) => Promise<unknown>,
+  warn: (warnings: string[]) => void,
 ): Promise<Initialized> {
   const project = dirname(resolve(configFile));
   const manifest = join(project, 'package.json');
-  const { config, save } = await planConfig(configFile, flags);
+  const { config, warnings: dropped, save } = await planConfig(configFile, flags);
   const out = checkOutput(project, config);
   readJsonFile(manifest);
+  const isFirstRun = !new Dependencies(project).find('@perkind/core');
   const manager = await detectPackageManager(project);
 
   await generate(config);
   save();
+  // At once, as the install may fail, and the next run would have nothing to compare with.
+  warn(dropped);
   if (!existsSync(manifest)) updateJsonFile(manifest, { private: true, type: 'module' });
   const { isIgnored, warnings } = linkOutput(project, out, manager);
   runInstall(manager, project);
@@ -58,6 +64,8 @@ export async function init(
     out: relative(project, out),
     isIgnored,
     warnings: [...warnings, ...checkProject(project, manager)],
-    program: { file, text: writeFirstProgram(out, config.scope ?? '@perkind'), command: `${manager.node} ${file}` },
+    program: isFirstRun
+      ? { file, text: writeFirstProgram(out, config.scope ?? '@perkind'), command: `${manager.node} ${file}` }
+      : undefined,
   };
 }

@@ -5,17 +5,18 @@ import { findConfig, generateAndReport, withGenerateFlags, type GenerateFlags } 
 async function run(flags: GenerateFlags): Promise<void> {
   const { init } = await import('@perkind/generator');
   const file = findConfig(flags) ?? 'perkind.config.json';
-  const { out, isIgnored, warnings, program } = await init(file, flags, (config) =>
-    generateAndReport({ ...flags, ...config }),
+  const { out, isIgnored, warnings, program } = await init(
+    file,
+    flags,
+    (config) => generateAndReport({ ...flags, ...config }),
+    printWarnings,
   );
 
   print(`\nInstalled. The options are in ${file}, where perkind generate finds them.\n`);
-  print(
-    isIgnored
-      ? `git ignores ${out}, so a clone has to run perkind generate.\n`
-      : `Commit ${out}; or add it to .gitignore, and run perkind init again.\n`,
-  );
+  if (isIgnored) print(`git ignores ${out}, so a clone has to run perkind generate.\n`);
+  else if (program) print(`Commit ${out}; or add it to .gitignore, and run perkind init again.\n`);
   printWarnings(warnings);
+  if (!program) return;
   print(`\nSave this as ${program.file}, and run \`${program.command}\`. It uses your current kubectl context.\n\n`);
   print([{ text: program.text, colour: 'cyan' }, '\n']);
 }
