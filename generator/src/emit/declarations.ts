@@ -59,6 +59,7 @@ export function emitDeclarations(kind: Kind, casing: Casing, context: Context): 
 
   const base = typeName(root);
   const storedName = claim(`Stored${name}`, exported);
+  const descriptorName = claim(`${name}Kind`, exported);
   const stored = context.plan.strict ? [storedKindInterface(storedName, kind, names, context)] : [];
   const docs = toJsDoc(context.plan.definitions[root]?.description);
   const tasks = imports.aliasFor(`${context.scope}/models/${TASK_MODULE}`, TASK_MODULE);
@@ -85,13 +86,21 @@ export function emitDeclarations(kind: Kind, casing: Casing, context: Context): 
       ],
     },
     ...stored,
+    // A hover shows this name in place of all the type arguments.
+    {
+      kind: StructureKind.TypeAlias,
+      isExported: true,
+      name: descriptorName,
+      docs: [`The type of the descriptor \`${name}\`.`],
+      type,
+    },
     {
       kind: StructureKind.VariableStatement,
       isExported: true,
       hasDeclareKeyword: true,
       declarationKind: VariableDeclarationKind.Const,
       docs,
-      declarations: [{ name, type }],
+      declarations: [{ name, type: descriptorName }],
     },
   ]);
 }

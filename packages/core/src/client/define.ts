@@ -11,6 +11,7 @@ import { checkOptions, FLAG, type OptionTable } from '../util/check-options.ts';
 import { ConfigError, ValidationError } from '../util/errors.ts';
 import { asObject, asText, isObject, type JsonObject } from '../util/json.ts';
 import type { KubernetesObject } from '../util/object.ts';
+import type { OfKind } from '../util/of-kind.ts';
 import { describeTarget } from '../util/text.ts';
 
 /** They become annotations, and so mean the same in YAML. */
@@ -80,7 +81,7 @@ function withOptions(metadata: JsonObject, options: DefineOptions, call: string)
  */
 export function define<Shape>(
   kind: Kind<Shape>,
-  object: NoInfer<Shape> & { metadata: { name: string } },
+  object: OfKind<Shape> & { metadata: { name: string } },
   options: DefineOptions = {},
 ): Defined<Shape> {
   assertDescriptor(kind);

@@ -15,5 +15,7 @@ export interface APIService extends $apiregistration_v1.APIService {
     kind?: "APIService";
 }
 
+/** The type of the descriptor `APIService`. */
+export type APIServiceKind = $core.Kind<APIService, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.APIServiceTaskParameters>>;
 /** APIService represents a server for a particular GroupVersion. Name must be "version.group". */
-export declare const APIService: $core.Kind<APIService, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.APIServiceTaskParameters>>;
+export declare const APIService: APIServiceKind;

@@ -15,5 +15,7 @@ export interface Binding extends $core_v1.Binding {
     kind?: "Binding";
 }
 
+/** The type of the descriptor `Binding`. */
+export type BindingKind = $core.Kind<Binding, "namespaced" | "create", $tasks.Lazy<$parameters.BindingTaskParameters>>;
 /** Binding ties one object to another; for example, a pod is bound to a node by a scheduler. */
-export declare const Binding: $core.Kind<Binding, "namespaced" | "create", $tasks.Lazy<$parameters.BindingTaskParameters>>;
+export declare const Binding: BindingKind;

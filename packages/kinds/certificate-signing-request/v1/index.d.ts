@@ -23,6 +23,8 @@ export interface CertificateSigningRequest extends $certificates_v1.CertificateS
     kind?: "CertificateSigningRequest";
 }
 
+/** The type of the descriptor `CertificateSigningRequest`. */
+export type CertificateSigningRequestKind = $core.Kind<CertificateSigningRequest, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.CertificateSigningRequestTaskParameters>>;
 /**
  * CertificateSigningRequest objects provide a mechanism to obtain x509 certificates by submitting a certificate signing request, and having it asynchronously approved and issued.
  *
@@ -32,4 +34,4 @@ export interface CertificateSigningRequest extends $certificates_v1.CertificateS
  *
  * This API can be used to request client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client" signerName), or to obtain certificates from custom non-Kubernetes signers.
  */
-export declare const CertificateSigningRequest: $core.Kind<CertificateSigningRequest, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.CertificateSigningRequestTaskParameters>>;
+export declare const CertificateSigningRequest: CertificateSigningRequestKind;

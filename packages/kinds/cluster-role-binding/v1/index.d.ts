@@ -15,5 +15,7 @@ export interface ClusterRoleBinding extends $rbac_v1.ClusterRoleBinding {
     kind?: "ClusterRoleBinding";
 }
 
+/** The type of the descriptor `ClusterRoleBinding`. */
+export type ClusterRoleBindingKind = $core.Kind<ClusterRoleBinding, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.ClusterRoleBindingTaskParameters>>;
 /** ClusterRoleBinding references a ClusterRole, but not contain it.  It can reference a ClusterRole in the global namespace, and adds who information via Subject. */
-export declare const ClusterRoleBinding: $core.Kind<ClusterRoleBinding, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.ClusterRoleBindingTaskParameters>>;
+export declare const ClusterRoleBinding: ClusterRoleBindingKind;

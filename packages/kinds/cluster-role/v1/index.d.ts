@@ -15,5 +15,7 @@ export interface ClusterRole extends $rbac_v1.ClusterRole {
     kind?: "ClusterRole";
 }
 
+/** The type of the descriptor `ClusterRole`. */
+export type ClusterRoleKind = $core.Kind<ClusterRole, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.ClusterRoleTaskParameters>>;
 /** ClusterRole is a cluster level, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding or ClusterRoleBinding. */
-export declare const ClusterRole: $core.Kind<ClusterRole, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.ClusterRoleTaskParameters>>;
+export declare const ClusterRole: ClusterRoleKind;

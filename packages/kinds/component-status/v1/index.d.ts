@@ -15,5 +15,7 @@ export interface ComponentStatus extends $core_v1.ComponentStatus {
     kind?: "ComponentStatus";
 }
 
+/** The type of the descriptor `ComponentStatus`. */
+export type ComponentStatusKind = $core.Kind<ComponentStatus, "get" | "list", $tasks.Lazy<$parameters.ComponentStatusTaskParameters>>;
 /** ComponentStatus (and ComponentStatusList) holds the cluster validation info. Deprecated: This API is deprecated in v1.19+ */
-export declare const ComponentStatus: $core.Kind<ComponentStatus, "get" | "list", $tasks.Lazy<$parameters.ComponentStatusTaskParameters>>;
+export declare const ComponentStatus: ComponentStatusKind;

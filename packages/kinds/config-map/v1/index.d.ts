@@ -14,5 +14,7 @@ export interface ConfigMap extends $core_v1.ConfigMap {
     kind?: "ConfigMap";
 }
 
+/** The type of the descriptor `ConfigMap`. */
+export type ConfigMapKind = $core.Kind<ConfigMap, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.ConfigMapTaskParameters>>;
 /** ConfigMap holds configuration data for pods to consume. */
-export declare const ConfigMap: $core.Kind<ConfigMap, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.ConfigMapTaskParameters>>;
+export declare const ConfigMap: ConfigMapKind;

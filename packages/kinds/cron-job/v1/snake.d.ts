@@ -16,5 +16,7 @@ export interface CronJob extends $batch_v1.CronJob {
     kind?: "CronJob";
 }
 
+/** The type of the descriptor `CronJob`. */
+export type CronJobKind = $core.Kind<CronJob, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.CronJobTaskParameters>>;
 /** CronJob represents the configuration of a single cron job. */
-export declare const CronJob: $core.Kind<CronJob, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.CronJobTaskParameters>>;
+export declare const CronJob: CronJobKind;

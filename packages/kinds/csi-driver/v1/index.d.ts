@@ -15,5 +15,7 @@ export interface CSIDriver extends $storage_v1.CSIDriver {
     kind?: "CSIDriver";
 }
 
+/** The type of the descriptor `CSIDriver`. */
+export type CSIDriverKind = $core.Kind<CSIDriver, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.CSIDriverTaskParameters>>;
 /** CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced. */
-export declare const CSIDriver: $core.Kind<CSIDriver, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.CSIDriverTaskParameters>>;
+export declare const CSIDriver: CSIDriverKind;

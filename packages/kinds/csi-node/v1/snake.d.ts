@@ -15,5 +15,7 @@ export interface CSINode extends $storage_v1.CSINode {
     kind?: "CSINode";
 }
 
+/** The type of the descriptor `CSINode`. */
+export type CSINodeKind = $core.Kind<CSINode, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.CSINodeTaskParameters>>;
 /** CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object. */
-export declare const CSINode: $core.Kind<CSINode, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.CSINodeTaskParameters>>;
+export declare const CSINode: CSINodeKind;

@@ -24,6 +24,8 @@ export interface CSIStorageCapacity extends $storage_v1.CSIStorageCapacity {
     kind?: "CSIStorageCapacity";
 }
 
+/** The type of the descriptor `CSIStorageCapacity`. */
+export type CSIStorageCapacityKind = $core.Kind<CSIStorageCapacity, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.CSIStorageCapacityTaskParameters>>;
 /**
  * CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
  *
@@ -35,4 +37,4 @@ export interface CSIStorageCapacity extends $storage_v1.CSIStorageCapacity {
  *
  * They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node.
  */
-export declare const CSIStorageCapacity: $core.Kind<CSIStorageCapacity, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.CSIStorageCapacityTaskParameters>>;
+export declare const CSIStorageCapacity: CSIStorageCapacityKind;

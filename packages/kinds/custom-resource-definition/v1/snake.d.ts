@@ -15,5 +15,7 @@ export interface CustomResourceDefinition extends $apiextensions_v1.CustomResour
     kind?: "CustomResourceDefinition";
 }
 
+/** The type of the descriptor `CustomResourceDefinition`. */
+export type CustomResourceDefinitionKind = $core.Kind<CustomResourceDefinition, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.CustomResourceDefinitionTaskParameters>>;
 /** CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>. */
-export declare const CustomResourceDefinition: $core.Kind<CustomResourceDefinition, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.CustomResourceDefinitionTaskParameters>>;
+export declare const CustomResourceDefinition: CustomResourceDefinitionKind;

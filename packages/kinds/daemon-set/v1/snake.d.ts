@@ -16,5 +16,7 @@ export interface DaemonSet extends $apps_v1.DaemonSet {
     kind?: "DaemonSet";
 }
 
+/** The type of the descriptor `DaemonSet`. */
+export type DaemonSetKind = $core.Kind<DaemonSet, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.DaemonSetTaskParameters>>;
 /** DaemonSet represents the configuration of a daemon set. */
-export declare const DaemonSet: $core.Kind<DaemonSet, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.DaemonSetTaskParameters>>;
+export declare const DaemonSet: DaemonSetKind;

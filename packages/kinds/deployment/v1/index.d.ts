@@ -16,5 +16,7 @@ export interface Deployment extends $apps_v1.Deployment {
     kind?: "Deployment";
 }
 
+/** The type of the descriptor `Deployment`. */
+export type DeploymentKind = $core.Kind<Deployment, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status" | "scale", $tasks.Lazy<$parameters.DeploymentTaskParameters>>;
 /** Deployment enables declarative updates for Pods and ReplicaSets. */
-export declare const Deployment: $core.Kind<Deployment, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status" | "scale", $tasks.Lazy<$parameters.DeploymentTaskParameters>>;
+export declare const Deployment: DeploymentKind;

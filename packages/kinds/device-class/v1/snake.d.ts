@@ -19,9 +19,11 @@ export interface DeviceClass extends $resource_v1.DeviceClass {
     kind?: "DeviceClass";
 }
 
+/** The type of the descriptor `DeviceClass`. */
+export type DeviceClassKind = $core.Kind<DeviceClass, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.DeviceClassTaskParameters>>;
 /**
  * DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
  *
  * This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
  */
-export declare const DeviceClass: $core.Kind<DeviceClass, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.DeviceClassTaskParameters>>;
+export declare const DeviceClass: DeviceClassKind;

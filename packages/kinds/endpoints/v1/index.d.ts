@@ -33,6 +33,8 @@ export interface Endpoints extends $core_v1.Endpoints {
     kind?: "Endpoints";
 }
 
+/** The type of the descriptor `Endpoints`. */
+export type EndpointsKind = $core.Kind<Endpoints, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.EndpointsTaskParameters>>;
 /**
  * Endpoints is a collection of endpoints that implement the actual service. Example:
  *
@@ -52,4 +54,4 @@ export interface Endpoints extends $core_v1.Endpoints {
  *
  * Deprecated: This API is deprecated in v1.33+. Use discoveryv1.EndpointSlice.
  */
-export declare const Endpoints: $core.Kind<Endpoints, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.EndpointsTaskParameters>>;
+export declare const Endpoints: EndpointsKind;

@@ -16,5 +16,7 @@ export interface Event extends $events_v1.Event {
     kind?: "Event";
 }
 
+/** The type of the descriptor `Event`. */
+export type EventKind = $core.Kind<Event, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.EventTaskParameters>>;
 /** Event is a report of an event somewhere in the cluster. It generally denotes some state change in the system. Events have a limited retention time and triggers and messages may evolve with time.  Event consumers should not rely on the timing of an event with a given Reason reflecting a consistent underlying trigger, or the continued existence of events with that Reason.  Events should be treated as informative, best-effort, supplemental data. */
-export declare const Event: $core.Kind<Event, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.EventTaskParameters>>;
+export declare const Event: EventKind;

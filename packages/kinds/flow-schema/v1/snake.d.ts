@@ -15,5 +15,7 @@ export interface FlowSchema extends $flowcontrol_v1.FlowSchema {
     kind?: "FlowSchema";
 }
 
+/** The type of the descriptor `FlowSchema`. */
+export type FlowSchemaKind = $core.Kind<FlowSchema, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.FlowSchemaTaskParameters>>;
 /** FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a "flow distinguisher". */
-export declare const FlowSchema: $core.Kind<FlowSchema, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.FlowSchemaTaskParameters>>;
+export declare const FlowSchema: FlowSchemaKind;

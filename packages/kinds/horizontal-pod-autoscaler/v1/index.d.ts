@@ -15,5 +15,7 @@ export interface HorizontalPodAutoscaler extends $autoscaling_v1.HorizontalPodAu
     kind?: "HorizontalPodAutoscaler";
 }
 
+/** The type of the descriptor `HorizontalPodAutoscaler`. */
+export type HorizontalPodAutoscalerKind = $core.Kind<HorizontalPodAutoscaler, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.HorizontalPodAutoscalerTaskParameters>>;
 /** configuration of a horizontal pod autoscaler. */
-export declare const HorizontalPodAutoscaler: $core.Kind<HorizontalPodAutoscaler, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.HorizontalPodAutoscalerTaskParameters>>;
+export declare const HorizontalPodAutoscaler: HorizontalPodAutoscalerKind;

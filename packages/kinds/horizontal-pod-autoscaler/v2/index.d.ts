@@ -15,5 +15,7 @@ export interface HorizontalPodAutoscaler extends $autoscaling_v2.HorizontalPodAu
     kind?: "HorizontalPodAutoscaler";
 }
 
+/** The type of the descriptor `HorizontalPodAutoscaler`. */
+export type HorizontalPodAutoscalerKind = $core.Kind<HorizontalPodAutoscaler, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.HorizontalPodAutoscalerTaskParameters>>;
 /** HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified. */
-export declare const HorizontalPodAutoscaler: $core.Kind<HorizontalPodAutoscaler, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.HorizontalPodAutoscalerTaskParameters>>;
+export declare const HorizontalPodAutoscaler: HorizontalPodAutoscalerKind;

@@ -15,5 +15,7 @@ export interface IngressClass extends $networking_v1.IngressClass {
     kind?: "IngressClass";
 }
 
+/** The type of the descriptor `IngressClass`. */
+export type IngressClassKind = $core.Kind<IngressClass, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.IngressClassTaskParameters>>;
 /** IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class. */
-export declare const IngressClass: $core.Kind<IngressClass, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.IngressClassTaskParameters>>;
+export declare const IngressClass: IngressClassKind;

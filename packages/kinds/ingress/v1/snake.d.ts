@@ -16,5 +16,7 @@ export interface Ingress extends $networking_v1.Ingress {
     kind?: "Ingress";
 }
 
+/** The type of the descriptor `Ingress`. */
+export type IngressKind = $core.Kind<Ingress, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.IngressTaskParameters>>;
 /** Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc. */
-export declare const Ingress: $core.Kind<Ingress, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.IngressTaskParameters>>;
+export declare const Ingress: IngressKind;

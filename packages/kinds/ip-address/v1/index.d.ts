@@ -15,5 +15,7 @@ export interface IPAddress extends $networking_v1.IPAddress {
     kind?: "IPAddress";
 }
 
+/** The type of the descriptor `IPAddress`. */
+export type IPAddressKind = $core.Kind<IPAddress, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.IPAddressTaskParameters>>;
 /** IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1 */
-export declare const IPAddress: $core.Kind<IPAddress, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.IPAddressTaskParameters>>;
+export declare const IPAddress: IPAddressKind;

@@ -16,5 +16,7 @@ export interface Job extends $batch_v1.Job {
     kind?: "Job";
 }
 
+/** The type of the descriptor `Job`. */
+export type JobKind = $core.Kind<Job, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.JobTaskParameters>>;
 /** Job represents the configuration of a single job. */
-export declare const Job: $core.Kind<Job, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.JobTaskParameters>>;
+export declare const Job: JobKind;

@@ -15,5 +15,7 @@ export interface Lease extends $coordination_v1.Lease {
     kind?: "Lease";
 }
 
+/** The type of the descriptor `Lease`. */
+export type LeaseKind = $core.Kind<Lease, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.LeaseTaskParameters>>;
 /** Lease defines a lease concept. */
-export declare const Lease: $core.Kind<Lease, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.LeaseTaskParameters>>;
+export declare const Lease: LeaseKind;

@@ -15,5 +15,7 @@ export interface LimitRange extends $core_v1.LimitRange {
     kind?: "LimitRange";
 }
 
+/** The type of the descriptor `LimitRange`. */
+export type LimitRangeKind = $core.Kind<LimitRange, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.LimitRangeTaskParameters>>;
 /** LimitRange sets resource usage limits for each kind of resource in a Namespace. */
-export declare const LimitRange: $core.Kind<LimitRange, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.LimitRangeTaskParameters>>;
+export declare const LimitRange: LimitRangeKind;

@@ -15,5 +15,7 @@ export interface LocalSubjectAccessReview extends $authorization_v1.LocalSubject
     kind?: "LocalSubjectAccessReview";
 }
 
+/** The type of the descriptor `LocalSubjectAccessReview`. */
+export type LocalSubjectAccessReviewKind = $core.Kind<LocalSubjectAccessReview, "namespaced" | "create", $tasks.Lazy<$parameters.LocalSubjectAccessReviewTaskParameters>>;
 /** LocalSubjectAccessReview checks whether or not a user or group can perform an action in a given namespace. Having a namespace scoped resource makes it much easier to grant namespace scoped policy that includes permissions checking. */
-export declare const LocalSubjectAccessReview: $core.Kind<LocalSubjectAccessReview, "namespaced" | "create", $tasks.Lazy<$parameters.LocalSubjectAccessReviewTaskParameters>>;
+export declare const LocalSubjectAccessReview: LocalSubjectAccessReviewKind;

@@ -15,5 +15,7 @@ export interface MutatingWebhookConfiguration extends $admissionregistration_v1.
     kind?: "MutatingWebhookConfiguration";
 }
 
+/** The type of the descriptor `MutatingWebhookConfiguration`. */
+export type MutatingWebhookConfigurationKind = $core.Kind<MutatingWebhookConfiguration, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.MutatingWebhookConfigurationTaskParameters>>;
 /** MutatingWebhookConfiguration describes the configuration of and admission webhook that accept or reject and may change the object. */
-export declare const MutatingWebhookConfiguration: $core.Kind<MutatingWebhookConfiguration, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.MutatingWebhookConfigurationTaskParameters>>;
+export declare const MutatingWebhookConfiguration: MutatingWebhookConfigurationKind;

@@ -15,5 +15,7 @@ export interface Namespace extends $core_v1.Namespace {
     kind?: "Namespace";
 }
 
+/** The type of the descriptor `Namespace`. */
+export type NamespaceKind = $core.Kind<Namespace, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.NamespaceTaskParameters>>;
 /** Namespace provides a scope for Names. Use of multiple namespaces is optional. */
-export declare const Namespace: $core.Kind<Namespace, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.NamespaceTaskParameters>>;
+export declare const Namespace: NamespaceKind;

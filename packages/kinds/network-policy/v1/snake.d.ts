@@ -15,5 +15,7 @@ export interface NetworkPolicy extends $networking_v1.NetworkPolicy {
     kind?: "NetworkPolicy";
 }
 
+/** The type of the descriptor `NetworkPolicy`. */
+export type NetworkPolicyKind = $core.Kind<NetworkPolicy, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.NetworkPolicyTaskParameters>>;
 /** NetworkPolicy describes what network traffic is allowed for a set of Pods */
-export declare const NetworkPolicy: $core.Kind<NetworkPolicy, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.NetworkPolicyTaskParameters>>;
+export declare const NetworkPolicy: NetworkPolicyKind;

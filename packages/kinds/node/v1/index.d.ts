@@ -15,5 +15,7 @@ export interface Node extends $core_v1.Node {
     kind?: "Node";
 }
 
+/** The type of the descriptor `Node`. */
+export type NodeKind = $core.Kind<Node, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.NodeTaskParameters>>;
 /** Node is a worker node in Kubernetes. Each node will have a unique identifier in the cache (i.e. in etcd). */
-export declare const Node: $core.Kind<Node, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.NodeTaskParameters>>;
+export declare const Node: NodeKind;

@@ -15,5 +15,7 @@ export interface PersistentVolumeClaim extends $core_v1.PersistentVolumeClaim {
     kind?: "PersistentVolumeClaim";
 }
 
+/** The type of the descriptor `PersistentVolumeClaim`. */
+export type PersistentVolumeClaimKind = $core.Kind<PersistentVolumeClaim, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.PersistentVolumeClaimTaskParameters>>;
 /** PersistentVolumeClaim is a user's request for and claim to a persistent volume */
-export declare const PersistentVolumeClaim: $core.Kind<PersistentVolumeClaim, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.PersistentVolumeClaimTaskParameters>>;
+export declare const PersistentVolumeClaim: PersistentVolumeClaimKind;

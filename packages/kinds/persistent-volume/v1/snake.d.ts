@@ -15,5 +15,7 @@ export interface PersistentVolume extends $core_v1.PersistentVolume {
     kind?: "PersistentVolume";
 }
 
+/** The type of the descriptor `PersistentVolume`. */
+export type PersistentVolumeKind = $core.Kind<PersistentVolume, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.PersistentVolumeTaskParameters>>;
 /** PersistentVolume (PV) is a storage resource provisioned by an administrator. It is analogous to a node. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes */
-export declare const PersistentVolume: $core.Kind<PersistentVolume, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.PersistentVolumeTaskParameters>>;
+export declare const PersistentVolume: PersistentVolumeKind;

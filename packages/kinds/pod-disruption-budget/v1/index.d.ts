@@ -15,5 +15,7 @@ export interface PodDisruptionBudget extends $policy_v1.PodDisruptionBudget {
     kind?: "PodDisruptionBudget";
 }
 
+/** The type of the descriptor `PodDisruptionBudget`. */
+export type PodDisruptionBudgetKind = $core.Kind<PodDisruptionBudget, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.PodDisruptionBudgetTaskParameters>>;
 /** PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods */
-export declare const PodDisruptionBudget: $core.Kind<PodDisruptionBudget, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.PodDisruptionBudgetTaskParameters>>;
+export declare const PodDisruptionBudget: PodDisruptionBudgetKind;

@@ -15,5 +15,7 @@ export interface PodTemplate extends $core_v1.PodTemplate {
     kind?: "PodTemplate";
 }
 
+/** The type of the descriptor `PodTemplate`. */
+export type PodTemplateKind = $core.Kind<PodTemplate, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.PodTemplateTaskParameters>>;
 /** PodTemplate describes a template for creating copies of a predefined pod. */
-export declare const PodTemplate: $core.Kind<PodTemplate, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.PodTemplateTaskParameters>>;
+export declare const PodTemplate: PodTemplateKind;

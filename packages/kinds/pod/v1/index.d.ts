@@ -15,5 +15,7 @@ export interface Pod extends $core_v1.Pod {
     kind?: "Pod";
 }
 
+/** The type of the descriptor `Pod`. */
+export type PodKind = $core.Kind<Pod, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status" | "log" | "eviction", $tasks.Lazy<$parameters.PodTaskParameters>>;
 /** Pod is a collection of containers that can run on a host. This resource is created by clients and scheduled onto hosts. */
-export declare const Pod: $core.Kind<Pod, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status" | "log" | "eviction", $tasks.Lazy<$parameters.PodTaskParameters>>;
+export declare const Pod: PodKind;

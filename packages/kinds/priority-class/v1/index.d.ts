@@ -14,5 +14,7 @@ export interface PriorityClass extends $scheduling_v1.PriorityClass {
     kind?: "PriorityClass";
 }
 
+/** The type of the descriptor `PriorityClass`. */
+export type PriorityClassKind = $core.Kind<PriorityClass, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.PriorityClassTaskParameters>>;
 /** PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer. */
-export declare const PriorityClass: $core.Kind<PriorityClass, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.PriorityClassTaskParameters>>;
+export declare const PriorityClass: PriorityClassKind;

@@ -15,5 +15,7 @@ export interface PriorityLevelConfiguration extends $flowcontrol_v1.PriorityLeve
     kind?: "PriorityLevelConfiguration";
 }
 
+/** The type of the descriptor `PriorityLevelConfiguration`. */
+export type PriorityLevelConfigurationKind = $core.Kind<PriorityLevelConfiguration, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.PriorityLevelConfigurationTaskParameters>>;
 /** PriorityLevelConfiguration represents the configuration of a priority level. */
-export declare const PriorityLevelConfiguration: $core.Kind<PriorityLevelConfiguration, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.PriorityLevelConfigurationTaskParameters>>;
+export declare const PriorityLevelConfiguration: PriorityLevelConfigurationKind;

@@ -16,5 +16,7 @@ export interface ReplicaSet extends $apps_v1.ReplicaSet {
     kind?: "ReplicaSet";
 }
 
+/** The type of the descriptor `ReplicaSet`. */
+export type ReplicaSetKind = $core.Kind<ReplicaSet, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status" | "scale", $tasks.Lazy<$parameters.ReplicaSetTaskParameters>>;
 /** ReplicaSet ensures that a specified number of pod replicas are running at any given time. */
-export declare const ReplicaSet: $core.Kind<ReplicaSet, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status" | "scale", $tasks.Lazy<$parameters.ReplicaSetTaskParameters>>;
+export declare const ReplicaSet: ReplicaSetKind;

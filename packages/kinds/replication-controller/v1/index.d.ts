@@ -15,5 +15,7 @@ export interface ReplicationController extends $core_v1.ReplicationController {
     kind?: "ReplicationController";
 }
 
+/** The type of the descriptor `ReplicationController`. */
+export type ReplicationControllerKind = $core.Kind<ReplicationController, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status" | "scale", $tasks.Lazy<$parameters.ReplicationControllerTaskParameters>>;
 /** ReplicationController represents the configuration of a replication controller. */
-export declare const ReplicationController: $core.Kind<ReplicationController, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status" | "scale", $tasks.Lazy<$parameters.ReplicationControllerTaskParameters>>;
+export declare const ReplicationController: ReplicationControllerKind;

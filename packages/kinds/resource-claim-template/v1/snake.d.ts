@@ -19,9 +19,11 @@ export interface ResourceClaimTemplate extends $resource_v1.ResourceClaimTemplat
     kind?: "ResourceClaimTemplate";
 }
 
+/** The type of the descriptor `ResourceClaimTemplate`. */
+export type ResourceClaimTemplateKind = $core.Kind<ResourceClaimTemplate, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.ResourceClaimTemplateTaskParameters>>;
 /**
  * ResourceClaimTemplate is used to produce ResourceClaim objects.
  *
  * This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
  */
-export declare const ResourceClaimTemplate: $core.Kind<ResourceClaimTemplate, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.ResourceClaimTemplateTaskParameters>>;
+export declare const ResourceClaimTemplate: ResourceClaimTemplateKind;

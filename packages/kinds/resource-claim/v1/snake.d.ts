@@ -20,9 +20,11 @@ export interface ResourceClaim extends $resource_v1.ResourceClaim {
     kind?: "ResourceClaim";
 }
 
+/** The type of the descriptor `ResourceClaim`. */
+export type ResourceClaimKind = $core.Kind<ResourceClaim, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.ResourceClaimTaskParameters>>;
 /**
  * ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
  *
  * This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
  */
-export declare const ResourceClaim: $core.Kind<ResourceClaim, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.ResourceClaimTaskParameters>>;
+export declare const ResourceClaim: ResourceClaimKind;

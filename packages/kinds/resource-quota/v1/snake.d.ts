@@ -15,5 +15,7 @@ export interface ResourceQuota extends $core_v1.ResourceQuota {
     kind?: "ResourceQuota";
 }
 
+/** The type of the descriptor `ResourceQuota`. */
+export type ResourceQuotaKind = $core.Kind<ResourceQuota, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.ResourceQuotaTaskParameters>>;
 /** ResourceQuota sets aggregate quota restrictions enforced per namespace */
-export declare const ResourceQuota: $core.Kind<ResourceQuota, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.ResourceQuotaTaskParameters>>;
+export declare const ResourceQuota: ResourceQuotaKind;

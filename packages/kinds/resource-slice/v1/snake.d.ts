@@ -28,6 +28,8 @@ export interface ResourceSlice extends $resource_v1.ResourceSlice {
     kind?: "ResourceSlice";
 }
 
+/** The type of the descriptor `ResourceSlice`. */
+export type ResourceSliceKind = $core.Kind<ResourceSlice, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.ResourceSliceTaskParameters>>;
 /**
  * ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
  *
@@ -41,4 +43,4 @@ export interface ResourceSlice extends $resource_v1.ResourceSlice {
  *
  * This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
  */
-export declare const ResourceSlice: $core.Kind<ResourceSlice, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.ResourceSliceTaskParameters>>;
+export declare const ResourceSlice: ResourceSliceKind;

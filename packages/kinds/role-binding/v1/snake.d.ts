@@ -15,5 +15,7 @@ export interface RoleBinding extends $rbac_v1.RoleBinding {
     kind?: "RoleBinding";
 }
 
+/** The type of the descriptor `RoleBinding`. */
+export type RoleBindingKind = $core.Kind<RoleBinding, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.RoleBindingTaskParameters>>;
 /** RoleBinding references a role, but does not contain it.  It can reference a Role in the same namespace or a ClusterRole in the global namespace. It adds who information via Subjects and namespace information by which namespace it exists in.  RoleBindings in a given namespace only have effect in that namespace. */
-export declare const RoleBinding: $core.Kind<RoleBinding, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.RoleBindingTaskParameters>>;
+export declare const RoleBinding: RoleBindingKind;

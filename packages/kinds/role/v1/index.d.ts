@@ -15,5 +15,7 @@ export interface Role extends $rbac_v1.Role {
     kind?: "Role";
 }
 
+/** The type of the descriptor `Role`. */
+export type RoleKind = $core.Kind<Role, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.RoleTaskParameters>>;
 /** Role is a namespaced, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding. */
-export declare const Role: $core.Kind<Role, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.RoleTaskParameters>>;
+export declare const Role: RoleKind;

@@ -16,5 +16,7 @@ export interface RuntimeClass extends $node_v1.RuntimeClass {
     kind?: "RuntimeClass";
 }
 
+/** The type of the descriptor `RuntimeClass`. */
+export type RuntimeClassKind = $core.Kind<RuntimeClass, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.RuntimeClassTaskParameters>>;
 /** RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://kubernetes.io/docs/concepts/containers/runtime-class/ */
-export declare const RuntimeClass: $core.Kind<RuntimeClass, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.RuntimeClassTaskParameters>>;
+export declare const RuntimeClass: RuntimeClassKind;

@@ -14,5 +14,7 @@ export interface Secret extends $core_v1.Secret {
     kind?: "Secret";
 }
 
+/** The type of the descriptor `Secret`. */
+export type SecretKind = $core.Kind<Secret, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.SecretTaskParameters>>;
 /** Secret holds secret data of a certain type. The total bytes of the values in the Data field must be less than MaxSecretSize bytes. */
-export declare const Secret: $core.Kind<Secret, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.SecretTaskParameters>>;
+export declare const Secret: SecretKind;

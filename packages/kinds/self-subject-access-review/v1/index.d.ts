@@ -15,5 +15,7 @@ export interface SelfSubjectAccessReview extends $authorization_v1.SelfSubjectAc
     kind?: "SelfSubjectAccessReview";
 }
 
+/** The type of the descriptor `SelfSubjectAccessReview`. */
+export type SelfSubjectAccessReviewKind = $core.Kind<SelfSubjectAccessReview, "create", $tasks.Lazy<$parameters.SelfSubjectAccessReviewTaskParameters>>;
 /** SelfSubjectAccessReview checks whether or the current user can perform an action.  Not filling in a spec.namespace means "in all namespaces".  Self is a special case, because users should always be able to check whether they can perform an action */
-export declare const SelfSubjectAccessReview: $core.Kind<SelfSubjectAccessReview, "create", $tasks.Lazy<$parameters.SelfSubjectAccessReviewTaskParameters>>;
+export declare const SelfSubjectAccessReview: SelfSubjectAccessReviewKind;

@@ -15,5 +15,7 @@ export interface SelfSubjectReview extends $authentication_v1.SelfSubjectReview 
     kind?: "SelfSubjectReview";
 }
 
+/** The type of the descriptor `SelfSubjectReview`. */
+export type SelfSubjectReviewKind = $core.Kind<SelfSubjectReview, "create", $tasks.Lazy<$parameters.SelfSubjectReviewTaskParameters>>;
 /** SelfSubjectReview contains the user information that the kube-apiserver has about the user making this request. When using impersonation, users will receive the user info of the user being impersonated.  If impersonation or request header authentication is used, any extra keys will have their case ignored and returned as lowercase. */
-export declare const SelfSubjectReview: $core.Kind<SelfSubjectReview, "create", $tasks.Lazy<$parameters.SelfSubjectReviewTaskParameters>>;
+export declare const SelfSubjectReview: SelfSubjectReviewKind;

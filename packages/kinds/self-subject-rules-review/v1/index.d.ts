@@ -15,5 +15,7 @@ export interface SelfSubjectRulesReview extends $authorization_v1.SelfSubjectRul
     kind?: "SelfSubjectRulesReview";
 }
 
+/** The type of the descriptor `SelfSubjectRulesReview`. */
+export type SelfSubjectRulesReviewKind = $core.Kind<SelfSubjectRulesReview, "create", $tasks.Lazy<$parameters.SelfSubjectRulesReviewTaskParameters>>;
 /** SelfSubjectRulesReview enumerates the set of actions the current user can perform within a namespace. The returned list of actions may be incomplete depending on the server's authorization mode, and any errors experienced during the evaluation. SelfSubjectRulesReview should be used by UIs to show/hide actions, or to quickly let an end user reason about their permissions. It should NOT Be used by external systems to drive authorization decisions as this raises confused deputy, cache lifetime/revocation, and correctness concerns. SubjectAccessReview, and LocalAccessReview are the correct way to defer authorization decisions to the API server. */
-export declare const SelfSubjectRulesReview: $core.Kind<SelfSubjectRulesReview, "create", $tasks.Lazy<$parameters.SelfSubjectRulesReviewTaskParameters>>;
+export declare const SelfSubjectRulesReview: SelfSubjectRulesReviewKind;

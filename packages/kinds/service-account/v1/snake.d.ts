@@ -15,5 +15,7 @@ export interface ServiceAccount extends $core_v1.ServiceAccount {
     kind?: "ServiceAccount";
 }
 
+/** The type of the descriptor `ServiceAccount`. */
+export type ServiceAccountKind = $core.Kind<ServiceAccount, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "token", $tasks.Lazy<$parameters.ServiceAccountTaskParameters>>;
 /** ServiceAccount binds together: * a name, understood by users, and perhaps by peripheral systems, for an identity * a principal that can be authenticated and authorized * a set of secrets */
-export declare const ServiceAccount: $core.Kind<ServiceAccount, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "token", $tasks.Lazy<$parameters.ServiceAccountTaskParameters>>;
+export declare const ServiceAccount: ServiceAccountKind;

@@ -15,5 +15,7 @@ export interface ServiceCIDR extends $networking_v1.ServiceCIDR {
     kind?: "ServiceCIDR";
 }
 
+/** The type of the descriptor `ServiceCIDR`. */
+export type ServiceCIDRKind = $core.Kind<ServiceCIDR, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.ServiceCIDRTaskParameters>>;
 /** ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects. */
-export declare const ServiceCIDR: $core.Kind<ServiceCIDR, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.ServiceCIDRTaskParameters>>;
+export declare const ServiceCIDR: ServiceCIDRKind;

@@ -15,5 +15,7 @@ export interface Service extends $core_v1.Service {
     kind?: "Service";
 }
 
+/** The type of the descriptor `Service`. */
+export type ServiceKind = $core.Kind<Service, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.ServiceTaskParameters>>;
 /** Service is a named abstraction of software service (for example, mysql) consisting of local port (for example 3306) that the proxy listens on, and the selector that determines which pods will answer requests sent through the proxy. */
-export declare const Service: $core.Kind<Service, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.ServiceTaskParameters>>;
+export declare const Service: ServiceKind;

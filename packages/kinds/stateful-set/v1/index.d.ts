@@ -22,6 +22,8 @@ export interface StatefulSet extends $apps_v1.StatefulSet {
     kind?: "StatefulSet";
 }
 
+/** The type of the descriptor `StatefulSet`. */
+export type StatefulSetKind = $core.Kind<StatefulSet, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status" | "scale", $tasks.Lazy<$parameters.StatefulSetTaskParameters>>;
 /**
  * StatefulSet represents a set of pods with consistent identities. Identities are defined as:
  *   - Network: A single stable DNS and hostname.
@@ -29,4 +31,4 @@ export interface StatefulSet extends $apps_v1.StatefulSet {
  *
  * The StatefulSet guarantees that a given network identity will always map to the same storage identity.
  */
-export declare const StatefulSet: $core.Kind<StatefulSet, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status" | "scale", $tasks.Lazy<$parameters.StatefulSetTaskParameters>>;
+export declare const StatefulSet: StatefulSetKind;

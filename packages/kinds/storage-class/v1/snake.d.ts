@@ -19,9 +19,11 @@ export interface StorageClass extends $storage_v1.StorageClass {
     kind?: "StorageClass";
 }
 
+/** The type of the descriptor `StorageClass`. */
+export type StorageClassKind = $core.Kind<StorageClass, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.StorageClassTaskParameters>>;
 /**
  * StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
  *
  * StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name.
  */
-export declare const StorageClass: $core.Kind<StorageClass, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.StorageClassTaskParameters>>;
+export declare const StorageClass: StorageClassKind;

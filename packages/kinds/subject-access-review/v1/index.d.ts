@@ -15,5 +15,7 @@ export interface SubjectAccessReview extends $authorization_v1.SubjectAccessRevi
     kind?: "SubjectAccessReview";
 }
 
+/** The type of the descriptor `SubjectAccessReview`. */
+export type SubjectAccessReviewKind = $core.Kind<SubjectAccessReview, "create", $tasks.Lazy<$parameters.SubjectAccessReviewTaskParameters>>;
 /** SubjectAccessReview checks whether or not a user or group can perform an action. */
-export declare const SubjectAccessReview: $core.Kind<SubjectAccessReview, "create", $tasks.Lazy<$parameters.SubjectAccessReviewTaskParameters>>;
+export declare const SubjectAccessReview: SubjectAccessReviewKind;

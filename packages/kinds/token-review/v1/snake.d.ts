@@ -15,5 +15,7 @@ export interface TokenReview extends $authentication_v1.TokenReview {
     kind?: "TokenReview";
 }
 
+/** The type of the descriptor `TokenReview`. */
+export type TokenReviewKind = $core.Kind<TokenReview, "create", $tasks.Lazy<$parameters.TokenReviewTaskParameters>>;
 /** TokenReview attempts to authenticate a token to a known user. Note: TokenReview requests may be cached by the webhook token authenticator plugin in the kube-apiserver. */
-export declare const TokenReview: $core.Kind<TokenReview, "create", $tasks.Lazy<$parameters.TokenReviewTaskParameters>>;
+export declare const TokenReview: TokenReviewKind;

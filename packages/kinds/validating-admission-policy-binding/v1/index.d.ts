@@ -21,6 +21,8 @@ export interface ValidatingAdmissionPolicyBinding extends $admissionregistration
     kind?: "ValidatingAdmissionPolicyBinding";
 }
 
+/** The type of the descriptor `ValidatingAdmissionPolicyBinding`. */
+export type ValidatingAdmissionPolicyBindingKind = $core.Kind<ValidatingAdmissionPolicyBinding, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.ValidatingAdmissionPolicyBindingTaskParameters>>;
 /**
  * ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
  *
@@ -28,4 +30,4 @@ export interface ValidatingAdmissionPolicyBinding extends $admissionregistration
  *
  * The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
  */
-export declare const ValidatingAdmissionPolicyBinding: $core.Kind<ValidatingAdmissionPolicyBinding, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.ValidatingAdmissionPolicyBindingTaskParameters>>;
+export declare const ValidatingAdmissionPolicyBinding: ValidatingAdmissionPolicyBindingKind;

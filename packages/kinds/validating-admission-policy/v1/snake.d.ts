@@ -15,5 +15,7 @@ export interface ValidatingAdmissionPolicy extends $admissionregistration_v1.Val
     kind?: "ValidatingAdmissionPolicy";
 }
 
+/** The type of the descriptor `ValidatingAdmissionPolicy`. */
+export type ValidatingAdmissionPolicyKind = $core.Kind<ValidatingAdmissionPolicy, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.ValidatingAdmissionPolicyTaskParameters>>;
 /** ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it. */
-export declare const ValidatingAdmissionPolicy: $core.Kind<ValidatingAdmissionPolicy, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.ValidatingAdmissionPolicyTaskParameters>>;
+export declare const ValidatingAdmissionPolicy: ValidatingAdmissionPolicyKind;

@@ -15,5 +15,7 @@ export interface ValidatingWebhookConfiguration extends $admissionregistration_v
     kind?: "ValidatingWebhookConfiguration";
 }
 
+/** The type of the descriptor `ValidatingWebhookConfiguration`. */
+export type ValidatingWebhookConfigurationKind = $core.Kind<ValidatingWebhookConfiguration, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.ValidatingWebhookConfigurationTaskParameters>>;
 /** ValidatingWebhookConfiguration describes the configuration of and admission webhook that accept or reject and object without changing it. */
-export declare const ValidatingWebhookConfiguration: $core.Kind<ValidatingWebhookConfiguration, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.ValidatingWebhookConfigurationTaskParameters>>;
+export declare const ValidatingWebhookConfiguration: ValidatingWebhookConfigurationKind;

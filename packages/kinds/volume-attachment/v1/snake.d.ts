@@ -20,9 +20,11 @@ export interface VolumeAttachment extends $storage_v1.VolumeAttachment {
     kind?: "VolumeAttachment";
 }
 
+/** The type of the descriptor `VolumeAttachment`. */
+export type VolumeAttachmentKind = $core.Kind<VolumeAttachment, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.VolumeAttachmentTaskParameters>>;
 /**
  * VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
  *
  * VolumeAttachment objects are non-namespaced.
  */
-export declare const VolumeAttachment: $core.Kind<VolumeAttachment, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.VolumeAttachmentTaskParameters>>;
+export declare const VolumeAttachment: VolumeAttachmentKind;

@@ -14,5 +14,7 @@ export interface VolumeAttributesClass extends $storage_v1.VolumeAttributesClass
     kind?: "VolumeAttributesClass";
 }
 
+/** The type of the descriptor `VolumeAttributesClass`. */
+export type VolumeAttributesClassKind = $core.Kind<VolumeAttributesClass, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.VolumeAttributesClassTaskParameters>>;
 /** VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning. */
-export declare const VolumeAttributesClass: $core.Kind<VolumeAttributesClass, "create" | "delete" | "get" | "list" | "patch" | "update" | "watch", $tasks.Lazy<$parameters.VolumeAttributesClassTaskParameters>>;
+export declare const VolumeAttributesClass: VolumeAttributesClassKind;

@@ -1,4 +1,5 @@
 import type { EnsureOptions, Kind, Ref, Result, Selection, StatusFields, Stored } from '../../index.ts';
+import type { OfKind } from '../../util/of-kind.ts';
 import type { Cache, Indexes, WatchSelection } from './cache-types.ts';
 import type { RunningOptions } from './running-types.ts';
 
@@ -35,11 +36,7 @@ export interface Context<Shape> {
    * Creates or updates a child, which the object then owns. If the cache shows it to match, no request is made.
    * @example await context.ensure(ConfigMap, { metadata: { name: webApp.metadata.name }, data });
    */
-  ensure<Child>(
-    kind: Kind<Child>,
-    child: NoInfer<Child>,
-    options?: ChildOptions<Child>,
-  ): Promise<Result<Stored<Child>>>;
+  ensure<Child>(kind: Kind<Child>, child: OfKind<Child>, options?: ChildOptions<Child>): Promise<Result<Stored<Child>>>;
   /** Deletes the children in `owns` that this pass has neither ensured nor read with `get`. Call it last. */
   prune(): Promise<Result<unknown>[]>;
   /**
@@ -94,7 +91,7 @@ export interface ControlOptions<Shape, Others extends readonly unknown[] = []> e
    */
   owns?: readonly (Kind | Owned)[];
   /** @default [] */
-  watches?: { readonly [Index in keyof Others]: Watched<Others[Index], NoInfer<Shape>> };
+  watches?: { readonly [Index in keyof Others]: Watched<Others[Index], OfKind<Shape>> };
   /** Of the controlled objects, for the `map` of `watches`. */
   indexes?: Indexes<Stored<Shape>>;
   /** Is stored on an object before its first pass. */

@@ -1,6 +1,7 @@
 import { connectionClosed } from '../../client/for-extensions.ts';
 import { WireApi } from '../../client/wire-api.ts';
 import { ForbiddenError, type Cluster, type Kind } from '../../index.ts';
+import type { OfKind } from '../../util/of-kind.ts';
 import { abortable, anySignal } from '../../util/time.ts';
 import { Caches } from './caches.ts';
 import type { ControlOptions } from './control-types.ts';
@@ -61,7 +62,7 @@ async function drain({ cluster, settings, events }: Parts, workers: Workers, sto
 export async function control<Shape, Others extends readonly unknown[] = []>(
   cluster: Cluster,
   kind: Kind<Shape>,
-  options: ControlOptions<NoInfer<Shape>, Others>,
+  options: ControlOptions<OfKind<Shape>, Others>,
 ): Promise<void> {
   const settings = readSettings(cluster, kind, options as unknown as AnyOptions);
   const finalizerApi = new WireApi(cluster, kind, `${settings.fieldManager}-finalizer`);

@@ -1,11 +1,12 @@
 import type { Feature, Kind } from '../../index.ts';
 import { isObject } from '../../util/json.ts';
+import type { OfKind } from '../../util/of-kind.ts';
 import type { TaskOptions, TaskParameters, TaskResult } from './types.ts';
 
 /** Runs a task with the parameters of Ansible's `k8s`, and the kind's fields as flat parameters. */
 export function runTask<Flat>(
   kind: Kind<unknown, Feature, Flat>,
-  parameters: TaskParameters & NoInfer<Flat>,
+  parameters: TaskParameters & OfKind<Flat>,
   options?: TaskOptions,
 ): Promise<TaskResult>;
 /** Runs a task about any kinds, named by `kind` and `api_version` or by the definitions. */

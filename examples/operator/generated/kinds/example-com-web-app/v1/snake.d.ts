@@ -14,4 +14,6 @@ export interface WebApp extends $example_com_v1_web_app.WebApp {
     kind?: "WebApp";
 }
 
-export declare const WebApp: $core.Kind<WebApp, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.WebAppTaskParameters>>;
+/** The type of the descriptor `WebApp`. */
+export type WebAppKind = $core.Kind<WebApp, "namespaced" | "create" | "delete" | "get" | "list" | "patch" | "update" | "watch" | "status", $tasks.Lazy<$parameters.WebAppTaskParameters>>;
+export declare const WebApp: WebAppKind;
