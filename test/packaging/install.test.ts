@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { unique, useSharedCluster } from '../support/cluster.ts';
 import { ROOT, useFolders, writeFiles } from '../support/files.ts';
 import { COMPILERS, typeErrorsIn } from '../support/project.ts';
-import { COMMIT, pack, shell } from './outside.ts';
+import { COMMIT, pack, setUpNpm12, shell } from './outside.ts';
 
 const t = useSharedCluster();
 const folderWith = useFolders();
@@ -88,7 +88,8 @@ test(
   },
 );
 
-test('from the git URL', SLOW, async () => {
+/** A repository with this checkout's files, and nothing that was installed or built. */
+async function cloneOfCheckout() {
   const repository = folderWith();
   const { stdout } = await shell(ROOT, 'git ls-files --cached --others --exclude-standard');
   for (const file of stdout
@@ -97,7 +98,27 @@ test('from the git URL', SLOW, async () => {
     .filter((path) => existsSync(join(ROOT, path))))
     cpSync(join(ROOT, file), join(repository, file));
   await shell(repository, COMMIT);
-  await expectToWork(await projectWith(`git+file://${repository}`, 'npx --no perkind init'), 'main.mts');
+  return repository;
+}
+
+test('from the git URL', SLOW, async () => {
+  await expectToWork(await projectWith(`git+file://${await cloneOfCheckout()}`, 'npx --no perkind init'), 'main.mts');
+});
+
+test('from the git URL under npm 12, once the project allows it', SLOW, async () => {
+  const env = await setUpNpm12();
+  const project = folderWith(PROGRAMS);
+  const install = `npm install --save-dev git+file://${await cloneOfCheckout()}`;
+  await expect(shell(project, install, env)).rejects.toThrow('EALLOWGIT');
+  await shell(project, `echo allow-git=root >> .npmrc && ${install} && npx --no perkind init --include ConfigMap`, env);
+  await expectToWork(project, 'main.mts');
+});
+
+test('./dev pack makes a tarball with the command in it, also in a clone where ./dev has run', SLOW, async () => {
+  const clone = await cloneOfCheckout();
+  const { stdout } = await shell(clone, './dev pack && rm perkind-*.tgz && ./dev pack && tar -tf perkind-*.tgz');
+  expect(stdout).toContain('package/dist/cli/perkind.js');
+  expect(stdout).toContain('package/packages/core/dist/index.d.ts');
 });
 
 test('from the tarballs of core, models and a kind', SLOW, async () => {

@@ -32,17 +32,30 @@ export async function pack(destination, ...packages) {
 
 const YARN = '4.19.0';
 const BUN = '1.5.0';
+const NPM = '12.2.3';
 
-/** The environment in which Yarn and Bun run, and use the registry that npm does. */
-export async function setUpManagers() {
+/** A folder of the cache in which these packages are installed. */
+async function installTools(name, packages) {
   const cache = process.env.PERKIND_CACHE ?? join(homedir(), '.cache/perkind');
-  const folder = join(cache, `yarn-${YARN}-bun-${BUN}`);
+  const folder = join(cache, name);
   if (!existsSync(folder)) {
     mkdirSync(cache, { recursive: true });
     const partial = mkdtempSync(`${folder}-`);
-    await shell(partial, `npm install --prefix . --ignore-scripts=false @yarnpkg/cli-dist@${YARN} bun@${BUN}`);
+    await shell(partial, `npm install --prefix . --ignore-scripts=false ${packages}`);
     renameSync(partial, folder);
   }
+  return folder;
+}
+
+/** The environment in which `npm` is npm 12. */
+export async function setUpNpm12() {
+  const folder = await installTools(`npm-${NPM}`, `npm@${NPM}`);
+  return { PATH: `${join(folder, 'node_modules/.bin')}:${process.env.PATH}` };
+}
+
+/** The environment in which Yarn and Bun run, and use the registry that npm does. */
+export async function setUpManagers() {
+  const folder = await installTools(`yarn-${YARN}-bun-${BUN}`, `@yarnpkg/cli-dist@${YARN} bun@${BUN}`);
   const registry = (await shell(folder, 'npm config get registry')).stdout.trim();
   return {
     PATH: `${join(folder, 'node_modules/.bin')}:${process.env.PATH}`,
