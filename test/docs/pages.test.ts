@@ -2,9 +2,11 @@ import { existsSync, globSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { useOwnCluster } from '../support/cluster.ts';
-import { ROOT, useFolders } from '../support/files.ts';
+import { ROOT, useFolders, writeFiles } from '../support/files.ts';
+import { succeeding } from '../support/processes.ts';
 import { linkWorkspace, standInForInstallers, typeErrorsIn } from '../support/project.ts';
-import { readBlocks, runPage } from './run-page.ts';
+import { outputPattern } from './results.ts';
+import { readBlocks, runCommand, runPage } from './run-page.ts';
 
 const t = useOwnCluster();
 const folderWith = useFolders();
@@ -16,8 +18,8 @@ const PAGES = [
 ];
 const textOf = (page) => readFileSync(join(ROOT, page), 'utf8');
 
-// One installs from a registry, and one needs pods: test/packaging and test/node run them.
-const RUN_ELSEWHERE = ['docs/guides/tutorial.md', 'docs/reference/operations.md'];
+// One has a test of its own below. One installs from a registry, and one needs pods: test/packaging and test/node run them.
+const RUN_ELSEWHERE = ['README.md', 'docs/guides/tutorial.md', 'docs/guides/operations.md'];
 test.for(PAGES.filter((page) => !RUN_ELSEWHERE.includes(page) && readBlocks(textOf(page)).length))(
   'the examples of %s work, in order',
   async (page, context) => {
@@ -31,9 +33,48 @@ test.for(PAGES.filter((page) => !RUN_ELSEWHERE.includes(page) && readBlocks(text
   },
 );
 
-test('every link leads somewhere, and the README lists every page', () => {
+test("the README's first screen shows real output", async () => {
+  const readme = textOf('README.md');
+  const [[, , program]] = readBlocks(readme);
+  const [typo, diff, rollout] = Array.from(readme.matchAll(/^\$ (.+)\n([^]*?)^```/gm), ([, command, output]) => ({
+    command,
+    output: outputPattern([output]),
+  }));
+  const cwd = folderWith({ 'package.json': { type: 'module' } });
+  linkWorkspace(cwd);
+  const edit = (before, after) => writeFiles(cwd, { 'web.ts': program.replace(before, after) });
+  const shell = (command) => runCommand(command, { cwd, env: { KUBECONFIG: t.access.kubeconfig } });
+
+  edit('replicas:', 'replica:');
+  expect.soft(await typeErrorsIn(cwd, { compiler: 'typescript-7' })).toMatch(typo.output);
+
+  writeFiles(cwd, { 'web.ts': program });
+  expect(await typeErrorsIn(cwd, { compiler: 'typescript-7' })).toBe('');
+  await succeeding(shell('npx perkind apply -f web.ts'));
+  edit('nginx:1.28', 'nginx:1.29');
+  expect.soft((await shell(diff.command)).stdout).toMatch(diff.output);
+
+  edit('{ containers }', "{ serviceAccountName: 'web', containers }");
+  const { code, stdout } = await shell(rollout.command);
+  expect(stdout).toMatch(rollout.output);
+  expect(code).toBe(1);
+});
+
+test('every link leads to a file and a heading that exist, and the README lists every page', () => {
   const linksOf = (page) =>
-    Array.from(textOf(page).matchAll(/\]\((?!https:)([^)#]+)/g), ([, path]) => join(dirname(page), path));
-  expect(PAGES.flatMap(linksOf).filter((path) => !existsSync(join(ROOT, path)))).toEqual([]);
-  expect(linksOf('README.md')).toEqual(expect.arrayContaining(PAGES.slice(2)));
+    Array.from(textOf(page).matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)/g), ([, path, anchor]) => ({
+      page,
+      path: path ? join(dirname(page), path) : page,
+      anchor,
+    }));
+  const anchorsOf = (page) =>
+    Array.from(textOf(page).matchAll(/^#+ (.+)/gm), ([, title]) =>
+      title
+        .toLowerCase()
+        .replaceAll(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const isBroken = ({ path, anchor }) => !existsSync(join(ROOT, path)) || (anchor && !anchorsOf(path).includes(anchor));
+  expect(PAGES.flatMap(linksOf).filter(isBroken)).toEqual([]);
+  expect(linksOf('README.md').map(({ path }) => path)).toEqual(expect.arrayContaining(PAGES.slice(2)));
 });

@@ -12,10 +12,10 @@ onNode('the manual', () => {
   const t = useSharedCluster();
   const folderWith = useFolders();
 
-  test('the examples of docs/reference/operations.md work, in order', async (context) => {
+  test('the examples of docs/guides/operations.md work, in order', async (context) => {
     const cwd = folderWith();
     linkWorkspace(cwd);
-    await runPage(readFileSync(join(ROOT, 'docs/reference/operations.md'), 'utf8'), { cwd, access: t.access, context });
+    await runPage(readFileSync(join(ROOT, 'docs/guides/operations.md'), 'utf8'), { cwd, access: t.access, context });
     expect(await typeErrorsIn(cwd, { compiler: 'typescript-7' })).toBe('');
   });
 

@@ -32,7 +32,9 @@ test('the tutorial works as written', SLOW, async () => {
   expect(t.kubectl(['get', 'configmaps', '--all-namespaces'])).not.toContain(' shop ');
 });
 
-test("the README's first screen leads from nothing to a running program", SLOW, async () => {
-  const blocks = readBlocks('README.md').slice(0, 3);
-  expect(await follow('readme', blocks)).toMatchObject({ stdout: 'true created\nfalse unchanged\n', stderr: '' });
+test("the README's first screen leads from nothing to a Deployment", SLOW, async () => {
+  const blocks = readBlocks('README.md');
+  const install = blocks.find(([block]) => block.includes('npx perkind init'));
+  const { stdout } = await follow('readme', [blocks[0], install]);
+  expect(stdout).toMatch(/^deployment.apps\/web created$/m);
 });
