@@ -1,43 +1,95 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, globSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { testExamples } from '../docs/examples.ts';
 import { readBlocks, runPage } from '../docs/run-page.ts';
 import { useOwnCluster } from '../support/cluster.ts';
-import { ROOT, useFolders } from '../support/files.ts';
-import { typeErrorsIn } from '../support/project.ts';
+import { ROOT, useFolders, writeFiles } from '../support/files.ts';
+import { perkind, succeeding } from '../support/processes.ts';
+import { linkPackages, standInForInstallers, typeErrorsIn } from '../support/project.ts';
+import { runVitest } from '../support/vitest.ts';
 
-// What users of a release have: its examples, the code blocks of its manual, and the packages that it generated for the
-// kinds in them. The folder is never edited or regenerated.
-const RELEASE = join(import.meta.dirname, 'release-0.1.0');
+// Each folder has what users of a release have: its examples, the code blocks of its manual, and the packages that it
+// generated for the kinds in them. The second leaves out the pages whose code is that of the first. Neither is ever edited
+// or regenerated.
 
-const t = useOwnCluster();
-const project = useFolders()({ 'package.json': { type: 'module' } });
-const scope = join(project, 'node_modules/@perkind');
-cpSync(join(RELEASE, 'examples'), join(project, 'examples'), { recursive: true });
-cpSync(join(RELEASE, 'packages/kinds'), scope, { recursive: true });
-cpSync(join(RELEASE, 'packages/models'), join(scope, 'models'), { recursive: true });
-symlinkSync(join(ROOT, 'packages/core'), join(scope, 'core'));
-symlinkSync(join(ROOT, 'node_modules/@kubernetes'), join(project, 'node_modules/@kubernetes'));
+const folderWith = useFolders();
+const read = (...path) => readFileSync(join(...path), 'utf8');
+const todaysManual = globSync('docs/{,guides/,reference/}*.md', { cwd: ROOT })
+  .map((page) => read(ROOT, page))
+  .join();
 
-testExamples(t, join(project, 'examples'));
+// A page of commands alone uses no released package. While today's manual has the same commands, its own test runs them.
+const isRunElsewhere = (page) =>
+  readBlocks(page).every(([block, language]) => language !== 'ts' && todaysManual.includes(block));
 
-const readCode = (path) =>
-  (existsSync(path) ? readBlocks(readFileSync(path, 'utf8')) : []).map(([block]) => block).join();
+/** A project with a release's examples and packages, and today's core. */
+function projectOf(release) {
+  const project = folderWith({ 'package.json': { type: 'module' } });
+  const scope = join(project, 'node_modules/@perkind');
+  cpSync(join(release, 'examples'), join(project, 'examples'), { recursive: true });
+  cpSync(join(release, 'packages/kinds'), scope, { recursive: true });
+  cpSync(join(release, 'packages/models'), join(scope, 'models'), { recursive: true });
+  symlinkSync(join(ROOT, 'packages/core'), join(scope, 'core'));
+  for (const name of ['@kubernetes', 'vitest'])
+    symlinkSync(join(ROOT, 'node_modules', name), join(project, 'node_modules', name));
+  return project;
+}
 
-// A page of commands alone uses no released package. While today's has the same commands, the test of the docs runs them.
-const pages = readdirSync(join(RELEASE, 'manual')).filter((page) => {
-  const code = readCode(join(RELEASE, 'manual', page));
-  return code.includes('```ts') || code !== readCode(join(ROOT, 'docs', page));
+function testManual(t, release, project) {
+  const textOf = (page) => read(release, 'manual', page);
+  const pages = readdirSync(join(release, 'manual')).filter((page) => !isRunElsewhere(textOf(page)));
+  test.for(pages)("the manual's %s runs", async (page, context) => {
+    const cwd = join(project, 'manual', page);
+    mkdirSync(join(cwd, 'node_modules'), { recursive: true });
+    symlinkSync(join(project, 'node_modules/@perkind'), join(cwd, 'node_modules/@perkind'));
+    const env = standInForInstallers(folderWith());
+    // The comments of those manuals were not written to be compared.
+    await runPage(textOf(page), { cwd, access: t.access, context, env, comparesOutput: false });
+  });
+}
+
+describe('the first release', () => {
+  const release = join(import.meta.dirname, 'release-0.1.0');
+  const t = useOwnCluster();
+  const project = projectOf(release);
+  testExamples(t, join(project, 'examples'));
+  testManual(t, release, project);
+
+  test('the examples, and the programs that the pages above left, compile under TypeScript 5.9', async () => {
+    expect(await typeErrorsIn(project, { include: ['examples/*.ts', 'manual/*/*.mts'] })).toBe('');
+  });
 });
 
-test.for(pages)("the released manual's %s runs", async (page, context) => {
-  const cwd = join(project, 'manual', page);
-  mkdirSync(join(cwd, 'node_modules'), { recursive: true });
-  symlinkSync(scope, join(cwd, 'node_modules/@perkind'));
-  await runPage(readFileSync(join(RELEASE, 'manual', page), 'utf8'), { cwd, access: t.access, context });
-});
+describe('the second release', () => {
+  const release = join(import.meta.dirname, 'release-2');
+  const t = useOwnCluster();
+  const project = projectOf(release);
+  const generated = join(project, 'examples/operator/generated');
+  cpSync(join(generated, 'models'), join(generated, 'kinds/models'), { recursive: true });
+  linkPackages(project, join(generated, 'kinds'));
+  testExamples(t, join(project, 'examples'));
+  testManual(t, release, project);
 
-test('the examples, and the programs that the pages above left, compile under TypeScript 5.9', async () => {
-  expect(await typeErrorsIn(project, { include: ['examples/*.ts', 'manual/*/*.mts'] })).toBe('');
+  test('the shop renders', async () => {
+    const values = ['--value', 'env=production', '--value', 'image=example.invalid/shop:1'];
+    const args = ['render', '-f', 'examples/shop/app.ts', '-n', 'shop', '-o', 'json', ...values];
+    const { items } = JSON.parse((await succeeding(perkind(args, { cwd: project }))).stdout);
+    expect(items.map(({ kind }) => kind)).toEqual(expect.arrayContaining(['Job', 'Deployment', 'Service']));
+  });
+
+  test("the operator's own test passes", async () => {
+    const { stdout } = await succeeding(runVitest(project, ['--dir=examples', '--testTimeout=100000']));
+    expect(stdout).toMatch(/Tests +1 passed/);
+  });
+
+  test('the examples and the programs of the manual compile under TypeScript 5.9', async () => {
+    // These need running pods, so they are only compiled.
+    for (const [index, [, , text]] of readBlocks(read(release, 'operations.md')).entries())
+      writeFiles(project, { [`manual/operations.md/example-${index}.mts`]: text });
+    const include = ['examples/*.ts', 'examples/*/*.ts', 'manual/*/*.mts', 'manual/*/*.ts'];
+    // Vitest's own declarations need the DOM's.
+    const options = { include, allowImportingTsExtensions: true, skipLibCheck: true };
+    expect(await typeErrorsIn(project, options)).toBe('');
+  });
 });
