@@ -1,5 +1,5 @@
 import { ConfigMap } from '@perkind/config-map';
-import { connect, runTask } from '@perkind/core';
+import { runTask } from '@perkind/core';
 import { app } from '@perkind/core/app';
 import { Deployment } from '@perkind/deployment/snake';
 import { expect, test } from 'vitest';
@@ -49,7 +49,7 @@ test('a remedy is data, and whoever connects words it, also in a set and in warn
   expect(error.message).not.toContain('--');
 
   const wordRemedy = ({ option }) => option && `press ${option}`;
-  await using cluster = await connect({ kubeconfig: t.kubeconfig, namespace: t.namespace, wordRemedy });
+  const cluster = await t.connect({ wordRemedy });
   const stopped = await failure(cluster.ensureAll([frozen('b')]));
   expect(stopped).toMatchObject({ id: 'set-stopped', message: expect.stringContaining('press recreate') });
   expect(stopped.results[0].error).toMatchObject({ id: error.id, remedy: error.remedy });
