@@ -1,16 +1,10 @@
 import { anySignal } from '../util/time.ts';
+import { DESCRIPTOR_FORMAT } from '../util/descriptor.ts';
 import { SharedLookups } from '../util/shared-lookups.ts';
 import type { Transport } from '../connection/transport.ts';
 import { ApiError, KindNotServedError, NotFoundError } from '../util/errors.ts';
 import { asList, asText, dig, type JsonObject } from '../util/json.ts';
-import {
-  apiPath,
-  formatApiVersion,
-  DESCRIPTOR_FORMAT,
-  splitApiVersion,
-  type Kind,
-  type KindInfo,
-} from '../schema/kind.ts';
+import { apiPath, formatApiVersion, splitApiVersion, type Kind, type KindInfo } from '../schema/kind.ts';
 import type { Catalog } from '../spec/openapi.ts';
 import type { Target } from '../util/text.ts';
 import { poll } from '../util/retry.ts';

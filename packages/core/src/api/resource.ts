@@ -14,6 +14,7 @@ import type { WireObject } from '../util/object.ts';
 import { apiPath, formatApiVersion, type Kind } from '../schema/kind.ts';
 import { toProblem } from '../schema/unknown-fields.ts';
 import { validateWire } from '../schema/validate.ts';
+import { pathSegment } from '../util/reference.ts';
 import { describeTarget, type Target } from '../util/text.ts';
 import { anySignal } from '../util/time.ts';
 import { errorFor, namesUnknownField, namesWrongType, parseStatus, problemInWarning } from './status-errors.ts';
@@ -89,7 +90,7 @@ export class Resource {
   /** The namespace to use: the given one, the connection's, or none for a cluster-scoped kind. */
   namespaceFor(given: unknown, name: string | undefined, call: Call): string | undefined {
     const isGiven = given !== undefined && given !== null && given !== '';
-    if (this.kind.namespaced) return this.#segment('namespace', isGiven ? given : this.session.namespace);
+    if (this.kind.namespaced) return pathSegment(this.target(), 'namespace', isGiven ? given : this.session.namespace);
     if (isGiven)
       call.warn(
         `${describeTarget(this.target({ name }))} is cluster-scoped: its namespace ${JSON.stringify(given)} is ignored`,
@@ -98,20 +99,8 @@ export class Resource {
   }
 
   address(ref: { name?: unknown; namespace?: unknown } | undefined, call: Call): Address {
-    const name = this.#segment('name', ref?.name);
+    const name = pathSegment(this.target(), 'name', ref?.name);
     return { name, namespace: this.namespaceFor(ref?.namespace, name, call) };
-  }
-
-  /** Escaping is not enough for these: the server would take them for the collection, or for another path. */
-  #segment(field: string, value: unknown): string {
-    if (typeof value === 'string' && !/^\.{0,2}$|[/%]/.test(value) && value.isWellFormed()) return value;
-    const isMissing = value === undefined || value === null || value === '';
-    const message = isMissing
-      ? 'is required'
-      : typeof value === 'string'
-        ? `${JSON.stringify(value)} may not be "." or "..", or hold "/" or "%"`
-        : 'must be a string; put it in quotes';
-    throw new ValidationError(this.target(), [{ path: `metadata.${field}`, message }]);
   }
 
   /** A write that is let finish has no signal, or only a fence. Discovery is stopped for it all the same. */

@@ -1,4 +1,5 @@
 import { ConfigError } from '../util/errors.ts';
+import { selectorText } from '../util/selector-text.ts';
 import type { MetadataOnly, Selection } from './types.ts';
 import type { Address, Call, Resource } from './resource.ts';
 
@@ -8,21 +9,6 @@ export interface Scope {
   labelSelector?: string | undefined;
   fieldSelector?: string | undefined;
   metadataOnly?: boolean | undefined;
-}
-
-/** A value never becomes selector syntax: a field's is escaped, and a label's cannot hold any. */
-function selectorText(selector: Selection['labelSelector'], type: 'label' | 'field'): string | undefined {
-  if (typeof selector === 'string') return selector.trim() || undefined;
-  const terms = Object.entries(selector ?? {}).map(([key, value]) => {
-    if (!/^[\w./-]+$/.test(key) || typeof value !== 'string' || (type === 'label' && !/^[\w.-]*$/.test(value))) {
-      throw new ConfigError(
-        `${type}Selector: ${JSON.stringify(key)} = ${JSON.stringify(value)} is not a valid ${type} and value`,
-        { id: 'invalid-option' },
-      );
-    }
-    return `${key}=${value.replaceAll(/[\\,=]/g, '\\$&')}`;
-  });
-  return terms.join(',') || undefined;
 }
 
 export function resolveSelection(resource: Resource, selection: Selection & Partial<MetadataOnly>, call: Call): Scope {

@@ -1,9 +1,10 @@
 import { openSession, sessions } from '../api/session.ts';
 import type { ConnectOptions } from '../connection/options.ts';
+import { assertDescriptor } from '../util/descriptor.ts';
 import { discover } from './discover.ts';
 import { createKindApi } from './kind-api.ts';
 import { checkOptions } from '../util/check-options.ts';
-import { assertDescriptor, formatApiVersion, type Feature, type Kind } from '../schema/kind.ts';
+import { formatApiVersion, type Feature, type Kind } from '../schema/kind.ts';
 import type { Api } from './api-types.ts';
 import type { Cluster } from './cluster-types.ts';
 

@@ -1,7 +1,8 @@
+import { assertDescriptor } from '../util/descriptor.ts';
 import { ValidationError } from '../util/errors.ts';
 import { asText, dig, isList, isObject, setOwn, type JsonObject } from '../util/json.ts';
 import { formatPath, type FieldPath } from '../util/text.ts';
-import { assertDescriptor, type Casing, type Kind } from './kind.ts';
+import type { Casing, Kind } from './kind.ts';
 import { childNode, nodeFor, resolveNode, rootNode, snakeFieldName, type Schema, type SchemaNode } from './node.ts';
 
 interface Field {

@@ -1,9 +1,10 @@
+import { assertDescriptor } from '../util/descriptor.ts';
 import { ValidationError, type Problem } from '../util/errors.ts';
 import { asText, dig, isObject, omit, type JsonObject } from '../util/json.ts';
 import { checkOptions, FLAG } from '../util/check-options.ts';
 import { toWire } from './casing.ts';
 import { identityProblems } from './identity.ts';
-import { assertDescriptor, type Kind } from './kind.ts';
+import type { Kind } from './kind.ts';
 import { toPlain } from './plain.ts';
 import { isSecret, mistypedDataKeys } from '../util/secret-keys.ts';
 import { toProblem, unknownFields, type FieldProblem } from './unknown-fields.ts';

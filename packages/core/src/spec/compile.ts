@@ -1,5 +1,6 @@
+import { DESCRIPTOR_FORMAT } from '../util/descriptor.ts';
 import { getOwn, mapValues, sameJson, withoutUndefined } from '../util/json.ts';
-import { DESCRIPTOR_FORMAT, type Kind } from '../schema/kind.ts';
+import type { Kind } from '../schema/kind.ts';
 import { snakeNames } from '../schema/names.ts';
 import type { SchemaNode } from '../schema/node.ts';
 import { saysDeprecated } from './catalog.ts';

@@ -1,7 +1,7 @@
 // A reference that loses its namespace names the default namespace's object. No write may go there by such a slip.
 import { ValidationError } from './errors.ts';
 import { asObject, asText, dig } from './json.ts';
-import { didYouMean } from './text.ts';
+import { didYouMean, type Target } from './text.ts';
 
 interface KindOfReference {
   kind: string;
@@ -43,4 +43,16 @@ export function checkReference(kind: KindOfReference, given: unknown): void {
       message: "is empty; give it a value, or leave it out for the connection's",
     },
   ]);
+}
+
+/** Escaping is not enough for these: the server would take them for the collection, or for another path. */
+export function pathSegment(target: Target, field: 'name' | 'namespace', value: unknown): string {
+  if (typeof value === 'string' && !/^\.{0,2}$|[/%]/.test(value) && value.isWellFormed()) return value;
+  const isMissing = value === undefined || value === null || value === '';
+  const message = isMissing
+    ? 'is required'
+    : typeof value === 'string'
+      ? `${JSON.stringify(value)} may not be "." or "..", or hold "/" or "%"`
+      : 'must be a string; put it in quotes';
+  throw new ValidationError(target, [{ path: `metadata.${field}`, message }]);
 }

@@ -1,5 +1,5 @@
-import { assertDescriptor } from '../../client/for-extensions.ts';
 import type { Kind } from '../../index.ts';
+import { assertDescriptor } from '../../util/descriptor.ts';
 import type { RbacOptions } from './control-types.ts';
 import type { RbacRule } from './running-types.ts';
 import { toOwned } from './settings.ts';

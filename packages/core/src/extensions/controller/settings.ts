@@ -1,7 +1,7 @@
-import { assertDescriptor } from '../../client/for-extensions.ts';
 import { WireApi } from '../../client/wire-api.ts';
 import type { Cluster, Kind } from '../../index.ts';
 import { checkOptions, type OptionTable } from '../../util/check-options.ts';
+import { assertDescriptor } from '../../util/descriptor.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { isObject, type JsonObject } from '../../util/json.ts';
 import type { ControlOptions, Owned } from './control-types.ts';
