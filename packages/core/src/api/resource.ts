@@ -15,12 +15,13 @@ import { apiPath, formatApiVersion, type Kind } from '../schema/kind.ts';
 import { toProblem } from '../schema/unknown-fields.ts';
 import { validateWire } from '../schema/validate.ts';
 import { pathSegment } from '../util/reference.ts';
-import { describeTarget, type Target } from '../util/text.ts';
+import { describeTarget, errorMessage, type Target } from '../util/text.ts';
 import { anySignal } from '../util/time.ts';
 import { errorFor, namesUnknownField, namesWrongType, parseStatus, problemInWarning } from './status-errors.ts';
 import { scrub, collectSecretValues } from '../util/secrets.ts';
 import { isSecret } from '../util/secret-keys.ts';
-import type { OwnWrite, Session } from './session.ts';
+import type { Session } from './session.ts';
+import type { WriteEvent } from './types.ts';
 
 /** A checked place: an object, or with no name a collection. */
 export interface Address {
@@ -165,10 +166,16 @@ export class Resource {
     const isRefused = status >= 300 && status < 500 && status !== 404 && status !== 409;
     if (method === 'GET' || query?.dryRun || isRefused) return;
     const answer = status < 300 ? (reply?.body as WireObject) : undefined;
-    const preconditions = method === 'DELETE' ? (dig(body, 'preconditions') as OwnWrite['preconditions']) : undefined;
+    const preconditions = method === 'DELETE' ? (dig(body, 'preconditions') as WriteEvent['preconditions']) : undefined;
     const place = { kind: this.kind, namespace, name: name ?? answer?.metadata?.name };
-    for (const listener of this.session.writeListeners)
-      listener({ ...place, method, subresource, answer, preconditions });
+    for (const listener of this.session.writeListeners) {
+      try {
+        listener({ ...place, method, subresource, answer, preconditions });
+      } catch (error) {
+        // The write has been made, and its caller must hear so.
+        this.session.warn(`A listener of onWrite has failed: ${errorMessage(error)}`);
+      }
+    }
   }
 
   /** Admission sees the stored Secret as well as the new one, and may quote either. */

@@ -1,24 +1,12 @@
 import { CONNECT_OPTIONS, type ConnectOptions } from '../connection/options.ts';
 import { resolveSettings, type Settings } from '../connection/settings.ts';
 import { Transport } from '../connection/transport.ts';
-import type { KindInfo } from '../schema/kind.ts';
 import type { WireObject } from '../util/object.ts';
 import { ConfigError } from '../util/errors.ts';
 import { checkOptions } from '../util/check-options.ts';
 import { wordRemedy, type Remedy } from '../util/remedy.ts';
 import { Discovery } from './discovery.ts';
-
-/** A write that this connection has made, or with no `answer` may have made. */
-export interface OwnWrite {
-  kind: KindInfo;
-  namespace: string | undefined;
-  name: string | undefined;
-  method: string;
-  subresource: string | undefined;
-  answer: WireObject | undefined;
-  /** Of a delete, whose answer may not show what it has removed. */
-  preconditions: { uid?: string; resourceVersion?: string } | undefined;
-}
+import type { WriteEvent } from './types.ts';
 
 /** What all calls on one connection share. */
 export interface Session {
@@ -32,7 +20,7 @@ export interface Session {
   /** The latest Secrets that were given to us, by namespace and name, so that a quoted log does not show their values. */
   appliedSecrets: Map<string, WireObject>;
   /** Caches listen, as their watches lag behind the writes. */
-  writeListeners: Set<(write: OwnWrite) => void>;
+  writeListeners: Set<(write: WriteEvent) => void>;
 }
 
 function warnOnce(): Session['warn'] {

@@ -1,3 +1,6 @@
+import type { KindInfo } from '../schema/kind.ts';
+import type { WireMetadata, WireObject } from '../util/object.ts';
+
 export interface CallOptions {
   /**
    * Ends the call, which then throws the signal's reason.
@@ -104,6 +107,35 @@ export interface WatchOptions extends Selection {
    * @example { onSynced: () => console.log(`${seen.size} exist`) }
    */
   onSynced?: () => void;
+  /**
+   * Where the watch keeps the objects, in place of a copy of its own. What is in it at the start counts as reported.
+   * @example { store: new Map() }
+   */
+  store?: WatchStore;
+}
+
+/** Objects in wire names, by `NAMESPACE/NAME`, or `/NAME` for a cluster-scoped kind. A `Map` will do. */
+export interface WatchStore {
+  keys(): Iterable<string>;
+  /** The watch compares the `uid` and `resourceVersion`. If it has missed the object's deletion, it reports this as `DELETED`. */
+  get(key: string): { metadata: WireMetadata } | undefined;
+  set(key: string, object: WireObject): unknown;
+  delete(key: string): unknown;
+  /** Every change up to this resourceVersion is now in the store. */
+  advance?(resourceVersion: string): void;
+}
+
+/** A write that a connection has made, or may have made. */
+export interface WriteEvent {
+  kind: KindInfo;
+  namespace: string | undefined;
+  name: string | undefined;
+  method: string;
+  subresource: string | undefined;
+  /** The server's answer in wire names, with any Secret's values. Do not edit it. Undefined if the outcome is not known. */
+  answer: WireObject | undefined;
+  /** Of a delete, whose answer may not show what it has removed. */
+  preconditions: { uid?: string; resourceVersion?: string } | undefined;
 }
 
 export interface WatchEvent<Shape> {

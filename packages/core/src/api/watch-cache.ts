@@ -1,5 +1,6 @@
 import type { WireObject } from '../util/object.ts';
 import { ObjectBudget } from './object-budget.ts';
+import type { WatchStore } from './types.ts';
 
 /** Loaded when first used, as most programs never watch. */
 const v8 = () => process.getBuiltinModule('node:v8');
@@ -17,7 +18,7 @@ export const cacheKey = ({ metadata }: WireObject): string => `${metadata.namesp
 /** The last state of each object that a watch has reported, to tell what changed while it was away. */
 export interface KnownObjects {
   keys(): Iterable<string>;
-  get(key: string): Pick<Entry, 'uid' | 'resourceVersion'> | undefined;
+  get(key: string): Partial<Pick<Entry, 'uid' | 'resourceVersion'>> | undefined;
   set(object: WireObject): void;
   delete(key: string): void;
   /** Deletes an entry that exists, and gives its object. */
@@ -25,6 +26,20 @@ export interface KnownObjects {
   /** Every change up to this resourceVersion has been reported. */
   advance?(resourceVersion: string): void;
 }
+
+/** Has a watch keep its objects in the caller's store. */
+export const keptIn = (store: WatchStore, type: Pick<WireObject, 'apiVersion' | 'kind'>): KnownObjects => ({
+  keys: () => store.keys(),
+  get: (key) => store.get(key)?.metadata,
+  set: (object) => void store.set(cacheKey(object), object),
+  delete: (key) => void store.delete(key),
+  take(key) {
+    const last = { ...type, metadata: {}, ...store.get(key) };
+    store.delete(key);
+    return last;
+  },
+  advance: (resourceVersion) => store.advance?.(resourceVersion),
+});
 
 export class WatchCache implements KnownObjects {
   readonly #entries = new Map<string, Entry>();

@@ -11,7 +11,7 @@ import { threeWayMerge } from './merge/merge.ts';
 import { isApplyNeedless } from './ownership/needless-apply.ts';
 import { retryOnConflict } from './races.ts';
 import { applyTakingFields, withoutAbsentFields } from './strategy/server-apply.ts';
-import { refuseNamesake } from './staleness.ts';
+import { refuseNamesake, refuseOtherObject } from './staleness.ts';
 import type { StatusEnsureOptions } from './types.ts';
 
 /** After so many lost races another writer is taken to be at it all the time, and the apply goes without its condition. */
@@ -42,6 +42,7 @@ export async function ensureStatus(
   known?: WireObject,
 ): Promise<WireResult> {
   resource.require('status');
+  refuseOtherObject(resource.target(address), known);
   if (!isObject(status))
     throw new ValidationError(resource.target(address), [{ path: 'status', message: 'expected an object' }]);
   let warnings: string[] = [];

@@ -15,7 +15,7 @@ import { buildResult, type WireResult } from './result/diff.ts';
 import type { Evidence } from './ownership/needless-apply.ts';
 import { isProject, requestProject } from './project.ts';
 import { retryOnConflict, withSameStatus } from './races.ts';
-import { checkStaleness, readFrom } from './staleness.ts';
+import { checkStaleness, readFrom, refuseOtherObject } from './staleness.ts';
 import { strategyFor } from './strategy/strategies.ts';
 
 /** A user who may patch but not get still sees the object, in the answer to an empty patch. */
@@ -158,11 +158,17 @@ export async function createOrUpdate(
   return retryOnConflict(kind, { read, write: writeOver }, options.signal);
 }
 
-export async function ensure(resource: Resource, input: unknown, options: ApplyOptions): Promise<WireResult> {
+export async function ensure(
+  resource: Resource,
+  input: unknown,
+  options: ApplyOptions,
+  known?: Known,
+): Promise<WireResult> {
   const warnings: string[] = [];
   const call: Call = { signal: options.signal, warn: (message) => warnings.push(message) };
   resource.require('get');
   const desired = prepareDesired(resource, input, options, call);
   await validateDesired(resource, desired, options.validate, call);
-  return awaitReady(resource, await createOrUpdate(resource, desired, options, warnings), options);
+  refuseOtherObject(resource.target(desired.metadata), known?.live);
+  return awaitReady(resource, await createOrUpdate(resource, desired, options, warnings, known), options);
 }

@@ -54,6 +54,14 @@ export function checkStaleness(
   call.warn(`${describeTarget(target)} ${happened}${stale}, and is ${verb} all the same. To prevent that, ${advice}`);
 }
 
+/** What is written is worked out from the caller's state, so that of another object would do harm. */
+export function refuseOtherObject(target: Target, known: WireObject | undefined): void {
+  if (!known || (known.metadata.name === target.name && known.metadata.namespace === target.namespace)) return;
+  const { name, namespace } = known.metadata;
+  const message = `\`live\` is another object, ${describeTarget({ ...target, name, namespace })}`;
+  throw new ValidationError(target, [{ path: '', message }]);
+}
+
 /** An object that was deleted and made again is another, and the one that the caller knew is gone. */
 export function refuseNamesake(resource: Resource, known: WireObject | undefined, live: WireObject): void {
   if (!known || known.metadata.uid === live.metadata.uid) return;

@@ -80,6 +80,48 @@ export interface WriteGuards {
   protect?: Protection | undefined;
 }
 
+/** For a program that keeps objects, as a controller does. */
+export interface LiveOptions<Shape = KubernetesObject> {
+  /**
+   * The stored object as you last saw it, unedited. It saves the first read. If it is out of date, the write is refused
+   * and the call reads after all. If it shows that nothing needs writing, no request is made at all.
+   * @example await api.update(ref, change, { live: cached });
+   */
+  live?: Stored<Shape> | WireObject | undefined;
+}
+
+/** The options of `api.ensure`. */
+export interface EnsureObjectOptions<Shape = KubernetesObject> extends EnsureOptions<Shape>, WriteGuards {
+  /**
+   * The stored object as you last saw it, unedited, or `null` if there was none. It saves the first read. If it is out
+   * of date, the write is refused and the call reads after all. If it matches already, no request is made at all.
+   * @example await api.ensure(object, { live: cached ?? null });
+   */
+  live?: LiveOptions<Shape>['live'] | null;
+  /**
+   * You know, as from a digest in an annotation, that this very object is what your field manager last applied to `live`.
+   * A value that is still yours then counts as matching, even if an admission webhook has rewritten it.
+   * @default false
+   * @example await api.ensure(object, { live, wasApplied: digestIn(live) === digestIn(object) });
+   */
+  wasApplied?: boolean;
+  /**
+   * Throw `NotFoundError` where the object would be created.
+   * @default false
+   * @example await nodes.ensure({ metadata: { name }, spec: { unschedulable: true } }, { mustExist: true });
+   */
+  mustExist?: boolean;
+}
+
+export interface UpdateOptions<Shape = KubernetesObject> extends FieldManagerOptions, LiveOptions<Shape> {
+  /**
+   * Whether to send the whole object, which takes the right to update, or what has changed, which takes the right to patch.
+   * @default 'replace'
+   * @example { strategy: 'patch' }
+   */
+  strategy?: 'replace' | 'patch';
+}
+
 export interface RemoveOptions extends WriteOptions {
   /**
    * What happens to dependents.

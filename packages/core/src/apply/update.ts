@@ -4,18 +4,23 @@ import type { Address, Call, Resource } from '../api/resource.ts';
 import { ValidationError } from '../util/errors.ts';
 import { asObject, isObject, omit, sameJson, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
-import type { WriteOptions } from '../api/types.ts';
-import { put } from './strategy/client-strategies.ts';
+import { patchToMatch, put } from './strategy/client-strategies.ts';
 import { SERVER_METADATA, withoutStatus } from '../util/content.ts';
 import { buildResult, type WireResult } from './result/diff.ts';
 import { retryOnConflict, withSameStatus } from './races.ts';
+import { refuseNamesake, refuseOtherObject } from './staleness.ts';
+import type { UpdateOptions } from './types.ts';
 
-/** Reads an object, and replaces it by what `change` gives, on condition that nobody wrote it in between. */
+/**
+ * Reads an object, and replaces it by what `change` gives, on condition that nobody wrote it in between. `known` is the
+ * object if the caller has read it; then no other of its name is touched.
+ */
 export async function update(
   resource: Resource,
   address: Address,
   change: (object: JsonObject) => unknown,
-  { check, signal }: WriteOptions,
+  { check, signal, strategy = 'replace' }: Omit<UpdateOptions, 'live'>,
+  known?: WireObject,
 ): Promise<WireResult> {
   const { kind } = resource;
   const target = resource.target(address);
@@ -24,11 +29,13 @@ export async function update(
   let warnings: string[] = [];
   let desired: WireObject;
   const call: Call = { signal, warn: (message) => warnings.push(message) };
-  resource.require('update');
+  resource.require(strategy === 'patch' ? 'patch' : 'update');
+  refuseOtherObject(target, known);
 
-  async function read(): Promise<WireObject> {
+  async function read(round: number): Promise<WireObject> {
     warnings = [];
-    const live = await resource.get(address, call);
+    const live = known && round === 0 ? known : await resource.get(address, call);
+    refuseNamesake(resource, known, live);
     const changed = await change(structuredClone(live));
     if (!isObject(changed))
       throw new ValidationError(target, [{ path: '', message: "update's function must return the new object" }]);
@@ -56,7 +63,7 @@ export async function update(
       call: { ...call, known: { live } },
       statusIsBusy: isOthersStatus,
     };
-    const { object } = await put(attempt, live, desired);
+    const { object } = await (strategy === 'patch' ? patchToMatch : put)(attempt, live, desired);
     return buildResult(kind, isOthersStatus ? withSameStatus(live, object) : live, object, warnings);
   }
 

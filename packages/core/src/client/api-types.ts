@@ -14,11 +14,19 @@ import type {
   WatchOptions,
   FieldManagerOptions,
 } from '../api/types.ts';
-import type { EnsureOptions, RemoveOptions, StatusEnsureOptions } from '../apply/types.ts';
+import type {
+  EnsureObjectOptions,
+  EnsureOptions,
+  LiveOptions,
+  RemoveOptions,
+  StatusEnsureOptions,
+  UpdateOptions,
+} from '../apply/types.ts';
 import type { Readiness, ReadinessOptions, WaitLimits, WaitOptions } from '../readiness/types.ts';
 import type { Feature } from '../schema/kind.ts';
 import type { Stored } from '../schema/stored.ts';
 import type { RemoveMatchingOptions, SetResult } from '../sets/types.ts';
+import type { WireObject } from '../util/object.ts';
 
 /** Which object. The namespace defaults to the connection's. */
 export interface Ref {
@@ -54,12 +62,17 @@ export interface Subresource<Body, Place = Ref> {
 /** Every method that a kind may have. `Place` is how its objects are addressed, and `Hidden` the options it lacks. */
 export interface Methods<Shape, Place = Ref, Hidden extends string = never> {
   /** Creates or updates the object to match, and says whether that changed anything. */
-  ensure(object: Shape, options?: EnsureOptions<Shape>): Promise<Result<Stored<Shape>>>;
+  ensure(object: Shape, options?: EnsureObjectOptions<Shape>): Promise<Result<Stored<Shape>>>;
+  /**
+   * The object as `ensure` would send it: checked, in wire names, and with its namespace and its final name.
+   * @example const { metadata } = await api.prepare(settings, { appendHash: true });
+   */
+  prepare(object: Shape, options?: Pick<EnsureOptions, 'appendHash' | 'validate' | 'signal'>): Promise<WireObject>;
   /** Reads the object, and writes what `change` makes of it. If another writer came in between, it starts again. */
   update(
     ref: Place,
     change: (object: Stored<Shape>) => Shape | Promise<Shape>,
-    options?: FieldManagerOptions,
+    options?: UpdateOptions<Shape>,
   ): Promise<Result<Stored<Shape>>>;
   /** Deletes the object. One that is absent already is no change. */
   remove(
@@ -103,7 +116,11 @@ export interface Methods<Shape, Place = Ref, Hidden extends string = never> {
      * Applies these fields of the status, and says whether that changed it. Other managers' fields and conditions stay.
      * @example await api.status.ensure(ref, { conditions: [{ type: 'Ready', status: 'True' }] });
      */
-    ensure(ref: Place, status: StatusFields<Shape>, options?: StatusEnsureOptions): Promise<Result<Stored<Shape>>>;
+    ensure(
+      ref: Place,
+      status: StatusFields<Shape>,
+      options?: StatusEnsureOptions & LiveOptions<Shape>,
+    ): Promise<Result<Stored<Shape>>>;
   } & Pick<Methods<Shape, Place>, 'replace' | 'patch'>;
   /**
    * The verbs of any subresource that the kind has. One that holds another kind of object takes that as `Body`.
@@ -124,6 +141,7 @@ export interface Methods<Shape, Place = Ref, Hidden extends string = never> {
 /** What each method needs of a kind. */
 export interface Needs {
   ensure: 'get' | 'create' | 'patch';
+  prepare: never;
   update: 'get' | 'update';
   remove: 'delete';
   removeMatching: 'list' | 'delete';

@@ -1,5 +1,5 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import type { CallOptions } from '../api/types.ts';
+import type { CallOptions, WriteEvent } from '../api/types.ts';
 import type { RequestEvent } from '../connection/request-events.ts';
 import type { Casing, Feature, Kind } from '../schema/kind.ts';
 import type { EnsureAllOptions, PrunePlan, SetResult } from '../sets/types.ts';
@@ -143,6 +143,12 @@ export interface Cluster extends AsyncDisposable {
    * @example `It holds data; ${cluster.wordRemedy({ action: 'set', option: 'allowDataLoss', value: true })}`
    */
   wordRemedy(remedy: Remedy): string;
+  /**
+   * Tells of each write to an object before its caller hears of it, so that a cache need not wait for its watch. Dry runs
+   * and calls of `request` are left out. Gives the function that ends that.
+   * @example cluster.onWrite(({ kind, namespace, name }) => stale.add(`${kind.kind} ${namespace}/${name}`));
+   */
+  onWrite(listener: (event: WriteEvent) => void): () => void;
   /** Ends watches and closes connections. */
   close(): Promise<void>;
 }

@@ -53,6 +53,10 @@ export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
     describeConnection: () => session.transport.description,
     onRequest: (listener) => session.transport.events.listen(listener),
     wordRemedy: session.wordRemedy,
+    onWrite(listener) {
+      session.writeListeners.add(listener);
+      return () => void session.writeListeners.delete(listener);
+    },
     close,
     [Symbol.asyncDispose]: close,
   };

@@ -4,7 +4,9 @@ import type { CallOptions } from '../api/types.ts';
 import type { Kind } from '../schema/kind.ts';
 import type { Stored } from '../schema/stored.ts';
 import { checkOptions, type OptionTable } from '../util/check-options.ts';
-import { asObject, type JsonObject } from '../util/json.ts';
+import { ConfigError } from '../util/errors.ts';
+import { asObject, dig, isObject, type JsonObject } from '../util/json.ts';
+import type { WireObject } from '../util/object.ts';
 import { checkReference } from '../util/reference.ts';
 import { edgeFor, type CasingEdge } from './casing.ts';
 
@@ -30,6 +32,17 @@ export class KindContext {
   addressToWrite(ref: unknown, call: Call): Address {
     checkReference(this.resource.kind, ref);
     return this.resource.address(asObject(ref), call);
+  }
+
+  /** The option `live`, in wire names. Without a resourceVersion, a write that begins from it would have no condition. */
+  readLive(given: unknown): WireObject | undefined {
+    if (given === undefined) return undefined;
+    const { apiVersion, kind } = this.resource;
+    // What is in wire names already is not converted, as a free-form key may look like a field's name in snake_case.
+    const live = dig(given, 'metadata', 'resourceVersion') ? given : this.edge.toWire(given);
+    const isStored = isObject(live) && dig(live, 'metadata', 'resourceVersion');
+    if (isStored && live.apiVersion === apiVersion && live.kind === kind.kind) return live as WireObject;
+    throw new ConfigError(`live must be a whole ${kind.kind} of ${apiVersion}, as it was read from the server`);
   }
 
   /** Checks a call's options, and gives what its requests share. */

@@ -49,7 +49,7 @@ async function toMembers(
     const { kind, live } = stored;
     const resource = resources.get(kind) ?? new Resource(session, { ...kind, casing: 'wire' }, options.signal);
     resources.set(kind, resource);
-    if (options.casing === 'snake') casing.useSnakeCase(resource, await resource.described());
+    if ((options.casing ?? kind.casing) === 'snake') casing.useSnakeCase(resource, await resource.described());
     const target = resource.target(live.metadata);
     members.push({ ...toMember(live), target, resource, stored, verdict: verdicts[index] as Verdict });
   }

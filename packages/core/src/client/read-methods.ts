@@ -3,6 +3,7 @@ import { acceptMetadata, toMetadataOnly } from '../api/metadata-only.ts';
 import { absentIfNotFound } from '../api/resource.ts';
 import { resolveSelection } from '../api/selection.ts';
 import type { CallOptions, ListOptions, MetadataOnly, WatchOptions } from '../api/types.ts';
+import { keptIn } from '../api/watch-cache.ts';
 import { listAndWatch } from '../api/watch.ts';
 import { readiness as judgeState } from '../readiness/goals.ts';
 import type { Readiness, ReadinessOptions, Wait, WaitLimits } from '../readiness/types.ts';
@@ -35,7 +36,9 @@ const WATCH_OPTIONS = {
   stallTimeout: true,
   onRetry: true,
   onSynced: true,
+  store: true,
 } as const;
+const STORE_METHODS = ['keys', 'get', 'set', 'delete'] as const;
 const READINESS_OPTIONS = { ...READ_OPTIONS, causes: FLAG, logs: FLAG } as const;
 const PRESENCE = { exists, deleted: gone(), ready: undefined };
 
@@ -92,10 +95,15 @@ export function readMethods(context: KindContext): ReadMethods {
   async function* watch(options: WatchOptions & Partial<MetadataOnly> = {}) {
     const call = context.begin('watch', options, WATCH_OPTIONS);
     const { closed } = resource.session.transport;
+    const { store } = options;
+    if (store !== undefined && !STORE_METHODS.every((name) => typeof store?.[name] === 'function'))
+      throw new ConfigError('watch: store must have keys, get, set and delete, as a Map has');
+    const known = store && keptIn(store, { apiVersion: resource.apiVersion, kind: resource.kind.kind });
+    const scope = resolveSelection(resource, options, call);
     let hasSynced = false;
     closed.throwIfAborted();
     try {
-      for await (const event of listAndWatch(resource, resolveSelection(resource, options, call), options, call)) {
+      for await (const event of listAndWatch(resource, scope, { ...options, known }, call)) {
         if (event.type !== 'SYNCED') yield { type: event.type, object: context.show(event.object) };
         else if (!hasSynced) options.onSynced?.();
         hasSynced ||= event.type === 'SYNCED';

@@ -24,7 +24,7 @@ const LOG_OPTIONS = {
   limitBytes: true,
 } as const;
 
-const STATUS_OPTIONS = { ...FIELD_MANAGER_OPTIONS, conflicts: ['force', 'fail'] } as const;
+const STATUS_OPTIONS = { ...FIELD_MANAGER_OPTIONS, conflicts: ['force', 'fail'], live: true } as const;
 
 const EVICT_OPTIONS = {
   ...WRITE_OPTIONS,
@@ -57,7 +57,13 @@ export function subresourceMethods(context: KindContext): Subresources {
         context.run('status.ensure', options, STATUS_OPTIONS, async (resource, call) => {
           const wire = dig(context.edge.toWire({ status: fields }), 'status');
           return context.edge.result(
-            await ensureStatus(resource, context.addressToWrite(ref, call), wire, options),
+            await ensureStatus(
+              resource,
+              context.addressToWrite(ref, call),
+              wire,
+              options,
+              context.readLive(options.live),
+            ),
           ) as Result<Shown>;
         }),
     },

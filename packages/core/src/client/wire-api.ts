@@ -1,8 +1,8 @@
 import { readPage } from '../api/list.ts';
 import { Resource, type Call } from '../api/resource.ts';
 import { resolveSelection, type Scope } from '../api/selection.ts';
-import { getSession, type OwnWrite } from '../api/session.ts';
-import type { MetadataOnly, Selection } from '../api/types.ts';
+import { getSession } from '../api/session.ts';
+import type { MetadataOnly, Selection, WriteEvent as OwnWrite } from '../api/types.ts';
 import type { KnownObjects } from '../api/watch-cache.ts';
 import { listAndWatch, type Observation } from '../api/watch.ts';
 import type { ApplyOptions } from '../apply/attempt.ts';

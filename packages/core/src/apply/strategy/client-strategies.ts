@@ -72,13 +72,22 @@ export const patch: Strategy = async (attempt, live) => {
   );
 };
 
+/** As `put`, by a patch of what differs. */
+export function patchToMatch(attempt: Attempt, live: WireObject, body: WireObject): Promise<Written> {
+  const serverMetadata = omit(live.metadata, Object.keys(omit(live.metadata, SERVER_METADATA)));
+  const keepsStatus =
+    'status' in live && (attempt.statusIsBusy || attempt.resource.kind.subresources.includes('status'));
+  return writeMerged(attempt, live, {
+    ...(keepsStatus && { status: live.status }),
+    ...withMetadata(body, serverMetadata),
+  });
+}
+
 /** Replaces the object, on condition that it is still `live`. */
 export async function put(attempt: Attempt, live: WireObject, body: WireObject): Promise<Written> {
   const whole = () => send(attempt, { how: 'update', body: onlyIfStill(live, body) });
   if (!attempt.statusIsBusy) return whole();
-  const serverMetadata = omit(live.metadata, Object.keys(omit(live.metadata, SERVER_METADATA)));
-  const merged = { ...('status' in live && { status: live.status }), ...withMetadata(body, serverMetadata) };
-  return writeMerged(attempt, live, merged).catch((error: unknown) => {
+  return patchToMatch(attempt, live, body).catch((error: unknown) => {
     // To replace takes the right to update, and not the right to patch.
     if (error instanceof ForbiddenError) return whole();
     throw error;
