@@ -1,9 +1,9 @@
 // An adopted object is deleted with its owner from then on. These are the reasons not to adopt one.
-import type { WireApi } from '../../client/wire-api.ts';
 import { ConflictError } from '../../index.ts';
 import { asObject, dig } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import { describeTarget } from '../../util/text.ts';
+import type { KindClient } from './kind-client.ts';
 import { toTarget } from './owners.ts';
 
 const KEYED_KINDS = ['ConfigMap', 'Secret'];
@@ -49,9 +49,9 @@ export function refuseOthersKeys(
  * Asks the server, after `live` was read: a cache may not have heard of the deletion that has just orphaned it. It lists,
  * as every controller may do that.
  */
-export async function refuseGoingOwner(live: WireObject, owner: WireObject, api: WireApi, signal: AbortSignal) {
+export async function refuseGoingOwner(live: WireObject, owner: WireObject, client: KindClient, signal: AbortSignal) {
   const { name = '', namespace, uid } = owner.metadata;
-  const { object } = await api.findIn({ address: {} }, { name, namespace }, signal);
+  const { object } = await client.findIn({}, { name, namespace }, signal);
   if (object && object.metadata.uid === uid && !object.metadata.deletionTimestamp) return;
   throw refusal(live, `${describeTarget(toTarget(owner))} is gone or being deleted, and would take it along`);
 }

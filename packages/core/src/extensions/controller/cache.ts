@@ -31,7 +31,7 @@ function buildIndex<Item>(view: View, name: string, valuesIn: Indexes<Item>[stri
       log({
         level: 'error',
         message: `the index ${name} failed`,
-        object: { kind: view.api.kind.kind, ...fromKey(key) },
+        object: { kind: view.client.kind.kind, ...fromKey(key) },
         error,
       });
       return [];
@@ -67,7 +67,7 @@ async function awaitFirstList(view: View, timeout: number, signal: AbortSignal |
     await abortable(view.synced(), anySignal(signal, expiry));
   } catch (error) {
     if (error !== expiry.reason) throw error;
-    const late = `The cache of ${view.api.kind.kind} was not complete within ${timeout / 1000} s`;
+    const late = `The cache of ${view.client.kind.kind} was not complete within ${timeout / 1000} s`;
     const fault = view.watches.find(({ fault }) => fault)?.fault as Error | undefined;
     throw fault ?? new ConnectionError(late, { mayHaveWritten: false });
   }

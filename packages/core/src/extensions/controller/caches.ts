@@ -1,8 +1,8 @@
-import { WireApi } from '../../client/wire-api.ts';
 import type { Cluster, Kind, Ref, Selection } from '../../index.ts';
 import type { WireObject } from '../../util/object.ts';
 import type { WatchSelection } from './cache-types.ts';
 import { KeyIndex } from './key-index.ts';
+import { KindClient } from './kind-client.ts';
 import { LabelIndex } from './label-index.ts';
 import { ownersOf } from './owners.ts';
 import { parseLabelSelector } from './selectors.ts';
@@ -14,7 +14,7 @@ import { View } from './view.ts';
 export class Caches {
   readonly #cluster: Cluster;
   readonly #settings: Settings;
-  readonly #apis = new Map<Kind, WireApi>();
+  readonly #clients = new Map<Kind, KindClient>();
   /** Each is built at the first list from its view. */
   readonly #byLabel = new Map<View, LabelIndex>();
   readonly all: View[] = [];
@@ -62,11 +62,14 @@ export class Caches {
     await Promise.all(this.all.map((view) => view.close()));
   }
 
-  /** Writes under the controller's field manager. */
-  api(kind: Kind): WireApi {
-    const api = this.#apis.get(kind) ?? new WireApi(this.#cluster, kind, this.#settings.fieldManager);
-    this.#apis.set(kind, api);
-    return api;
+  client(kind: Kind): KindClient {
+    const client = this.#clients.get(kind) ?? new KindClient(this.#cluster, kind);
+    this.#clients.set(kind, client);
+    return client;
+  }
+
+  get fieldManager(): string {
+    return this.#settings.fieldManager;
   }
 
   /** The views that would have a kind's objects in a namespace, once they have caught up with our writes. */
@@ -91,8 +94,8 @@ export class Caches {
 
   /** Undefined if no cache can tell. */
   async listCached(kind: Kind, selection: Selection, signal: AbortSignal): Promise<WireObject[] | undefined> {
-    const scope = this.api(kind).scope(selection);
-    const { namespace } = scope.address;
+    const scope = this.client(kind).scope(selection);
+    const { namespace } = scope;
     const view = (await this.#covering(kind, namespace, signal)).find(({ isSelective }) => !isSelective);
     const requirements = parseLabelSelector(scope.labelSelector);
     if (!view || scope.fieldSelector || !requirements.every((one) => one !== undefined)) return undefined;
@@ -104,7 +107,9 @@ export class Caches {
   /** The cached objects of the owned kinds that have this owner. */
   dependentsOf(uid: string): { kind: Kind; live: WireObject }[] {
     return this.owned.flatMap(({ view, byOwner }) =>
-      [...byOwner.keysWith(uid)].flatMap((key) => view.read(key) ?? []).map((live) => ({ kind: view.api.kind, live })),
+      [...byOwner.keysWith(uid)]
+        .flatMap((key) => view.read(key) ?? [])
+        .map((live) => ({ kind: view.client.kind, live })),
     );
   }
 

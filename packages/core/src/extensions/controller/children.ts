@@ -1,4 +1,3 @@
-import type { WireResult } from '../../client/wire-api.ts';
 import {
   ConflictError,
   ValidationError,
@@ -6,11 +5,12 @@ import {
   type Kind,
   type Protection,
   type Ref,
+  type Result,
   type StoredObject,
 } from '../../index.ts';
 import { formatGroupKind } from '../../spec.ts';
 import { readAnnotation, unreadableOptions } from '../../util/annotations.ts';
-import { asObject, dig, isObject, sortKeys, stringifyJson } from '../../util/json.ts';
+import { asObject, dig, isObject, sortKeys, stringifyJson, type JsonObject } from '../../util/json.ts';
 import { withMetadata, type WireObject } from '../../util/object.ts';
 import { describeTarget } from '../../util/text.ts';
 import { refuseGoingOwner, refuseOthersKeys } from './adoption.ts';
@@ -36,6 +36,9 @@ function withDigest(kind: Kind, desired: WireObject): WireObject {
   });
 }
 
+/** In the kind's casing. */
+export type ShownResult = Result<JsonObject | undefined>;
+
 const childKey = (kind: Kind, place: Partial<Ref>) => `${formatGroupKind(kind)} ${toKey(place)}`;
 
 /** The children of one object, during one pass. */
@@ -55,10 +58,10 @@ export class Children {
 
   /** The namespace defaults to the owner's. */
   async find(kind: Kind, ref: Ref): Promise<WireObject | undefined> {
-    const api = this.#caches.api(kind);
-    const place = api.address({ ...ref, namespace: ref.namespace ?? this.#owner.metadata.namespace }) as Ref;
+    const client = this.#caches.client(kind);
+    const place = client.address({ ...ref, namespace: ref.namespace ?? this.#owner.metadata.namespace });
     const { live } = (await this.#caches.findCached(kind, place, this.#signal)) ?? {
-      live: await api.find(place, this.#signal),
+      live: (await client.wireApi.find(place, { signal: this.#signal })) as WireObject | undefined,
     };
     this.#named.set(childKey(kind, place), { isAbsent: !live, stored: live && { kind, live } });
     return live;
@@ -68,15 +71,18 @@ export class Children {
   async ensure(
     kind: Kind,
     child: unknown,
-    given: ChildOptions<never>,
-  ): Promise<{ result: WireResult; known: WireObject | undefined }> {
+    given: ChildOptions<JsonObject>,
+  ): Promise<{ result: ShownResult; known: WireObject | undefined }> {
     this.#unfinished++;
-    const api = this.#caches.api(kind);
-    const options = { ...given, signal: this.#signal };
-    const prepared = await api.prepare(kind.namespaced ? this.#inOwnersNamespace(child) : child, options);
+    const client = this.#caches.client(kind);
+    const { fieldManager } = this.#caches;
+    const signal = this.#signal;
+    const { appendHash, validate, ...writing } = given;
+    const placed = (kind.namespaced ? this.#inOwnersNamespace(child) : child) as JsonObject;
+    const prepared = await client.api.prepare(placed, { appendHash, validate, signal });
     const problems = unreadableOptions(prepared);
     if (problems.length) throw new ValidationError(toTarget(prepared), problems);
-    const desired = withDigest(kind, withOwner(prepared, this.#owner));
+    const desired = withDigest(kind, withOwner(prepared, this.#owner, kind.casing));
     const key = childKey(kind, desired.metadata);
     const wasAbsent = this.#named.get(key)?.isAbsent;
     this.#named.set(key, { isAbsent: false });
@@ -90,13 +96,15 @@ export class Children {
           { code: 409, reason: 'Conflict' },
           'it has appeared since this pass read it',
         );
-      if (!controllingOwner(live)) await this.#beforeAdopting(live, desired, api.fieldManager, given.adopt);
+      if (!controllingOwner(live)) await this.#beforeAdopting(live, desired, fieldManager, given.adopt);
     };
     const known = await this.#caches.findCached(kind, desired.metadata, this.#signal);
     const digest = readAnnotation(desired, APPLIED);
     const wasApplied = digest !== undefined && digest === readAnnotation(known?.live, APPLIED);
-    const result = await api.ensure(desired, { ...options, beforeWrite, protect: this.#protection }, known, wasApplied);
-    this.#named.set(key, { isAbsent: false, stored: { kind, live: result.object as WireObject } });
+    const live = known && (known.live ?? null);
+    const guards = { beforeWrite, protect: this.#protection };
+    const result = await client.api.ensure(desired, { ...writing, ...guards, live, wasApplied, fieldManager, signal });
+    this.#named.set(key, { isAbsent: false, stored: { kind, live: client.fromAnswer(result.object) } });
     this.#unfinished--;
     return { result, known: known?.live };
   }
@@ -104,7 +112,7 @@ export class Children {
   /** Logs ahead of the write, so that no adoption goes untold if the pass ends there. */
   async #beforeAdopting(live: WireObject, desired: WireObject, fieldManager: string, adopt?: readonly string[]) {
     refuseOthersKeys(live, desired, fieldManager, adopt);
-    await refuseGoingOwner(live, this.#owner, this.#caches.primary.api, this.#signal);
+    await refuseGoingOwner(live, this.#owner, this.#caches.primary.client, this.#signal);
     const message = `it adopts ${describeTarget(toTarget(live))}, which exists already, and will be deleted with it`;
     this.#log({ level: 'warn', message, object: toTarget(this.#owner) });
   }
@@ -115,7 +123,7 @@ export class Children {
   }
 
   /** Deletes only what this controller has applied, for this very owner. */
-  async prune(cluster: Cluster): Promise<{ kind: Kind; result: WireResult }[]> {
+  async prune(cluster: Cluster): Promise<ShownResult[]> {
     // After an `ensure` that failed, it is not known what the pass declares.
     if (this.#unfinished) return [];
     const undeclared = ({ kind, live }: StoredObject) => !this.#named.has(childKey(kind, live.metadata));

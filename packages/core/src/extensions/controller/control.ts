@@ -1,5 +1,3 @@
-import { connectionClosed } from '../../client/for-extensions.ts';
-import { WireApi } from '../../client/wire-api.ts';
 import { ForbiddenError, type Cluster, type Kind } from '../../index.ts';
 import type { OfKind } from '../../util/of-kind.ts';
 import { abortable, anySignal } from '../../util/time.ts';
@@ -44,7 +42,7 @@ async function drain({ cluster, settings, events }: Parts, workers: Workers, sto
   const lost = stop.reason instanceof LeadershipEnded ? stop.reason.lost : undefined;
   const drained = workers.drain();
   const flushed = drained.then(() => events.flush());
-  if (await endsBefore(flushed, anySignal(lost, connectionClosed(cluster)), settings.drainTimeout)) return;
+  if (await endsBefore(flushed, anySignal(lost, cluster.closed), settings.drainTimeout)) return;
   workers.abort(stop.reason);
   if (!(await endsBefore(drained, undefined, LAST_CHANCE)))
     settings.log({
@@ -65,8 +63,7 @@ export async function control<Shape, Others extends readonly unknown[] = []>(
   options: ControlOptions<OfKind<Shape>, Others>,
 ): Promise<void> {
   const settings = readSettings(cluster, kind, options as unknown as AnyOptions);
-  const finalizerApi = new WireApi(cluster, kind, `${settings.fieldManager}-finalizer`);
-  const stop = anySignal(options.signal, connectionClosed(cluster));
+  const stop = anySignal(options.signal, cluster.closed);
   if (stop.aborted) return;
   using _claim = claimObjects(cluster, kind, settings, stop);
 
@@ -79,7 +76,7 @@ export async function control<Shape, Others extends readonly unknown[] = []>(
   const caches = new Caches(cluster, kind, settings);
   const events = new EventRecorder(cluster, settings.name, settings.log, ended.signal);
   const triggers = new Triggers((key) => workers.queue.add(key));
-  const parts = { cluster, settings, caches, triggers, events, finalizerApi };
+  const parts = { cluster, settings, caches, triggers, events };
   const workers: Workers = new Workers(parts, monitored.metrics?.forController(settings.name, settings.concurrency));
   const addAll = () => caches.primary.keys().forEach((key) => workers.queue.addToBacklog(key));
   let resync: NodeJS.Timeout | undefined;

@@ -1,5 +1,4 @@
 import { hostname } from 'node:os';
-import { connectionClosed } from '../../client/for-extensions.ts';
 import { ApiError, PerkindError, type Cluster } from '../../index.ts';
 import { checkOptions } from '../../util/check-options.ts';
 import { ConfigError } from '../../util/errors.ts';
@@ -144,7 +143,7 @@ export async function lead(
 ): Promise<void> {
   const election = readElection(cluster, options);
   checkFunction('The work of lead', work);
-  const stop = anySignal(options.signal, connectionClosed(cluster));
+  const stop = anySignal(options.signal, cluster.closed);
   using monitored = attach(options.monitor, { isReady: () => true, isHealthy: () => true });
   const show = (isLeading: boolean) => monitored.metrics?.leading(election.name, isLeading);
   show(false);

@@ -1,8 +1,8 @@
 // Whether one object could be in two selections. A term that is not understood rules nothing out.
-import type { Scope } from '../../client/wire-api.ts';
+import type { Scope } from './kind-client.ts';
 import { allows, parseLabelSelector, type Requirement } from './selectors.ts';
 
-function fieldRequirements({ address: { namespace }, fieldSelector = '' }: Scope): Requirement[] {
+function fieldRequirements({ namespace, fieldSelector = '' }: Scope): Requirement[] {
   // A value stays escaped, as it is only compared with others that are.
   const terms = fieldSelector.matchAll(/(?:^|,)([\w./-]+)(!=|==?)((?:\\.|[^\\,])*)/g);
   const requirements = Array.from(terms, ([, key = '', sign, value = '']): Requirement => ({

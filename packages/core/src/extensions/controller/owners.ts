@@ -1,5 +1,5 @@
 // Owner references, by the rules of the garbage collector.
-import { ConflictError, ValidationError, type Target } from '../../index.ts';
+import { ConflictError, ValidationError, type Casing, type Target } from '../../index.ts';
 import { splitApiVersion } from '../../spec.ts';
 import { asList } from '../../util/json.ts';
 import { withMetadata, type WireObject } from '../../util/object.ts';
@@ -30,7 +30,7 @@ export const isReferenceTo = ({ group, kind }: { group: string; kind: string }, 
   owner.kind === kind && splitApiVersion(owner.apiVersion).group === group;
 
 /** Refuses a reference that the garbage collector would not honour: it would delete such a child at once, or never. */
-export function withOwner(child: WireObject, owner: WireObject): WireObject {
+export function withOwner(child: WireObject, owner: WireObject, casing: Casing): WireObject {
   const refusal = (path: string, message: string) => new ValidationError(toTarget(child), [{ path, message }]);
   const { name, namespace, uid } = owner.metadata;
   const ownerName = describeTarget(toTarget(owner));
@@ -51,7 +51,10 @@ export function withOwner(child: WireObject, owner: WireObject): WireObject {
   };
   const others = ownersOf(child).filter((other) => other.uid !== uid);
   if (others.some(({ controller }) => controller))
-    throw refusal('metadata.ownerReferences', `names another controlling owner than ${ownerName}`);
+    throw refusal(
+      casing === 'snake' ? 'metadata.owner_references' : 'metadata.ownerReferences',
+      `names another controlling owner than ${ownerName}`,
+    );
   return withMetadata(child, { ownerReferences: [...others, reference] });
 }
 

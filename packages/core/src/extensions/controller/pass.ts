@@ -1,14 +1,14 @@
-import type { WireApi, WireResult } from '../../client/wire-api.ts';
-import type { Cluster, Kind, Ref, Selection } from '../../index.ts';
+import { NotFoundError, type Cluster, type Kind, type Ref, type Selection } from '../../index.ts';
 import { checkOptions } from '../../util/check-options.ts';
 import { ConfigError } from '../../util/errors.ts';
-import { dig, type JsonObject } from '../../util/json.ts';
-import type { WireObject } from '../../util/object.ts';
+import type { JsonObject } from '../../util/json.ts';
+import { withMetadata, type WireObject } from '../../util/object.ts';
 import { checkEnsureOptions, ENSURE_OPTIONS, SELECTION_OPTIONS } from '../../util/option-tables.ts';
 import type { Caches } from './caches.ts';
-import { Children } from './children.ts';
+import { Children, type ShownResult } from './children.ts';
 import type { ChildOptions, Context, ReconcileResult } from './control-types.ts';
 import type { Event, EventRecorder } from './events.ts';
+import type { KindClient } from './kind-client.ts';
 import { toTarget } from './owners.ts';
 import type { Settings } from './settings.ts';
 import { completeStatus } from './status.ts';
@@ -26,14 +26,20 @@ export interface Parts {
   caches: Caches;
   triggers: Triggers;
   events: EventRecorder;
-  /** Its own field manager, so that no apply takes the finalizer off. */
-  finalizerApi: WireApi;
+}
+
+/** The same object if there is nothing to change. No finalizer can be added to one that is being deleted. */
+function withFinalizer(object: WireObject, name: string, isWanted: boolean): WireObject {
+  const { finalizers = [], deletionTimestamp } = object.metadata;
+  if (finalizers.includes(name) === isWanted || (isWanted && deletionTimestamp)) return object;
+  const changed = isWanted ? [...finalizers, name] : finalizers.filter((other) => other !== name);
+  return withMetadata(object, { finalizers: changed });
 }
 
 /** One pass over one object: the finalizer, the user's function, and the context that it is given. */
 export class Pass {
   readonly #parts: Parts;
-  readonly #api: WireApi;
+  readonly #client: KindClient;
   readonly #signal: AbortSignal;
   readonly #isBacklog: boolean;
   readonly #children: Children;
@@ -48,7 +54,7 @@ export class Pass {
 
   constructor(parts: Parts, object: WireObject, isBacklog: boolean, signal: AbortSignal) {
     [this.#parts, this.#object, this.#isBacklog, this.#signal] = [parts, object, isBacklog, signal];
-    this.#api = parts.caches.api(parts.caches.primary.api.kind);
+    this.#client = parts.caches.primary.client;
     this.#children = new Children(parts.caches, object, parts.settings.log, signal);
   }
 
@@ -67,7 +73,7 @@ export class Pass {
 
   #call<Value>(work: (object: never, context: Context<JsonObject>) => Value): Value {
     this.#generation = this.#object.metadata.generation;
-    return work(this.#api.edge.object(structuredClone(this.#object)) as never, this.#context());
+    return work(this.#client.show(structuredClone(this.#object)) as never, this.#context());
   }
 
   async #finalize({ name, cleanUp }: NonNullable<Settings['finalizer']>): Promise<void> {
@@ -84,60 +90,64 @@ export class Pass {
 
   /** False if the object is gone. */
   async #setFinalizer(name: string, isWanted: boolean): Promise<boolean> {
-    const change = ({ metadata: { finalizers = [], deletionTimestamp } }: WireObject) => {
-      if (finalizers.includes(name) === isWanted || (isWanted && deletionTimestamp)) return undefined;
-      return { finalizers: isWanted ? [...finalizers, name] : finalizers.filter((other) => other !== name) };
-    };
     const known = this.#object;
-    const written = await this.#parts.finalizerApi.patchMetadata(known, change, this.#signal);
-    if (!written) return false;
-    if (written.object !== written.previous) this.#noteWrite({ ...written, changed: true }, known);
-    this.#object = written.object;
-    return true;
-  }
-
-  /** Its echo is no news, unless the write went over a state that we had not seen. */
-  #noteWrite(
-    { changed, previous, object }: Pick<WireResult, 'changed' | 'previous' | 'object'>,
-    known: WireObject | undefined,
-  ): void {
-    this.#hasChanged ||= changed;
-    if (changed && object && dig(previous, 'metadata', 'resourceVersion') === known?.metadata.resourceVersion)
-      this.#parts.triggers.expectEcho(toKey(this.#object.metadata), object as WireObject);
-  }
-
-  /** Works in wire names, and answers in a kind's casing. */
-  async #write(api: WireApi, work: () => Promise<WireResult>): Promise<unknown> {
-    this.#signal.throwIfAborted();
+    if (withFinalizer(known, name, isWanted) === known) return true;
+    // Under a field manager of its own, no apply takes the finalizer off.
+    const fieldManager = `${this.#parts.settings.fieldManager}-finalizer`;
+    const options = { live: known, strategy: 'patch', fieldManager, signal: this.#signal } as const;
     try {
-      const result = api.edge.result(await work());
-      for (const message of result.warnings)
-        this.#parts.settings.log({ level: 'warn', message, object: toTarget(this.#object) });
-      return result;
+      const change = (live: JsonObject) => withFinalizer(live as WireObject, name, isWanted);
+      const result = await this.#client.wireApi.update(this.#ref, change, options);
+      this.#noteWrite(this.#client, result, known);
+      this.#object = result.object as WireObject;
+      return true;
     } catch (error) {
-      throw api.edge.error(error);
+      if (error instanceof NotFoundError) return false;
+      throw error;
     }
   }
 
-  async #ensure(kind: Kind, child: unknown, options: ChildOptions<never> = {}): Promise<unknown> {
-    checkOptions('context.ensure', options, CHILD_OPTIONS);
-    checkEnsureOptions(options);
-    return this.#write(this.#parts.caches.api(kind), async () => {
-      const { result, known } = await this.#children.ensure(kind, child, options);
-      this.#noteWrite(result, known);
-      return result;
-    });
+  get #ref(): Ref {
+    const { name = '', namespace } = this.#object.metadata;
+    return { name, namespace };
   }
 
-  #setStatus(given: unknown): Promise<unknown> {
-    return this.#write(this.#api, async () => {
-      const cached = await this.#parts.caches.readPrimary(toKey(this.#object.metadata), this.#signal);
-      const known = cached && cached.metadata.uid === this.#object.metadata.uid ? cached : this.#object;
-      const status = completeStatus(this.#api.kind, this.#api.statusToWire(given), known, this.#generation);
-      const result = await this.#api.ensureStatus(known, status, this.#signal);
-      this.#noteWrite(result, known);
-      return result;
-    });
+  /** Its echo is no news, unless the write went over a state that we had not seen. */
+  #noteWrite(client: KindClient, { changed, previous, object }: ShownResult, known: WireObject | undefined): void {
+    this.#hasChanged ||= changed;
+    if (!changed || !object) return;
+    const metadataOf = ({ metadata }: JsonObject) => client.fromAnswer({ metadata });
+    if ((previous && metadataOf(previous).metadata.resourceVersion) === known?.metadata.resourceVersion)
+      this.#parts.triggers.expectEcho(toKey(this.#object.metadata), metadataOf(object));
+  }
+
+  #logWarnings({ warnings }: ShownResult): void {
+    for (const message of warnings)
+      this.#parts.settings.log({ level: 'warn', message, object: toTarget(this.#object) });
+  }
+
+  async #ensure(kind: Kind, child: unknown, options: ChildOptions<JsonObject> = {}): Promise<unknown> {
+    checkOptions('context.ensure', options, CHILD_OPTIONS);
+    checkEnsureOptions(options);
+    this.#signal.throwIfAborted();
+    const { result, known } = await this.#children.ensure(kind, child, options);
+    this.#noteWrite(this.#parts.caches.client(kind), result, known);
+    this.#logWarnings(result);
+    return result;
+  }
+
+  async #setStatus(given: unknown): Promise<unknown> {
+    const signal = this.#signal;
+    signal.throwIfAborted();
+    const { caches } = this.#parts;
+    const cached = await caches.readPrimary(toKey(this.#object.metadata), signal);
+    const live = cached && cached.metadata.uid === this.#object.metadata.uid ? cached : this.#object;
+    const status = completeStatus(this.#client.kind, given, live, this.#generation) as JsonObject;
+    const { fieldManager } = caches;
+    const result = await this.#client.api.status.ensure(this.#ref, status, { live, fieldManager, signal });
+    this.#noteWrite(this.#client, result, live);
+    this.#logWarnings(result);
+    return result;
   }
 
   async #list(kind: Kind, given: Selection = {}): Promise<unknown[]> {
@@ -146,7 +156,7 @@ export class Pass {
     const isPlaced = given.allNamespaces ?? given.namespace ?? !kind.namespaced;
     const selection = isPlaced ? given : { ...given, namespace: this.#object.metadata.namespace };
     const cached = await caches.listCached(kind, selection, this.#signal);
-    if (cached) return cached.map(caches.api(kind).edge.object);
+    if (cached) return cached.map((object) => caches.client(kind).show(object));
     return Array.fromAsync(cluster.api(kind).list({ ...selection, signal: this.#signal }));
   }
 
@@ -166,14 +176,14 @@ export class Pass {
       signal: this.#signal,
       get: async (kind: Kind, ref: Ref) => {
         const live = await this.#children.find(kind, ref);
-        return live && caches.api(kind).edge.object(live);
+        return live && caches.client(kind).show(live);
       },
       list: this.#list.bind(this),
       ensure: this.#ensure.bind(this),
       prune: async () => {
         const pruned = await this.#children.prune(this.#parts.cluster);
         if (pruned.length) this.#hasChanged = true;
-        return pruned.map(({ kind, result }) => caches.api(kind).edge.result(result));
+        return pruned;
       },
       setStatus: this.#setStatus.bind(this),
       event: this.#event.bind(this),

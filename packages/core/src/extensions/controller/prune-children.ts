@@ -1,4 +1,4 @@
-import type { Cluster, Kind, Protection, Result, StoredObject } from '../../index.ts';
+import type { Cluster, Protection, Result, StoredObject } from '../../index.ts';
 import { controllerFinalizers } from '../../util/finalizers.ts';
 import type { JsonObject } from '../../util/json.ts';
 import type { ManagedFieldsEntry, WireObject } from '../../util/object.ts';
@@ -23,13 +23,13 @@ interface Pruning {
   signal: AbortSignal;
 }
 
-/** Deletes those of an owner's children that this controller has applied, and that the gate lets go. */
+/** Deletes those of an owner's children that this controller has applied, and that the gate lets go. Each result is in its kind's casing. */
 export async function pruneChildren(
   { cluster, caches, owner, protection, warn, signal }: Pruning,
   isUndeclared: (child: StoredObject) => boolean,
-): Promise<{ kind: Kind; result: Result<JsonObject | undefined> }[]> {
+): Promise<Result<JsonObject | undefined>[]> {
   const { uid = '' } = owner.metadata;
-  const { fieldManager } = caches.api(caches.primary.api.kind);
+  const { fieldManager } = caches;
   const isOwnWrite = ({ manager, operation }: ManagedFieldsEntry) => manager === fieldManager && operation === 'Apply';
   const isOurs = (live: WireObject) =>
     controllingOwner(live)?.uid === uid && (live.metadata.managedFields ?? []).some(isOwnWrite);
@@ -57,9 +57,9 @@ export async function pruneChildren(
   const only = pruning.deletions.filter(({ refusal }) => refusal?.cause !== 'marked');
   const { results } = await pruning.apply({ only });
   signal.throwIfAborted();
-  return results.flatMap(({ apiVersion, kind, namespace, name, error, action, ...result }, index) => {
+  return results.flatMap(({ apiVersion, kind, namespace, name, error, action, ...result }) => {
     if (error) throw error;
     if (action === 'skipped') result.warnings.forEach(warn);
-    return action === 'deleted' ? { kind: only[index]?.kind as Kind, result: { ...result, action } } : [];
+    return action === 'deleted' ? { ...result, action } : [];
   });
 }

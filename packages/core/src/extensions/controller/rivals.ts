@@ -1,9 +1,9 @@
 // A controller knows its own status fields and children by its field manager. Two that share one, on the same objects,
 // would each remove what the other has applied, without end.
-import { WireApi, type Scope } from '../../client/wire-api.ts';
 import type { Cluster, Kind } from '../../index.ts';
 import { formatGroupKind } from '../../spec.ts';
 import { ConfigError } from '../../util/errors.ts';
+import { KindClient, type Scope } from './kind-client.ts';
 import { mayOverlap } from './overlap.ts';
 import type { Settings } from './settings.ts';
 import { resolveScopes } from './view.ts';
@@ -15,7 +15,8 @@ interface Claim {
   stop: AbortSignal;
 }
 
-const claims = new WeakMap<Cluster, Set<Claim>>();
+/** By the connection's `closed`, which is the same on every wrapper of a Cluster. */
+const claims = new WeakMap<AbortSignal, Set<Claim>>();
 
 /** One that has been told to stop starts no more passes, so its successor need not wait for it. */
 const areRivals = (earlier: Claim, later: Claim) =>
@@ -27,9 +28,9 @@ const areRivals = (earlier: Claim, later: Claim) =>
 /** Refuses a controller that has a rival on its connection. Otherwise its claim holds until it is disposed of. */
 export function claimObjects(cluster: Cluster, kind: Kind, settings: Settings, stop: AbortSignal): Disposable {
   const { name, fieldManager, selection } = settings;
-  const scopes = resolveScopes(new WireApi(cluster, kind), selection);
+  const scopes = resolveScopes(new KindClient(cluster, kind), selection);
   const claim = { groupKind: formatGroupKind(kind), fieldManager, scopes, stop };
-  const held = claims.get(cluster) ?? new Set();
+  const held = claims.get(cluster.closed) ?? new Set();
   if ([...held].some((earlier) => areRivals(earlier, claim))) {
     const remedy =
       fieldManager === `${name}-controller`
@@ -40,6 +41,6 @@ export function claimObjects(cluster: Cluster, kind: Kind, settings: Settings, s
         `so each would prune the other's children and remove its status. ${remedy}`,
     );
   }
-  claims.set(cluster, held.add(claim));
+  claims.set(cluster.closed, held.add(claim));
   return { [Symbol.dispose]: () => void held.delete(claim) };
 }

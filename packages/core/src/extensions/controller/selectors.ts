@@ -1,7 +1,7 @@
 // The server matches what it sends. These are for what we have written ourselves, and for a list from a cache.
-import type { Scope } from '../../client/wire-api.ts';
 import { getOwn } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
+import type { Scope } from './kind-client.ts';
 
 /** One term of a selector. `a=1` is `a in (1)`, and `a!=1` is `a notin (1)`. */
 export interface Requirement {

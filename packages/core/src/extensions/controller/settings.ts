@@ -1,4 +1,3 @@
-import { WireApi } from '../../client/wire-api.ts';
 import type { Cluster, Kind } from '../../index.ts';
 import { checkOptions, type OptionTable } from '../../util/check-options.ts';
 import { assertDescriptor } from '../../util/descriptor.ts';
@@ -44,12 +43,14 @@ function checkOwnable(owner: Kind, { kind }: Owned): void {
 
 /** The options of `control`, checked and with their defaults. */
 export function readSettings(cluster: Cluster, kind: Kind, options: AnyOptions) {
-  const connection = new WireApi(cluster, kind).fieldManager;
+  assertDescriptor(kind);
+  const connection = cluster.fieldManager;
   checkOptions('control', options, OPTIONS);
   const { namespace, namespaces, allNamespaces, labelSelector, fieldSelector } = options;
   const { name = kind.kind.toLowerCase(), reconcile, finalizer, indexes, watches = [], concurrency = 1 } = options;
   // Under the default name, whoever applies an object with perkind would remove what the controller has put there.
   const { fieldManager = connection === 'perkind' ? `${name}-controller` : connection } = options;
+  if (!fieldManager) throw new ConfigError('fieldManager is empty; give a name, or leave it out');
   const owns = (options.owns ?? []).map(toOwned);
   checkFunction('reconcile', reconcile);
   for (const owned of owns) checkOwnable(kind, owned);

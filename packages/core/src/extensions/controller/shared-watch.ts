@@ -1,11 +1,10 @@
-import { connectionClosed } from '../../client/for-extensions.ts';
-import { WireApi, type OwnWrite, type Scope } from '../../client/wire-api.ts';
 import { ForbiddenError, KindNotServedError, NotFoundError } from '../../index.ts';
-import type { Cluster, Kind } from '../../index.ts';
+import type { Cluster, Kind, WriteEvent } from '../../index.ts';
 import { asList, asText, dig, stringifyJson } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import { anySignal, backoff, sleep } from '../../util/time.ts';
 import { isTransient } from '../../util/retry.ts';
+import { KindClient, type Scope } from './kind-client.ts';
 import type { Log } from './running-types.ts';
 import { matches, type Labels } from './selectors.ts';
 import { fromKey, Store, toKey, type Content } from './store.ts';
@@ -36,11 +35,12 @@ const isGone = ({ metadata, spec }: WireObject) =>
   !metadata.finalizers?.length &&
   !asList(dig(spec, 'finalizers')).length;
 
-const running = new WeakMap<Cluster, Set<SharedWatch>>();
+/** By the connection's `closed`, which is the same on every wrapper of a Cluster. */
+const running = new WeakMap<AbortSignal, Set<SharedWatch>>();
 
 /** One watch of one kind and scope, for as long as anybody uses it. */
 export class SharedWatch {
-  readonly #api: WireApi;
+  readonly #client: KindClient;
   readonly #id: string;
   readonly #users = new Set<User>();
   readonly #stop = new AbortController();
@@ -57,8 +57,8 @@ export class SharedWatch {
   fault: unknown;
 
   static use(cluster: Cluster, source: Source, user: User): SharedWatch {
-    const peers = running.get(cluster) ?? new Set();
-    running.set(cluster, peers);
+    const peers = running.get(cluster.closed) ?? new Set();
+    running.set(cluster.closed, peers);
     const { kind, scope, transform } = source;
     const id = stringifyJson([kind.group, kind.version, kind.plural, scope, transform && kind.casing]);
     const same = [...peers].find((peer) => peer.#id === id && peer.source.transform === transform);
@@ -68,13 +68,13 @@ export class SharedWatch {
   }
 
   private constructor(cluster: Cluster, source: Source, id: string, peers: Set<SharedWatch>) {
-    this.#api = new WireApi(cluster, source.kind);
+    this.#client = new KindClient(cluster, source.kind);
     this.#id = id;
     this.#peers = peers.add(this);
     this.source = source;
     this.store = new Store((object) => this.#toContent(object));
     this.synced.catch(() => undefined);
-    this.#ended = this.#run(anySignal(this.#stop.signal, connectionClosed(cluster)));
+    this.#ended = this.#run(cluster, anySignal(this.#stop.signal, cluster.closed));
   }
 
   /** Resolves once the first list is complete. Rejects if that is refused. */
@@ -92,7 +92,7 @@ export class SharedWatch {
   /** Reads the objects that are in doubt. */
   async settle(signal: AbortSignal): Promise<void> {
     for (const [key, doubt] of [...this.#doubts]) {
-      const { object, resourceVersion } = await this.#api.findIn(this.source.scope, fromKey(key), signal);
+      const { object, resourceVersion } = await this.#client.findIn(this.source.scope, fromKey(key), signal);
       this.store.learn(key, resourceVersion, object);
       if (this.#doubts.get(key) === doubt) this.#doubts.delete(key);
     }
@@ -108,7 +108,7 @@ export class SharedWatch {
     if (!transform) return { text: stringifyJson(object), labels: labels && { ...labels } };
     try {
       // A copy, as the watch and the writer go on to use this one.
-      const given = kind.casing === 'snake' ? this.#api.edge.object(object) : object;
+      const given = this.#client.show(object);
       return { text: stringifyJson(transform(structuredClone(given) as never)) };
     } catch (error) {
       const { name, namespace } = object.metadata;
@@ -117,9 +117,10 @@ export class SharedWatch {
     }
   }
 
-  #onWrite({ kind, namespace, name, method, subresource, answer, preconditions }: OwnWrite): void {
+  #onWrite({ kind, namespace, name, method, subresource, answer, preconditions }: WriteEvent): void {
     const { scope } = this.source;
-    if (name === undefined || (scope.address.namespace ?? namespace) !== namespace) return;
+    if (kind.group !== this.source.kind.group || kind.plural !== this.source.kind.plural) return;
+    if (name === undefined || (scope.namespace ?? namespace) !== namespace) return;
     const key = toKey({ namespace, name });
     if (!answer || (subresource && subresource !== 'status') || kind.version !== this.source.kind.version)
       return this.doubt(key);
@@ -138,18 +139,17 @@ export class SharedWatch {
     if (this.store.learn(key, metadata.resourceVersion, isSelected ? object : undefined)) this.#doubts.delete(key);
   }
 
-  async #run(signal: AbortSignal): Promise<void> {
-    const stopListening = this.#api.onWrite((write) => this.#onWrite(write));
-    const onRetry = (error: Error) => isTransient(error) && this.#report('warn', 'is interrupted', error);
+  async #run(cluster: Cluster, signal: AbortSignal): Promise<void> {
+    const stopListening = cluster.onWrite((write) => this.#onWrite(write));
     for (let faults = 0, wasOutage = false; !signal.aborted; faults++) {
       try {
-        for await (const { type } of this.#api.watchInto(this.store, this.source.scope, onRetry, signal)) {
-          if (type !== 'SYNCED') continue;
+        await this.#watch(signal, () => {
           // Who may list but not watch gets this far every time.
           if (!(this.fault instanceof ForbiddenError)) faults = 0;
-          [this.#hasSynced, this.fault] = [true, undefined];
+          this.#hasSynced = true;
+          this.fault = undefined;
           this.#synced.resolve();
-        }
+        });
       } catch (error) {
         if (signal.aborted) break;
         // A restarted server refuses for a moment, until it has loaded its roles.
@@ -167,6 +167,16 @@ export class SharedWatch {
     this.#synced.reject(signal.reason);
     this.#peers.delete(this);
     stopListening();
+  }
+
+  /** Fills the store, until the signal or a fault that the client does not get over by itself. */
+  async #watch(signal: AbortSignal, onSynced: () => void): Promise<void> {
+    const { scope } = this.source;
+    const onRetry = (error: Error) => isTransient(error) && this.#report('warn', 'is interrupted', error);
+    const options = { ...scope, allNamespaces: !scope.namespace, store: this.store, onRetry, onSynced, signal };
+    const events = this.#client.wireApi.watch(options)[Symbol.asyncIterator]();
+    // The store has told its listeners of each event.
+    while (!(await events.next()).done);
   }
 
   #onFault(error: unknown): void {

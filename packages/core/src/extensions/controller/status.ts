@@ -1,5 +1,5 @@
 import type { Kind } from '../../index.ts';
-import { childNode, resolveNode, rootNode, type SchemaNode } from '../../spec.ts';
+import { childNode, resolveNode, rootNode, snakeFieldName, type SchemaNode } from '../../spec.ts';
 import { asList, dig, isList, isObject, type JsonObject } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 
@@ -11,13 +11,21 @@ const allows = (node: SchemaNode, field: string) =>
 const now = () => new Date().toISOString().replace(/\.\d+/, '');
 
 /** `generation` is the one that the pass was given, which `live` may have left behind. */
-export function completeStatus({ schema }: Kind, given: unknown, live: WireObject, generation: number | undefined) {
+export function completeStatus(
+  { schema, casing }: Kind,
+  given: unknown,
+  live: WireObject,
+  generation: number | undefined,
+) {
   if (!isObject(given)) return given;
   const statusNode = resolveNode(schema, childNode(rootNode(schema), 'status'));
   const conditionNode = resolveNode(schema, resolveNode(schema, childNode(statusNode, 'conditions')).items);
 
   function filled(node: SchemaNode, value: JsonObject, defaults: JsonObject): JsonObject {
-    const missing = Object.entries(defaults).filter(([field]) => allows(node, field) && value[field] === undefined);
+    const isGiven = (field: string) =>
+      value[field] !== undefined ||
+      (casing === 'snake' && field in (node.properties ?? {}) && value[snakeFieldName(node, field)] !== undefined);
+    const missing = Object.entries(defaults).filter(([field]) => allows(node, field) && !isGiven(field));
     return { ...value, ...Object.fromEntries(missing) };
   }
 

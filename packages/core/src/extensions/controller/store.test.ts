@@ -11,7 +11,7 @@ const at = (version: bigint, uid = 'first') => ({
 function watched(first: ReturnType<typeof at>) {
   const store = new Store(() => ({ text: '{}' }));
   function report(object: ReturnType<typeof at>): void {
-    store.set(object);
+    store.set(KEY, object);
     store.advance(object.metadata.resourceVersion);
   }
   report(first);

@@ -1,4 +1,4 @@
-import type { KnownObjects } from '../../client/wire-api.ts';
+import type { WatchStore } from '../../index.ts';
 import type { WireObject } from '../../util/object.ts';
 import type { Labels } from './selectors.ts';
 
@@ -44,7 +44,7 @@ const toVersion = (resourceVersion = ''): bigint => (/^\d+$/.test(resourceVersio
  * The objects that a watch has reported, and over them those of our own writes that it has yet to report. It relies on
  * the resourceVersions of one kind being numbers that grow. Where they are none, it follows the watch alone.
  */
-export class Store implements KnownObjects {
+export class Store implements WatchStore {
   readonly #toContent: (object: WireObject) => Content;
   readonly #watched = new Map<string, Entry>();
   readonly #ahead = new Map<string, Ahead>();
@@ -132,22 +132,17 @@ export class Store implements KnownObjects {
     return this.#watched.keys();
   }
 
-  get(key: string): Entry | undefined {
-    return this.#watched.get(key);
+  get(key: string): ReturnType<WatchStore['get']> {
+    const entry = this.#watched.get(key);
+    return entry && { metadata: { uid: entry.uid, resourceVersion: entry.resourceVersion } };
   }
 
-  set(object: WireObject): void {
-    this.#report(toKey(object.metadata), object);
+  set(key: string, object: WireObject): void {
+    this.#report(key, object);
   }
 
   delete(key: string): void {
     this.#report(key, undefined);
-  }
-
-  /** Nobody reads the events of a watch into a store, so this gives only the name. */
-  take(key: string): WireObject {
-    this.delete(key);
-    return { apiVersion: '', kind: '', metadata: fromKey(key) };
   }
 
   advance(resourceVersion: string): void {

@@ -25,7 +25,7 @@ export class Triggers {
   }
 
   listenTo({ primary, owned, watched }: Caches, { indexes, finalizer, log }: Settings): void {
-    const { kind } = primary.api;
+    const { kind } = primary.client;
     const keyBeside = (other: WireObject, { name, namespace = other.metadata.namespace }: Ref) =>
       toKey({ name, namespace: kind.namespaced ? namespace : undefined });
 
@@ -40,7 +40,7 @@ export class Triggers {
     for (const { view, map } of watched) {
       this.#listen(view, (other) => {
         try {
-          const refs = map(view.api.edge.object(structuredClone(other)) as never, objects);
+          const refs = map(view.client.show(structuredClone(other)) as never, objects);
           return refs.map((ref) => keyBeside(other, ref));
         } catch (error) {
           log({ level: 'error', message: 'the map of watches failed', object: toTarget(other), error });

@@ -1,9 +1,9 @@
-import { WireApi, type Scope } from '../../client/wire-api.ts';
 import type { Cluster, Kind, KindInfo, Ref } from '../../index.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { parseJson } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import type { WatchSelection } from './cache-types.ts';
+import { KindClient, type Scope } from './kind-client.ts';
 import { isSelective } from './selectors.ts';
 import { SharedWatch, type Transform, type User } from './shared-watch.ts';
 import { toKey, type Entry, type Listener } from './store.ts';
@@ -13,29 +13,29 @@ export interface ViewOptions extends WatchSelection {
   transform?: Transform | undefined;
 }
 
-export function resolveScopes(api: WireApi, options: ViewOptions): Scope[] {
+export function resolveScopes(client: KindClient, options: ViewOptions): Scope[] {
   const { namespace, namespaces, allNamespaces, labelSelector, fieldSelector } = options;
   const selection = { labelSelector, fieldSelector, metadataOnly: options.metadataOnly || undefined };
-  if (!namespaces) return [api.scope({ ...selection, namespace, allNamespaces })];
+  if (!namespaces) return [client.scope({ ...selection, namespace, allNamespaces })];
   if (namespace !== undefined || allNamespaces)
     throw new ConfigError('Give only one of `namespace`, `namespaces` and `allNamespaces`');
   if (typeof namespaces !== 'object' || !namespaces.length || !namespaces.every(Boolean))
     throw new ConfigError('namespaces takes a list of one or more names; for all, give `allNamespaces: true`');
-  const distinct = api.kind.namespaced ? [...new Set(namespaces)] : [undefined];
-  return distinct.map((one) => api.scope({ ...selection, namespace: one }));
+  const distinct = client.kind.namespaced ? [...new Set(namespaces)] : [undefined];
+  return distinct.map((one) => client.scope({ ...selection, namespace: one }));
 }
 
 /** The objects of one kind in some namespaces. Each method takes a key, and reads what is stored there as it is. */
 export class View {
   readonly #user: User;
   readonly #listeners: Listener[] = [];
-  readonly api: WireApi;
+  readonly client: KindClient;
   readonly watches: SharedWatch[];
 
   constructor(cluster: Cluster, kind: Kind, options: ViewOptions, user: User) {
-    this.api = new WireApi(cluster, kind);
+    this.client = new KindClient(cluster, kind);
     this.#user = { ...user };
-    const scopes = resolveScopes(this.api, options);
+    const scopes = resolveScopes(this.client, options);
     this.watches = scopes.map((scope) =>
       SharedWatch.use(cluster, { kind, scope, transform: options.transform }, this.#user),
     );
@@ -51,19 +51,19 @@ export class View {
   }
 
   isOf({ group, version, plural }: KindInfo): boolean {
-    const { kind } = this.api;
+    const { kind } = this.client;
     return group === kind.group && version === kind.version && plural === kind.plural;
   }
 
   /** With no namespace, the watch of all. */
   watchOf(namespace: string | undefined): SharedWatch | undefined {
-    return this.watches.find(({ source }) => (source.scope.address.namespace ?? namespace) === namespace);
+    return this.watches.find(({ source }) => (source.scope.namespace ?? namespace) === namespace);
   }
 
   keyOf({ name, namespace }: Ref): string {
     const [only, second] = this.watches;
     return toKey(
-      this.api.address({ name, namespace: namespace ?? (second ? undefined : only?.source.scope.address.namespace) }),
+      this.client.address({ name, namespace: namespace ?? (second ? undefined : only?.source.scope.namespace) }),
     );
   }
 
@@ -83,7 +83,7 @@ export class View {
   /** In the kind's casing, or as the transform made it. */
   show(key: string): unknown {
     const object = this.read(key);
-    return object === undefined || this.watches[0]?.source.transform ? object : this.api.edge.object(object);
+    return object === undefined || this.watches[0]?.source.transform ? object : this.client.show(object);
   }
 
   listen(listener: Listener): void {

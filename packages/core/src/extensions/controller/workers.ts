@@ -117,6 +117,6 @@ export class Workers {
   }
 
   #target(key: string) {
-    return { kind: this.#parts.caches.primary.api.kind.kind, ...fromKey(key) };
+    return { kind: this.#parts.caches.primary.client.kind.kind, ...fromKey(key) };
   }
 }

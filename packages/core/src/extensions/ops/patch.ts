@@ -1,4 +1,3 @@
-import { WireApi } from '../../client/wire-api.ts';
 import type { Cluster, Kind, KubernetesObject, Result } from '../../index.ts';
 import type { WireObject } from '../../util/object.ts';
 import type { RolloutOptions } from './types.ts';
@@ -13,6 +12,13 @@ export async function patchAside(
 ) {
   const { apiVersion, metadata } = live;
   const patch = { apiVersion, kind: kind.kind, metadata: { name: metadata.name, namespace: metadata.namespace }, spec };
-  const how = { ...options, strategy: 'patch', patchType: 'merge', onlyIfExists: true } as const;
-  return (await new WireApi(cluster, kind, 'perkind-ops').ensure(patch, how, { live })) as Result<KubernetesObject>;
+  const how = {
+    ...options,
+    strategy: 'patch',
+    patchType: 'merge',
+    fieldManager: 'perkind-ops',
+    live,
+    mustExist: true,
+  } as const;
+  return (await cluster.api({ ...kind, casing: 'wire' }).ensure(patch, how)) as Result<KubernetesObject>;
 }

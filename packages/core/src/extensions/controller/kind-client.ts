@@ -1,0 +1,88 @@
+import { toSnake, toWire, type Api, type Cluster, type Kind, type Ref, type Selection } from '../../index.ts';
+import { assertDescriptor } from '../../util/descriptor.ts';
+import { ConfigError } from '../../util/errors.ts';
+import type { JsonObject } from '../../util/json.ts';
+import type { WireObject } from '../../util/object.ts';
+import { pathSegment } from '../../util/reference.ts';
+import { selectorText } from '../../util/selector-text.ts';
+import { formatApiVersion } from '../../spec.ts';
+
+/** A selection, checked and with its defaults. With no namespace, it is of the whole cluster. */
+export interface Scope {
+  namespace?: string | undefined;
+  labelSelector?: string | undefined;
+  fieldSelector?: string | undefined;
+  metadataOnly?: boolean | undefined;
+}
+
+/** The client for one kind, for code that keeps objects in wire names and shows them in the kind's casing. */
+export class KindClient {
+  readonly #cluster: Cluster;
+  readonly kind: Kind;
+  /** Answers in the kind's casing. */
+  readonly api: Api<JsonObject>;
+  /** Answers in wire names. */
+  readonly wireApi: Api<JsonObject>;
+
+  constructor(cluster: Cluster, kind: Kind) {
+    assertDescriptor(kind);
+    this.#cluster = cluster;
+    this.kind = kind;
+    this.api = cluster.api(kind as Kind<JsonObject>);
+    this.wireApi = kind.casing === 'wire' ? this.api : cluster.api({ ...(kind as Kind<JsonObject>), casing: 'wire' });
+  }
+
+  /** A stored object in the kind's casing. */
+  show(object: WireObject): JsonObject {
+    return this.kind.casing === 'snake' ? toSnake(this.kind, object) : object;
+  }
+
+  /** An answer of `api` in wire names. Of a custom resource only the metadata is converted, as its keys may be free-form. */
+  fromAnswer(object: JsonObject): WireObject {
+    if (this.kind.casing === 'wire') return object as WireObject;
+    const { api_version, kind, metadata } = object;
+    return toWire(this.kind, this.kind.custom ? { api_version, kind, metadata } : object) as WireObject;
+  }
+
+  /** Throws for a name that no object can have. */
+  address({ name, namespace }: Ref): Ref {
+    return { name: pathSegment(this.#target, 'name', name), namespace: this.#namespaceFor(namespace) };
+  }
+
+  scope(selection: Selection & Pick<Scope, 'metadataOnly'>): Scope {
+    const { namespace, allNamespaces, metadataOnly } = selection;
+    if (allNamespaces && namespace) throw new ConfigError('Give `namespace` or `allNamespaces`, not both');
+    return {
+      namespace: allNamespaces ? undefined : this.#namespaceFor(namespace),
+      labelSelector: selectorText(selection.labelSelector, 'label'),
+      fieldSelector: selectorText(selection.fieldSelector, 'field'),
+      metadataOnly,
+    };
+  }
+
+  /** One object of a scope. It lists, as a list says as of which resourceVersion an object is absent, and a get does not. */
+  async findIn({ labelSelector, fieldSelector }: Scope, { name, namespace: given }: Ref, signal: AbortSignal) {
+    const { group, plural } = this.kind;
+    const type = this.#target;
+    const namespace = this.#namespaceFor(given);
+    const place = namespace ? `namespaces/${encodeURIComponent(namespace)}/` : '';
+    const byName = selectorText({ 'metadata.name': name }, 'field');
+    const query = { labelSelector, fieldSelector: fieldSelector ? `${fieldSelector},${byName}` : byName };
+    const { items, metadata } = await this.#cluster.request<WireObject & { items?: WireObject[] | null }>(
+      `/${group ? 'apis' : 'api'}/${type.apiVersion}/${place}${plural}`,
+      { query, signal },
+    );
+    // The items of built-in kinds come without apiVersion and kind.
+    return { object: items?.[0] && { ...type, ...items[0] }, resourceVersion: metadata.resourceVersion };
+  }
+
+  get #target() {
+    return { apiVersion: formatApiVersion(this.kind), kind: this.kind.kind };
+  }
+
+  #namespaceFor(given: string | undefined): string | undefined {
+    if (!this.kind.namespaced) return undefined;
+    const isGiven = given !== undefined && given !== null && given !== '';
+    return pathSegment(this.#target, 'namespace', isGiven ? given : this.#cluster.namespace);
+  }
+}
