@@ -182,15 +182,15 @@ export class Transport {
           this.credentials.reject(generation);
           continue;
         }
-        const isTransient =
+        const isServerFault =
           [500, 502, 503, 504].includes(reply.status) &&
           !isMalformedApply(reply.text) &&
           !cannotTrackFields(reply.text) &&
           !refusesVersionOnCreate(reply.text);
         const shouldRepeat =
-          reply.status === 429 || (isTransient && isRepeatable && seen.serverErrors++ < MAX_SERVER_ERRORS);
+          reply.status === 429 || (isServerFault && isRepeatable && seen.serverErrors++ < MAX_SERVER_ERRORS);
         if (!shouldRepeat || attempt >= retries) return reply;
-        mayHaveWritten ||= writes && isTransient;
+        mayHaveWritten ||= writes && isServerFault;
         pause = Math.max(pause, Math.min(Number(answer.headers['retry-after']) * 1000 || 0, LONGEST_RETRY_AFTER));
       } catch (error) {
         signal?.throwIfAborted();
