@@ -12,6 +12,7 @@ import type { WireObject } from '../../util/object.ts';
 import { isPodReady, podSelector, type Pod } from '../../util/pods.ts';
 import { checkReference } from '../../util/reference.ts';
 import { describeTarget } from '../../util/text.ts';
+import { bestPod } from '../shared/best-pod.ts';
 import { builtIn, POD } from '../shared/built-in.ts';
 import type { PodTarget } from './types.ts';
 
@@ -77,10 +78,8 @@ export async function choosePod(
 ) {
   if (object.kind === 'Pod') return object as Pod;
   const pods = await listPods(cluster, object, signal);
-  const age = ({ metadata }: Pod) => `${String(metadata.creationTimestamp)} ${metadata.name}`;
-  const ready = pods.filter(isPodReady).sort((a, b) => (age(a) < age(b) ? -1 : 1));
-  const chosen = ready.find(({ metadata }) => metadata.uid === preferred?.metadata.uid) ?? ready[0];
-  if (chosen) return chosen;
+  const chosen = bestPod(pods, preferred);
+  if (chosen && isPodReady(chosen)) return chosen;
   const why = pods.length
     ? `none of its ${pods.length} pods is ready; explain says why, and a pod can be named itself`
     : 'it has no pods';

@@ -1,6 +1,7 @@
 import { ConfigError, NotFoundError } from '../../../index.ts';
 import type { WireObject } from '../../../util/object.ts';
-import { isPodReady, podSelector, type Pod } from '../../../util/pods.ts';
+import { podSelector, type Pod } from '../../../util/pods.ts';
+import { bestPod } from '../../shared/best-pod.ts';
 import { POD } from '../../shared/built-in.ts';
 import { findKind } from '../../shared/find-kind.ts';
 import { defineModule, type Context } from './context.ts';
@@ -10,7 +11,7 @@ const NAMES = [
   ...['container', 'all_containers', 'previous', 'since_seconds', 'tail_lines'],
 ];
 
-/** The named pod; or of those that the labels or the named object select, the first that is ready, else the first. */
+/** The named pod; or the best of those that the labels or the named object select. One that is not ready has a log too. */
 async function findPod({ cluster, options }: Context): Promise<Pod> {
   const [name, namespace, kind = 'Pod'] = ['name', 'namespace', 'kind'].map((one) => options.text(one));
   let labelSelector = options.texts('label_selectors')?.join();
@@ -26,7 +27,7 @@ async function findPod({ cluster, options }: Context): Promise<Pod> {
   }
   if (!labelSelector) throw new ConfigError('name or label_selectors is required');
   const pods = (await Array.fromAsync(cluster.api(POD).list({ namespace, labelSelector }))) as Pod[];
-  const pod = pods.find(isPodReady) ?? pods[0];
+  const pod = bestPod(pods);
   if (pod) return pod;
   throw new NotFoundError({ kind: 'Pod', namespace }, { code: 404, reason: 'NotFound' }, `none has ${labelSelector}`);
 }
