@@ -1,6 +1,15 @@
-import { flag, option, type OptionTable } from './render.ts';
+import type { TaskParameters } from '@perkind/core/task';
+import { flag, option, type Option, type OptionTable } from './render.ts';
 
-export const CONNECTION: OptionTable = {
+/** Described as aliases of other options. */
+type Alias = 'definition' | 'inline' | 'verify_ssl' | 'ssl_ca_cert' | 'cert_file' | 'key_file';
+/** The action plugin takes these, and a task in code does not. */
+type PluginOption = 'template' | 'remote_src';
+/** The compiler refuses a manual that lacks an option of a task, or has one that tasks lack. */
+type TaskOption = Exclude<keyof TaskParameters, Alias | keyof typeof KIND> | PluginOption;
+type Part = Partial<Record<TaskOption, Option>>;
+
+export const CONNECTION = {
   kubeconfig: option(
     'raw',
     'A path, which may be in a role and in a vault, or the content. Else C(KUBECONFIG) or C(~/.kube/config). Each connection option also comes from its C(K8S_AUTH_) variable.',
@@ -25,9 +34,9 @@ export const CONNECTION: OptionTable = {
   persist_config: option('bool', 'Has no effect. A refreshed OIDC token is always saved, as kubectl does.'),
   impersonate_user: option('str', 'The user to act as.'),
   impersonate_groups: option('list', "That user's groups."),
-};
+} satisfies Part;
 
-export const KIND: OptionTable = {
+export const KIND = {
   kind: option('str', 'The kind, or its plural or short name.'),
   api_version: option('str', "The group and version. Else the kind's preferred one.", { aliases: ['api', 'version'] }),
 };
@@ -37,14 +46,14 @@ export const PLACE: OptionTable = {
   namespace: option('str', "Its namespace. Else the context's."),
 };
 
-export const LABEL_SELECTORS: OptionTable = {
+export const LABEL_SELECTORS = {
   label_selectors: option('list', 'Only objects that match all of these, such as C(app=web).'),
-};
+} satisfies Part;
 export const FIELD_SELECTORS: OptionTable = {
   field_selectors: option('list', 'Only objects that match all of these, such as C(status.phase=Running).'),
 };
 
-export const DEFINITION: OptionTable = {
+export const DEFINITION = {
   resource_definition: option('raw', 'An object, a list of them, or YAML text.', { aliases: ['definition', 'inline'] }),
   src: option('path', "A file or URL that holds the definition. It may be in a role's C(files), and in a vault."),
   remote_src: flag('Look for files on the target alone.'),
@@ -52,7 +61,7 @@ export const DEFINITION: OptionTable = {
     'raw',
     'A Jinja template that gives the definition, or a list of them. Each is a path, or a mapping of C(path) and any of C(variable_start_string), C(variable_end_string), C(block_start_string), C(block_end_string), C(newline_sequence), C(trim_blocks) and C(lstrip_blocks).',
   ),
-};
+} satisfies Part;
 
 export const WAIT = {
   wait: flag('Wait until the object is ready, or gone. A wait that fails says why.'),
@@ -66,22 +75,22 @@ export const WAIT = {
     },
   }),
   wait_logs: flag("Whether a failed wait may quote the last lines of a container's log.", true),
-};
+} satisfies Part;
 
-export const OUTPUT: OptionTable = {
+export const OUTPUT = {
   hidden_fields: option('list', 'Paths to leave out of the result and the diff, such as C(metadata.managedFields).'),
   show_secret_values: option(
     'bool',
     "Return a Secret's values. If unset, they are hidden with a warning. They never show in a diff.",
   ),
-};
+} satisfies Part;
 
-export const CONTINUE_ON_ERROR: OptionTable = {
+export const CONTINUE_ON_ERROR = {
   continue_on_error: flag('With several objects, go on after one fails.'),
-};
+} satisfies Part;
 
 /** Of `k8s` and of each kind's module. */
-export const TASK: OptionTable = {
+export const TASK = {
   ...CONNECTION,
   ...DEFINITION,
   ...LABEL_SELECTORS,
@@ -132,7 +141,7 @@ export const TASK: OptionTable = {
     aliases: ['all'],
   },
   debug: flag('Also return the changed paths, under C(changes).'),
-};
+} satisfies Record<TaskOption, Option>;
 
 export const DURATION: OptionTable = { duration: option('int', 'With C(wait), the seconds that it took.') };
 
