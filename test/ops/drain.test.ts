@@ -1,6 +1,7 @@
 import { ConfigError } from '@perkind/core';
-import { drain } from '@perkind/core/ops';
+import { cordon, drain } from '@perkind/core/ops';
 import { runAnsibleModule } from '@perkind/core/task';
+import { Node } from '@perkind/node/snake';
 import { expect, test } from 'vitest';
 import { rejectionOf, unique, useOwnCluster } from '../support/cluster.ts';
 import { podSpec, workloadSpec } from '../support/objects.ts';
@@ -55,4 +56,10 @@ test("the pod of another group's DaemonSet is evicted like any controller's", as
     expect(evicted).toEqual([{ name: node, namespace: t.namespace }]);
     expect(t.stored('pod', node).metadata.deletionTimestamp).toBeDefined();
   }
+});
+
+test('a node may be given with its descriptor, and a drain takes its timeout from wait', async () => {
+  const node = { kind: Node, name: nodeWithPod() };
+  expect((await cordon(t.cluster, node)).object).toMatchObject({ api_version: 'v1', spec: { unschedulable: true } });
+  await expect(drain(t.cluster, node, { force: true, wait: { timeout: 0 } })).rejects.toThrow('timed out after 0 s');
 });

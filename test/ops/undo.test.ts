@@ -1,4 +1,5 @@
-import { undo } from '@perkind/core/ops';
+import { explain, restart, undo } from '@perkind/core/ops';
+import { Deployment } from '@perkind/deployment/snake';
 import { expect, test } from 'vitest';
 import { useSharedCluster } from '../support/cluster.ts';
 import { deployment } from '../support/objects.ts';
@@ -43,4 +44,22 @@ test('a mark against deletion outlasts an undo', async () => {
   const target = await release('kept', {}, marks);
   await undo(t.cluster, target);
   expect(annotationsOf('kept')).toMatchObject(marks);
+});
+
+test("with a descriptor, results are in the kind's casing", async () => {
+  const target = { ...(await release('typed', {}, {})), kind: Deployment };
+  const undone = await undo(t.cluster, target, { wait: { timeout: 60_000 } });
+  expect(undone.object.status.observed_generation).toBe(3);
+  expect(t.stored('deployment', 'typed').spec.template.spec.hostname).toBe('v0');
+  const restarted = await restart(t.cluster, target, { wait: { timeout: 60_000 } });
+  expect(restarted.object).toMatchObject({ api_version: 'apps/v1', status: { observed_generation: 4 } });
+  expect(await explain(t.cluster, target)).toMatchObject({ ready: true });
+});
+
+test("another group's kind of the same name, or a bad timeout, is refused before any write", async () => {
+  const target = await release('other', {}, {});
+  const kind = { ...Deployment, group: 'example.com' };
+  await expect(restart(t.cluster, { ...target, kind })).rejects.toThrow('A Deployment.example.com has no pods');
+  await expect(undo(t.cluster, target, { wait: { timeout: -1 } })).rejects.toThrow('timeout must be');
+  expect(t.stored('deployment', 'other').metadata.generation).toBe(2);
 });

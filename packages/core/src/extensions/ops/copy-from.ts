@@ -8,7 +8,7 @@ import { dig } from '../../util/json.ts';
 import { anySignal } from '../../util/time.ts';
 import { checkPaths, runCopy } from './copy.ts';
 import { findContainer, type Container } from './targets.ts';
-import type { CopyResult, PodTarget } from './types.ts';
+import type { CopyResult, PodTarget, TypedTarget } from './types.ts';
 
 const MAX_LINKS = 8;
 
@@ -80,7 +80,7 @@ async function download(cluster: Cluster, place: Container, remotePath: string, 
  */
 export async function copyFrom(
   cluster: Cluster,
-  target: PodTarget,
+  target: PodTarget | TypedTarget,
   remotePath: string,
   localPath: string,
   options: CallOptions = {},

@@ -8,7 +8,7 @@ import { errorMessage } from '../../util/text.ts';
 import { checkPaths, runCopy } from './copy.ts';
 import type { RunOptions } from './exec.ts';
 import { checkWriteTarget, findContainer } from './targets.ts';
-import type { CopyResult, CopyToOptions, PodTarget } from './types.ts';
+import type { CopyResult, CopyToOptions, PodTarget, TypedTarget } from './types.ts';
 
 // The paths are only ever arguments. Nothing reaches the destination before the archive's last entry has arrived.
 // A runtime can hang, or lose the exit code, when input is left unread. So the script asks for it, and reads it to its end.
@@ -105,7 +105,7 @@ function whileAskedFor(pack: () => AsyncIterable<Uint8Array>): Pick<RunOptions, 
  */
 export async function copyTo(
   cluster: Cluster,
-  target: PodTarget,
+  target: PodTarget | TypedTarget,
   localPath: string,
   remotePath: string,
   options: CopyToOptions = {},

@@ -1,58 +1,97 @@
 import { ApiError, ConfigError, ConflictError, NotFoundError, WaitError } from '../../index.ts';
-import type { Cluster, KubernetesObject, Result, WriteOptions } from '../../index.ts';
+import type { Cluster, Kind, KubernetesObject, Result, Stored, WriteOptions } from '../../index.ts';
+import { formatGroupKind } from '../../spec.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { hasEmptyTerm } from '../../util/empty-term.ts';
 import type { WireObject } from '../../util/object.ts';
 import { WRITE_OPTIONS } from '../../util/option-tables.ts';
 import type { Pod } from '../../util/pods.ts';
 import { describeTarget } from '../../util/text.ts';
-import { givenTimeout } from '../../util/time.ts';
+import { checkWaitLimits, givenTimeout } from '../../util/time.ts';
 import { builtIn, POD } from '../shared/built-in.ts';
 import { poll } from '../../util/retry.ts';
 import { listNodePods, planDrain } from './drain-rules.ts';
 import { patchAside } from './patch.ts';
-import { toTarget } from './targets.ts';
-import type { DrainOptions, DrainResult } from './types.ts';
+import { checkDescriptor, toTarget } from './targets.ts';
+import type { DrainOptions, DrainResult, NodeTarget } from './types.ts';
 
 const NODE = builtIn('', 'Node');
 const POLL_INTERVAL = 1000;
-const FLAGS = { ignoreDaemonSets: FLAG, deleteEmptyDirData: FLAG, force: FLAG, disableEviction: FLAG, wait: FLAG };
-const OPTIONS = { ...WRITE_OPTIONS, ...FLAGS, labelSelector: true, gracePeriodSeconds: true, timeout: true } as const;
+const OPTIONS = {
+  ...WRITE_OPTIONS,
+  ignoreDaemonSets: FLAG,
+  deleteEmptyDirData: FLAG,
+  force: FLAG,
+  disableEviction: FLAG,
+  wait: { options: { timeout: true, pollInterval: true }, or: FLAG },
+  labelSelector: true,
+  gracePeriodSeconds: true,
+  timeout: true,
+} as const;
 
-async function setUnschedulable(call: string, cluster: Cluster, name: string, options: WriteOptions) {
-  checkOptions(call, options, WRITE_OPTIONS);
-  const live = (await cluster.api(NODE).get({ name }, { signal: options.signal })) as WireObject;
-  return patchAside(cluster, NODE, live, { unschedulable: call === 'cordon' || null }, options);
+function checkNode(call: string, node: string | NodeTarget): { kind: Kind<KubernetesObject>; name: string } {
+  if (typeof node !== 'object' || node === null) return { kind: NODE, name: node };
+  checkOptions('The target', node, { kind: true, name: true });
+  const kind = checkDescriptor(node.kind);
+  if (formatGroupKind(kind) === 'Node') return { kind, name: node.name };
+  throw new ConfigError(`${call} is for a Node, and not for a ${formatGroupKind(kind)}`);
 }
 
-/** Keeps new pods off a node. */
-export const cordon = (cluster: Cluster, node: string, options: WriteOptions = {}): Promise<Result<KubernetesObject>> =>
-  setUnschedulable('cordon', cluster, node, options);
+async function setUnschedulable(call: string, cluster: Cluster, node: string | NodeTarget, options: WriteOptions) {
+  checkOptions(call, options, WRITE_OPTIONS);
+  const { kind, name } = checkNode(call, node);
+  const live = (await cluster.api(NODE).get({ name }, { signal: options.signal })) as WireObject;
+  // In a merge patch, null removes the field.
+  return patchAside(cluster, kind, live, { unschedulable: call === 'cordon' ? true : null }, options);
+}
 
-/** Lets a node take new pods again. */
-export const uncordon = (
+/** With a descriptor, the result has its type and casing. */
+export function cordon<Shape>(
   cluster: Cluster,
-  node: string,
+  node: NodeTarget<Shape>,
+  options?: WriteOptions,
+): Promise<Result<Stored<Shape>>>;
+/** Keeps new pods off a node. */
+export function cordon(cluster: Cluster, node: string, options?: WriteOptions): Promise<Result<KubernetesObject>>;
+export function cordon(
+  cluster: Cluster,
+  node: string | NodeTarget,
   options: WriteOptions = {},
-): Promise<Result<KubernetesObject>> => setUnschedulable('uncordon', cluster, node, options);
+): Promise<Result<KubernetesObject>> {
+  return setUnschedulable('cordon', cluster, node, options);
+}
+
+/** With a descriptor, the result has its type and casing. */
+export function uncordon<Shape>(
+  cluster: Cluster,
+  node: NodeTarget<Shape>,
+  options?: WriteOptions,
+): Promise<Result<Stored<Shape>>>;
+/** Lets a node take new pods again. */
+export function uncordon(cluster: Cluster, node: string, options?: WriteOptions): Promise<Result<KubernetesObject>>;
+export function uncordon(
+  cluster: Cluster,
+  node: string | NodeTarget,
+  options: WriteOptions = {},
+): Promise<Result<KubernetesObject>> {
+  return setUnschedulable('uncordon', cluster, node, options);
+}
 
 const toRef = ({ metadata: { name, namespace } }: Pod) => ({ name, namespace });
 
-/** Gives why it must wait, if it must. */
+/** Gives the reason if the pod may not go yet, as when a disruption budget holds it. */
 async function tryToEvict(
   cluster: Cluster,
   pod: Pod,
   { check, gracePeriodSeconds, signal, disableEviction }: DrainOptions,
 ): Promise<string | undefined> {
-  const [api, how] = [
-    cluster.api(POD),
-    { check, gracePeriodSeconds, signal, preconditions: { uid: pod.metadata.uid } },
-  ];
+  const api = cluster.api(POD);
+  const how = { check, gracePeriodSeconds, signal, preconditions: { uid: pod.metadata.uid } };
   try {
     await (disableEviction ? api.remove(toRef(pod), how) : api.evict(toRef(pod), how));
     return undefined;
   } catch (error) {
-    // It is gone, and another may have its name.
+    // The pod is gone already, though a new one may have taken its name.
     if (error instanceof NotFoundError || (error instanceof ConflictError && error.id === 'uid-mismatch'))
       return undefined;
     if (!(error instanceof ApiError)) throw error;
@@ -93,7 +132,8 @@ async function evictAll(
     return obstacles.size ? undefined : [];
   }
 
-  const reported = await poll(evictRest, { timeout, interval: POLL_INTERVAL, signal: options.signal });
+  const { pollInterval = POLL_INTERVAL } = typeof options.wait === 'object' ? options.wait : {};
+  const reported = await poll(evictRest, { timeout, interval: pollInterval, signal: options.signal });
   if (reported) return reported;
   const summary = `timed out after ${timeout / 1000} s, and stays cordoned. ${obstacles.size} of ${pods.length} pods are left:`;
   const explanation = [summary, ...[...obstacles].map(describe)].join('\n  ');
@@ -112,11 +152,17 @@ function checkSelector(selector: DrainOptions['labelSelector']): void {
 
 /**
  * Cordons a node, evicts its pods as their disruption budgets allow, and waits until they are gone.
- * @example await drain(cluster, 'worker-1', { ignoreDaemonSets: true, timeout: 600_000 });
+ * @example await drain(cluster, 'worker-1', { ignoreDaemonSets: true, wait: { timeout: 600_000 } });
  */
-export async function drain(cluster: Cluster, node: string, options: DrainOptions = {}): Promise<DrainResult> {
+export async function drain(
+  cluster: Cluster,
+  target: string | NodeTarget,
+  options: DrainOptions = {},
+): Promise<DrainResult> {
   checkOptions('drain', options, OPTIONS);
   checkSelector(options.labelSelector);
+  if (typeof options.wait === 'object') checkWaitLimits(options.wait);
+  const node = checkNode('drain', target).name;
   const { check, signal } = options;
   const timeout = givenTimeout(options) ?? 300_000;
   // An empty name would select every pod that is on no node.

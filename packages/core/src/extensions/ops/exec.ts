@@ -15,7 +15,7 @@ import { abortable, anySignal } from '../../util/time.ts';
 import { mayRefuseProtocol } from '../../util/server-messages.ts';
 import { Outputs, send, sendAll, toText } from './channels.ts';
 import { checkWriteTarget, findContainer, podPath, toTarget, type Container } from './targets.ts';
-import type { ExecOptions, ExecResult, Output, PodTarget, Terminal } from './types.ts';
+import type { ExecOptions, ExecResult, Output, PodTarget, Terminal, TypedTarget } from './types.ts';
 
 const CHANNELS = { stdin: 0, stdout: 1, stderr: 2, status: 3, resize: 4, close: 255 };
 /** Only this one can end the input. */
@@ -150,7 +150,7 @@ export async function run(
 /** With the output as bytes. */
 export function exec(
   cluster: Cluster,
-  target: PodTarget,
+  target: PodTarget | TypedTarget,
   command: readonly string[],
   options: ExecOptions & { encoding: 'buffer' },
 ): Promise<ExecResult<Uint8Array>>;
@@ -160,13 +160,13 @@ export function exec(
  */
 export function exec(
   cluster: Cluster,
-  target: PodTarget,
+  target: PodTarget | TypedTarget,
   command: readonly string[],
   options?: ExecOptions & { encoding?: 'utf8' },
 ): Promise<ExecResult>;
 export async function exec(
   cluster: Cluster,
-  target: PodTarget,
+  target: PodTarget | TypedTarget,
   command: readonly string[],
   options: ExecOptions & { encoding?: 'utf8' | 'buffer' } = {},
 ): Promise<ExecResult<string | Uint8Array>> {

@@ -10,7 +10,7 @@ import { anySignal } from '../../util/time.ts';
 import { POD } from '../shared/built-in.ts';
 import { ContainerLog } from './container-log.ts';
 import { listPods, readTarget, selectPods, toTarget } from './targets.ts';
-import type { LogLine, LogsOptions, PodTarget } from './types.ts';
+import type { LogLine, LogsOptions, PodTarget, TypedTarget } from './types.ts';
 
 const startedContainers = (pod: Pod, only: string | undefined) =>
   containerStatuses(pod).filter(
@@ -85,7 +85,7 @@ async function* followAll(cluster: Cluster, object: WireObject, only: string | u
  */
 export async function* logs(
   cluster: Cluster,
-  target: PodTarget,
+  target: PodTarget | TypedTarget,
   options: LogsOptions = {},
 ): AsyncGenerator<LogLine, void, void> {
   checkOptions('logs', options, { follow: FLAG, tailLines: true, sinceSeconds: true, signal: true });

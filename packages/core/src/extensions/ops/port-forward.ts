@@ -9,7 +9,7 @@ import { describeTarget } from '../../util/text.ts';
 import { anySignal, backoff, sleep } from '../../util/time.ts';
 import { Outputs, sendAll, toText } from './channels.ts';
 import { choosePod, podPath, readTarget, toTarget } from './targets.ts';
-import type { PodTarget, PortForwardOptions, Tunnel } from './types.ts';
+import type { PodTarget, PortForwardOptions, Tunnel, TypedTarget } from './types.ts';
 
 /** Milliseconds: for which a choice of pod holds, for a next pod to appear, and for an answer once the client has sent all. */
 const TIMES = { choice: 1000, nextPod: 30_000, lastAnswer: 2000 };
@@ -57,7 +57,7 @@ function findPort(object: WireObject, pod: Pod, given: number | string): number 
 }
 
 /** Stays with a pod while that is ready. Connections that come together share one look. */
-function destinations(cluster: Cluster, target: PodTarget, port: number | string, signal: AbortSignal) {
+function destinations(cluster: Cluster, target: PodTarget | TypedTarget, port: number | string, signal: AbortSignal) {
   let latest: { at: number; found: Promise<Destination> } | undefined;
   let pod: Pod | undefined;
   async function look(): Promise<Destination> {
@@ -109,7 +109,7 @@ function relay(client: Socket, socket: Stream, { pod, port }: Destination): Prom
  */
 export async function portForward(
   cluster: Cluster,
-  target: PodTarget,
+  target: PodTarget | TypedTarget,
   port: number | string,
   options: PortForwardOptions = {},
 ): Promise<Tunnel> {

@@ -6,15 +6,17 @@ import {
   type KubernetesObject,
   type Target,
 } from '../../index.ts';
+import { formatGroupKind } from '../../spec.ts';
 import { checkOptions } from '../../util/check-options.ts';
 import { readAnnotation } from '../../util/annotations.ts';
+import { isObject } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import { isPodReady, podSelector, type Pod } from '../../util/pods.ts';
 import { checkReference } from '../../util/reference.ts';
 import { describeTarget } from '../../util/text.ts';
 import { bestPod } from '../shared/best-pod.ts';
 import { builtIn, POD } from '../shared/built-in.ts';
-import type { PodTarget } from './types.ts';
+import type { PodTarget, TypedTarget } from './types.ts';
 
 const SHORT_NAMES = new Map([
   [POD, 'po'],
@@ -27,28 +29,36 @@ const SHORT_NAMES = new Map([
   [builtIn('', 'Service'), 'svc'],
 ]);
 
-export const findPodKind = (name = 'Pod'): Kind<KubernetesObject> | undefined =>
-  [...SHORT_NAMES].find(([{ kind, plural }, short]) =>
-    [kind.toLowerCase(), plural, short].includes(name.toLowerCase()),
-  )?.[0];
+const POD_KINDS = [...SHORT_NAMES.keys()];
 
-export function checkTarget(target: PodTarget): Kind<KubernetesObject> {
-  checkOptions('The target', target, { kind: 'text', name: true, namespace: 'text', container: 'text' });
-  const kind = findPodKind(target.kind);
+export function findPodKind(name = 'Pod'): Kind<KubernetesObject> | undefined {
+  const namesOf = (kind: Kind<KubernetesObject>) => [kind.kind.toLowerCase(), kind.plural, SHORT_NAMES.get(kind)];
+  return POD_KINDS.find((kind) => namesOf(kind).includes(name.toLowerCase()));
+}
+
+export function checkDescriptor(kind: Kind): Kind<KubernetesObject> {
+  if (isObject(kind) && typeof kind.format === 'number') return kind as Kind<KubernetesObject>;
+  throw new ConfigError("The target's kind must be a name, or a kind such as the Pod that '@perkind/pod' exports");
+}
+
+/** The target's kind, in wire names. Another group's kind of the same name is not taken for it. */
+export function checkTarget(target: PodTarget | TypedTarget): Kind<KubernetesObject> {
+  checkOptions('The target', target, { kind: true, name: true, namespace: 'text', container: 'text' });
+  const { kind: given = 'Pod' } = target;
+  const name = typeof given === 'string' ? given : formatGroupKind(checkDescriptor(given));
+  const kind = typeof given === 'string' ? findPodKind(name) : POD_KINDS.find((one) => formatGroupKind(one) === name);
   if (kind) return kind;
-  throw new ConfigError(
-    `A ${target.kind} has no pods; the target may be a ${[...SHORT_NAMES.keys()].map((one) => one.kind).join(', ')}`,
-  );
+  throw new ConfigError(`A ${name} has no pods; the target may be a ${POD_KINDS.map((one) => one.kind).join(', ')}`);
 }
 
 /** For an operation that can change something. */
-export const checkWriteTarget = (target: PodTarget): void => checkReference(checkTarget(target), target);
+export const checkWriteTarget = (target: PodTarget | TypedTarget): void => checkReference(checkTarget(target), target);
 
 export const toTarget = ({ kind, metadata: { name, namespace } }: WireObject): Target => ({ kind, namespace, name });
 
 export async function readTarget(
   cluster: Cluster,
-  target: PodTarget,
+  target: PodTarget | TypedTarget,
   signal: AbortSignal | undefined,
 ): Promise<WireObject> {
   const { name, namespace } = target;
@@ -99,7 +109,7 @@ export const containerNames = ({ spec }: Pod): string[] =>
 
 export async function findContainer(
   cluster: Cluster,
-  target: PodTarget,
+  target: PodTarget | TypedTarget,
   signal: AbortSignal | undefined,
 ): Promise<Container> {
   const pod = await choosePod(cluster, await readTarget(cluster, target, signal), signal);

@@ -1,4 +1,4 @@
-import type { CallOptions, Cause, Ref, Wait, WriteOptions } from '../../index.ts';
+import type { CallOptions, Cause, Kind, Ref, Wait, WriteOptions } from '../../index.ts';
 
 /** A pod, or a workload or Service that stands for its pods. */
 export interface PodTarget extends Ref {
@@ -9,6 +9,20 @@ export interface PodTarget extends Ref {
   kind?: string;
   /** @default the pod's default container; for `logs`, all */
   container?: string;
+}
+
+/**
+ * A target whose kind is a descriptor. Results then have that kind's type and casing.
+ * @example const { object } = await restart(cluster, { kind: Deployment, name: 'web' });
+ */
+export interface TypedTarget<Shape = unknown> extends Omit<PodTarget, 'kind'> {
+  kind: Kind<Shape>;
+}
+
+/** @example await cordon(cluster, { kind: Node, name: 'worker-1' }); */
+export interface NodeTarget<Shape = unknown> {
+  kind: Kind<Shape>;
+  name: string;
 }
 
 /** A Node stream will do. It is not ended. */
@@ -133,14 +147,15 @@ export interface DrainOptions extends WriteOptions {
   /**
    * Without it, the drain ends once every pod has begun to stop.
    * @default true
+   * @example { wait: { timeout: 600_000 } }
    */
-  wait?: boolean;
+  wait?: boolean | Pick<Wait<never>, 'timeout' | 'pollInterval'>;
   /** Only the pods that have these labels. An empty selector is refused. */
   labelSelector?: string | Record<string, string>;
   /** @default each pod's own */
   gracePeriodSeconds?: number;
   /**
-   * Milliseconds until every pod must be gone.
+   * Milliseconds until every pod must be gone, if `wait` does not say.
    * @default 300_000
    */
   timeout?: number;
