@@ -1,4 +1,4 @@
-// Kubernetes' streams over a WebSocket: the first byte of each message says whose the rest is.
+// Kubernetes' streams over a WebSocket: the first byte of each message names its channel, such as stdout.
 import type { Stream } from '../../index.ts';
 import type { Output } from './types.ts';
 
@@ -21,7 +21,7 @@ export async function sendAll(
   channel: number,
   source: AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>,
 ) {
-  // One frame for all, as collecting a new one for each costs more than sending it.
+  // The buffer is reused, as to allocate one for each message costs more than to send it.
   let frame = Buffer.alloc(0);
   for await (const chunk of source) {
     const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;

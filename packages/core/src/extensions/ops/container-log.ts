@@ -24,18 +24,24 @@ export class ContainerLog {
   #changed = Promise.withResolvers<void>();
 
   constructor(cluster: Cluster, pod: Pod, container: string, limits: Limits, signal: AbortSignal | undefined) {
-    [this.#cluster, this.#pod, this.#container, this.#limits, this.#signal] = [cluster, pod, container, limits, signal];
+    this.#cluster = cluster;
+    this.#pod = pod;
+    this.#container = container;
+    this.#limits = limits;
+    this.#signal = signal;
   }
 
   update(pod: Pod, isGone: boolean): void {
-    [this.#pod, this.#isGone] = [pod, isGone];
+    this.#pod = pod;
+    this.#isGone = isGone;
     this.#changed.resolve();
     this.#changed = Promise.withResolvers();
   }
 
   /** One request, less the lines that were given before. */
   async *read(more: LogOptions = {}): AsyncGenerator<LogLine> {
-    const [{ name: pod, namespace }, container] = [this.#pod.metadata, this.#container];
+    const { name: pod, namespace } = this.#pod.metadata;
+    const container = this.#container;
     const sinceTime = this.#cursor.resume();
     const options = {
       ...(sinceTime ? { sinceTime } : this.#limits),
@@ -62,12 +68,15 @@ export class ContainerLog {
       await Array.fromAsync(this.read({ tailLines: 1 }));
       this.#limits = {};
     }
-    for (let restartsRead = restartsBefore, faults = 0; !this.#isGone;) {
-      const [changed, isLast] = [this.#changed.promise, hasPodFinished(this.#pod)];
+    let restartsRead = restartsBefore;
+    let faults = 0;
+    while (!this.#isGone) {
+      const changed = this.#changed.promise;
+      const isLast = hasPodFinished(this.#pod);
       const { restartCount = 0, state } =
         containerStatuses(this.#pod).find(({ name }) => name === this.#container) ?? {};
       try {
-        // A run may have ended while we were away.
+        // The container may have restarted since the last request, so its previous log comes first.
         if (restartCount > restartsRead || (faults && this.#cursor.hasRead)) yield* this.read({ previous: true });
         restartsRead = restartCount;
         yield* this.read({ follow: true });

@@ -57,7 +57,8 @@ async function judge(
 
 /** Throws with every pod that is in the way. */
 export async function planDrain(cluster: Cluster, node: string, options: DrainOptions) {
-  const [api, known] = [cluster.api(builtIn('apps', 'DaemonSet')), new SharedLookups<boolean>()];
+  const api = cluster.api(builtIn('apps', 'DaemonSet'));
+  const known = new SharedLookups<boolean>();
   const pods = await listNodePods(cluster, node, options);
   const judging = pods.map((pod) => {
     const { namespace } = pod.metadata;

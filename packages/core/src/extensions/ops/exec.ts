@@ -49,7 +49,7 @@ async function open(cluster: Cluster, { pod, container }: Container, command: re
     ...command.map((argument): [string, string] => ['command', argument]),
     ...Object.entries({ container, ...streams }).map(([name, value]): [string, string] => [name, String(value)]),
   ]);
-  // Such a command is better not started than left to wait for the end, or cut off.
+  // Without v5 the command would wait for ever for the end of its input, so it is better not to start it.
   const needsClose = streams.stdin && !tty && typeof stdin !== 'function';
   const protocols = needsClose ? [WITH_CLOSE] : [WITH_CLOSE, 'v4.channel.k8s.io'];
   const path = `${podPath(pod, 'exec')}?${query.toString()}`;
@@ -119,7 +119,8 @@ export async function run(
   }
 
   socket.on('message', (message) => {
-    const [channel, bytes] = [message[0], message.subarray(1)];
+    const channel = message[0];
+    const bytes = message.subarray(1);
     try {
       if (bytes.length && channel === CHANNELS.stdout) take(channel, options.stdout, bytes);
       if (bytes.length && channel === CHANNELS.stderr) take(channel, options.stderr, bytes);

@@ -15,7 +15,7 @@ import type { LogLine, LogsOptions, PodTarget, TypedTarget } from './types.ts';
 const startedContainers = (pod: Pod, only: string | undefined) =>
   containerStatuses(pod).filter(
     ({ name, state, lastState }) =>
-      (only ?? name) === name && (state?.running ?? state?.terminated ?? lastState?.terminated),
+      (only === undefined || name === only) && (state?.running ?? state?.terminated ?? lastState?.terminated),
   );
 
 /** A misspelt name would otherwise be an empty log. */
@@ -30,27 +30,38 @@ function checkContainer(pods: Pod[], container: string | undefined): void {
     );
 }
 
+function checkWholeNumber(name: string, value: number | undefined, least: number): void {
+  if (value === undefined || (Number.isInteger(value) && value >= least)) return;
+  throw new ConfigError(`logs: ${name} must be a whole number${least ? `, ${least} or more` : ''}`);
+}
+
 async function* followAll(cluster: Cluster, object: WireObject, only: string | undefined, options: LogsOptions) {
   const { signal: given, follow, ...limits } = options;
   const done = new AbortController();
   const signal = anySignal(given, done.signal, cluster.closed);
   const lines = new PassThrough({ objectMode: true, highWaterMark: 256 }).setMaxListeners(0);
-  const fail = (error: unknown) => void (done.signal.aborted || lines.destroy((signal.reason ?? error) as Error));
   const followed = new Map<string, Map<string, ContainerLog>>();
   const readers = new Set<Promise<void>>();
 
-  async function pour(source: AsyncIterable<LogLine>): Promise<void> {
+  function fail(error: unknown): void {
+    if (!done.signal.aborted) lines.destroy((signal.reason ?? error) as Error);
+  }
+
+  async function passOn(source: AsyncIterable<LogLine>): Promise<void> {
     for await (const line of source) if (!lines.write(line)) await once(lines, 'drain', { signal: anySignal(signal) });
   }
 
-  function takeIn(pod: Pod, isGone: boolean, wasThere: boolean): void {
+  function followPod(pod: Pod, isGone: boolean, wasThere: boolean): void {
     const logs = followed.get(pod.metadata.uid) ?? new Map<string, ContainerLog>();
     for (const log of logs.values()) log.update(pod, isGone);
-    if (isGone) return void followed.delete(pod.metadata.uid);
+    if (isGone) {
+      followed.delete(pod.metadata.uid);
+      return;
+    }
     followed.set(pod.metadata.uid, logs);
     for (const { name, restartCount = 0 } of startedContainers(pod, only).filter(({ name }) => !logs.has(name))) {
       const log = new ContainerLog(cluster, pod, name, wasThere ? limits : {}, signal);
-      const reader: Promise<void> = pour(log.follow(wasThere ? restartCount : 0))
+      const reader: Promise<void> = passOn(log.follow(wasThere ? restartCount : 0))
         .catch(fail)
         .finally(() => readers.delete(reader));
       logs.set(name, log);
@@ -60,10 +71,13 @@ async function* followAll(cluster: Cluster, object: WireObject, only: string | u
 
   async function watchPods(): Promise<void> {
     let hasSynced = false;
-    const onSynced = () => (hasSynced = true);
+    const onSynced = () => {
+      hasSynced = true;
+    };
     for await (const event of cluster.api(POD).watch({ ...selectPods(object), signal, onSynced })) {
-      const [pod, isGone] = [event.object as Pod, event.type === 'DELETED'];
-      takeIn(pod, isGone, !hasSynced);
+      const pod = event.object as Pod;
+      const isGone = event.type === 'DELETED';
+      followPod(pod, isGone, !hasSynced);
       if (object.kind === 'Pod' && (isGone || hasPodFinished(pod))) break;
     }
     await Promise.all(readers);
@@ -90,9 +104,8 @@ export async function* logs(
 ): AsyncGenerator<LogLine, void, void> {
   checkOptions('logs', options, { follow: FLAG, tailLines: true, sinceSeconds: true, signal: true });
   const { follow, signal, ...limits } = options;
-  for (const [name, value] of Object.entries(limits))
-    if (value !== undefined && !(Number.isInteger(value) && value >= Number(name === 'sinceSeconds')))
-      throw new ConfigError(`logs: ${name} must be a whole number${name === 'sinceSeconds' ? ', 1 or more' : ''}`);
+  checkWholeNumber('tailLines', limits.tailLines, 0);
+  checkWholeNumber('sinceSeconds', limits.sinceSeconds, 1);
   const object = await readTarget(cluster, target, signal);
   const pods = !follow || target.container !== undefined ? await listPods(cluster, object, signal) : [];
   checkContainer(pods, target.container);

@@ -11,8 +11,15 @@ import { Outputs, sendAll, toText } from './channels.ts';
 import { choosePod, podPath, readTarget, toTarget } from './targets.ts';
 import type { PodTarget, PortForwardOptions, Tunnel, TypedTarget } from './types.ts';
 
-/** Milliseconds: for which a choice of pod holds, for a next pod to appear, and for an answer once the client has sent all. */
-const TIMES = { choice: 1000, nextPod: 30_000, lastAnswer: 2000 };
+/** In milliseconds. */
+const TIMES = {
+  /** How long new connections go to the chosen pod before it is checked again. */
+  choice: 1000,
+  /** How long a connection waits for a ready pod. */
+  nextPod: 30_000,
+  /** How long the pod may be silent once the client has sent everything. */
+  lastAnswer: 2000,
+};
 
 interface Destination {
   pod: Pod;
@@ -56,7 +63,7 @@ function findPort(object: WireObject, pod: Pod, given: number | string): number 
   return port;
 }
 
-/** Stays with a pod while that is ready. Connections that come together share one look. */
+/** Stays with a pod while that is ready. Connections that arrive within `maxAge` of each other share one look-up. */
 function destinations(cluster: Cluster, target: PodTarget | TypedTarget, port: number | string, signal: AbortSignal) {
   let latest: { at: number; found: Promise<Destination> } | undefined;
   let pod: Pod | undefined;
@@ -91,13 +98,18 @@ function relay(client: Socket, socket: Stream, { pod, port }: Destination): Prom
           }),
         );
     });
-    socket.once('close', () => resolve(clearTimeout(silence)));
+    socket.once('close', () => {
+      clearTimeout(silence);
+      resolve();
+    });
     client.once('close', () => resolve());
     socket.resume();
     // The protocol cannot pass on the end of one direction, so the other is given a while.
     const endWhenSilent = () => (socket.isPaused ? silence?.refresh() : resolve());
     sendAll(socket, 0, client.iterator({ destroyOnReturn: false })).then(
-      () => (silence = setTimeout(endWhenSilent, TIMES.lastAnswer).unref()),
+      () => {
+        silence = setTimeout(endWhenSilent, TIMES.lastAnswer).unref();
+      },
       () => resolve(),
     );
   });

@@ -19,7 +19,8 @@ const refusal = (why: string) => new PerkindError(`${why}; nothing was written`)
 
 /** An entry's path below `name`, which is what was asked for. */
 function locate(path: string, name: string): string[] {
-  const [steps, prefix] = [toSteps(path), toSteps(name)];
+  const steps = toSteps(path);
+  const prefix = toSteps(name);
   const isInside = !path.startsWith('/') && prefix.every((step, index) => step === steps[index]);
   if (!isInside || steps.some((step) => step === '..' || step.includes(sep)))
     throw refusal(`The pod sent ${JSON.stringify(path)}, which is outside what was asked for`);
@@ -48,13 +49,16 @@ async function* requireEnd(archive: AsyncIterable<Buffer>): AsyncGenerator<Buffe
 /** What the archive calls `name` becomes `root`. */
 export async function unpack(archive: AsyncIterable<Buffer>, name: string, root: string): Promise<Unpacked> {
   const unpacked: Unpacked = { folderModes: new Map(), warnings: [] };
-  const [files, links] = [new Set<string>(), new Map<string, string>()];
+  const files = new Set<string>();
+  const links = new Map<string, string>();
   const chunks = requireEnd(archive);
   // With no `return`, so that the reader leaves the rest for us.
   const input = { [Symbol.asyncIterator]: () => ({ next: () => chunks.next() }) };
   for await (const entry of entries(input, { strict: true })) {
     const steps = locate(entry.path, name);
-    const [path, mode, target] = [join(root, ...steps), (entry.mode ?? 0o644) & 0o777, entry.linkpath ?? ''];
+    const path = join(root, ...steps);
+    const mode = (entry.mode ?? 0o644) & 0o777;
+    const target = entry.linkpath ?? '';
     const skip = (why: string) => unpacked.warnings.push(`${entry.path} is left out, as ${why}`);
     await mkdir(entry.type === 'Directory' ? path : dirname(path), { recursive: true });
     if (['File', 'OldFile', 'ContiguousFile'].includes(entry.type)) {

@@ -13,7 +13,8 @@ const read = ({ name, content }: BroughtFile) => readManifests(Readable.from([co
 function removeOmitted(value: unknown, marker: string): void {
   if (isList(value)) {
     for (let at = value.length - 1; at >= 0; at--) if (value[at] === marker) value.splice(at, 1);
-  } else if (!isObject(value)) return;
+  }
+  if (!isList(value) && !isObject(value)) return;
   for (const [key, inner] of Object.entries(value)) {
     if (inner === marker) Reflect.deleteProperty(value, key);
     else removeOmitted(inner, marker);

@@ -39,7 +39,8 @@ async function connectWith(module: string, task: Options, onWarning: (message: s
   const headers = options.section('proxy_headers', PROXY_HEADERS);
   const kubeconfig = options.raw('kubeconfig');
   const verify = options.flag('validate_certs');
-  const [user, groups] = [options.text('impersonate_user'), options.texts('impersonate_groups')];
+  const user = options.text('impersonate_user');
+  const groups = options.texts('impersonate_groups');
   if (groups?.length && !user) throw new ConfigError('impersonate_groups needs impersonate_user');
   const settings: ConnectOptions = withoutUndefined({
     onWarning,

@@ -47,7 +47,8 @@ export async function readTaskDefinitions(
   isTyped: boolean,
   warn: (text: string) => void,
 ): Promise<JsonObject[]> {
-  const [kind, apiVersion] = [options.text('kind'), options.text('api_version')];
+  const kind = options.text('kind');
+  const apiVersion = options.text('api_version');
   return (await readDefinitions(options)).map((definition) => {
     const own = { kind: asText(definition.kind), apiVersion: asText(definition.apiVersion ?? definition.api_version) };
     if (kind && own.kind && kind.toLowerCase() !== own.kind.toLowerCase())

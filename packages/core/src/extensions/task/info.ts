@@ -47,10 +47,10 @@ export async function select(
   options: Options,
   metadataOnly = false,
 ): Promise<Found[]> {
-  const [name, namespace] = [options.text('name'), options.text('namespace')];
-  const [labelSelector, fieldSelector] = ['label_selectors', 'field_selectors'].map((list) =>
-    options.texts(list)?.join(','),
-  );
+  const name = options.text('name');
+  const namespace = options.text('namespace');
+  const labelSelector = options.texts('label_selectors')?.join(',');
+  const fieldSelector = options.texts('field_selectors')?.join(',');
   if (name && (namespace || !kind.namespaced) && !labelSelector && !fieldSelector) {
     const object = await api.find({ name, namespace }, { metadataOnly });
     return object ? [{ ...object }] : [];
@@ -82,7 +82,8 @@ async function selectWhenReady(
     if (deletionTimestamp && !options.has('name')) return undefined;
     // In whole seconds, as the error names it.
     const timeout = Math.min(Math.ceil(timeLeft() / 1000) * 1000, wait.timeout);
-    const [ref, done] = [{ name, namespace }, new AbortController()];
+    const ref = { name, namespace };
+    const done = new AbortController();
     const { signal } = done;
     // Most are ready at the first look, and need no second watch.
     const gone = sleep(1000, signal).then(() =>

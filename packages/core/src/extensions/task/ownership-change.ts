@@ -13,6 +13,7 @@ function appliedBy(manager: string, object: SetEntry['object']) {
 export function ownershipChange({ action, previous, object }: SetEntry, manager: string | undefined) {
   if (manager === undefined || action !== 'unchanged') return undefined;
   const sideOf = (state: SetEntry['object']) => ({ metadata: { managedFields: appliedBy(manager, state) } });
-  const [before, after] = [sideOf(previous), sideOf(object)];
+  const before = sideOf(previous);
+  const after = sideOf(object);
   return sameJson(before, after) ? undefined : { before, after };
 }

@@ -35,7 +35,7 @@ export function createPresenter(options: Options, warn: (message: string) => voi
   const hidden = (options.texts('hidden_fields') ?? []).map(splitPath);
   const showsValues = options.flag('show_secret_values');
   const hide = (object: JsonObject) => hidden.reduce<unknown>(without, object) as JsonObject;
-  // A task that says `false` knows.
+  // A task that sets show_secret_values to false expects hidden values, and needs no warning.
   let mustWarn = showsValues === undefined;
 
   function show(object: JsonObject): JsonObject {

@@ -21,7 +21,7 @@ export interface TaskOutcome {
   error?: SetError;
 }
 
-/** Ansible's `k8s`. The collection lets pass what kubernetes.core does, where the library and code fail. */
+/** Ansible's `k8s`. In the collection it is as lenient as kubernetes.core. In the library and in code it is stricter. */
 export async function performTask(
   kind: Kind | undefined,
   parameters: unknown,

@@ -36,7 +36,9 @@ function startScript(script: string, args: string[], cwd: string, heldOpen?: Chi
   let hasExited = false;
   const exited = once(child, 'exit')
     .catch(() => {})
-    .then(() => void (hasExited = true));
+    .then(() => {
+      hasExited = true;
+    });
   child.unref();
   (child.stdin as Socket | null)?.unref();
   return {

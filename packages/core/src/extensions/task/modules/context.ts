@@ -48,7 +48,8 @@ export async function reportWrite(
   { kind, before, after }: { kind: Kind; before: JsonObject; after: JsonObject },
   wait?: () => Promise<JsonObject>,
 ): Promise<JsonObject> {
-  const [from, to] = [comparableContent(kind, before), comparableContent(kind, after)];
+  const from = comparableContent(kind, before);
+  const to = comparableContent(kind, after);
   const changed = !sameJson(from, to);
   const show = (content: JsonObject, other: JsonObject, side: string) =>
     presenter.hide(isSecret(kind) ? redactSecret(content, other, side) : content);

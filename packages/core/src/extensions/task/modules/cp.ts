@@ -63,7 +63,8 @@ async function fromPod({ cluster, options, check }: Context, pod: PodTarget, rem
 export const run = defineModule('k8s_cp', NAMES, async (context) => {
   const { options, warn } = context;
   options.exclusive('local_path', 'content');
-  const [pod, remote] = [readPod(options), options.required('remote_path')];
+  const pod = readPod(options);
+  const remote = options.required('remote_path');
   const isUpload = options.choice('state', ['to_pod', 'from_pod']) !== 'from_pod';
   (await (isUpload ? toPod : fromPod)(context, pod, remote)).forEach(warn);
   return { changed: true, result: `${remote} copied ${isUpload ? 'to' : 'from'} the pod ${pod.name}` };

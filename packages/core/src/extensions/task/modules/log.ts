@@ -13,7 +13,9 @@ const NAMES = [
 
 /** The named pod; or the best of those that the labels or the named object select. One that is not ready has a log too. */
 async function findPod({ cluster, options }: Context): Promise<Pod> {
-  const [name, namespace, kind = 'Pod'] = ['name', 'namespace', 'kind'].map((one) => options.text(one));
+  const name = options.text('name');
+  const namespace = options.text('namespace');
+  const kind = options.text('kind') ?? 'Pod';
   let labelSelector = options.texts('label_selectors')?.join();
   options.exclusive('name', 'label_selectors', Boolean(name && labelSelector));
   if (name) {

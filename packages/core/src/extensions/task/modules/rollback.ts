@@ -8,7 +8,9 @@ const NAMES = ['kind', 'api_version', 'name', 'namespace', 'label_selectors', 'f
 
 export const run = defineModule('k8s_rollback', NAMES, async (context) => {
   const { cluster, options, check, warn } = context;
-  const [apiVersion, name, namespace] = ['api_version', 'name', 'namespace'].map((one) => options.text(one));
+  const apiVersion = options.text('api_version');
+  const name = options.text('name');
+  const namespace = options.text('namespace');
   const entries: { changed: boolean; method?: string; resources?: object }[] = [];
   const report = () => ({ changed: entries.some(({ changed }) => changed), rollback_info: entries });
 

@@ -17,11 +17,13 @@ const NAMES = [
 
 /** Gives the states before and after, or why the task's preconditions forbid it. */
 async function resize({ cluster, options, check }: Context, { kind, object }: Workload, replicas: number) {
-  const [api, ref] = [cluster.api(kind), { name: object.metadata.name, namespace: object.metadata.namespace }];
+  const api = cluster.api(kind);
+  const ref = { name: object.metadata.name, namespace: object.metadata.namespace };
   const isJob = kind.kind === 'Job' && kind.group === 'batch';
   const before = await api.get(ref);
   const current = isJob ? dig(before, 'spec', 'parallelism') : (await api.scale.get(ref)).spec.replicas;
-  const [expected, version] = [options.number('current_replicas'), options.text('resource_version')];
+  const expected = options.number('current_replicas');
+  const version = options.text('resource_version');
   const { resourceVersion } = before.metadata;
   if (version && version !== resourceVersion)
     return `its resourceVersion is ${String(resourceVersion)}, and not ${version}`;
@@ -49,7 +51,8 @@ async function scale(context: Context, workload: Workload, replicas: number): Pr
   if (context.check || outcome.before === outcome.after)
     return { ...(await reportWrite(context, outcome)), duration: 0 };
 
-  const [api, ref] = [cluster.api(workload.kind), { name: target.name ?? '', namespace: target.namespace }];
+  const api = cluster.api(workload.kind);
+  const ref = { name: target.name ?? '', namespace: target.namespace };
   const hasNoSurplus = (object: object) => Number(dig(object, 'status', 'replicas') ?? 0) <= replicas;
   return reportWrite(context, outcome, async () => {
     const givesUp = Date.now() + wait.timeout;

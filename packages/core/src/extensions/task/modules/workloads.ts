@@ -11,9 +11,8 @@ export interface Workload {
 /** What a name and the selectors pick together. With neither it refuses, as that would be every one. */
 export async function selectWorkloads({ cluster, options }: Context, target: Target): Promise<Workload[]> {
   const { name, namespace } = target;
-  const [labelSelector, fieldSelector] = ['label_selectors', 'field_selectors'].map((list) =>
-    options.texts(list)?.join(),
-  );
+  const labelSelector = options.texts('label_selectors')?.join(',');
+  const fieldSelector = options.texts('field_selectors')?.join(',');
   if (!name && !labelSelector && !fieldSelector) throw new ConfigError('Say which, with name or label_selectors');
   const kind = await findKind(cluster, target);
   const api = cluster.api(kind);
