@@ -20,5 +20,5 @@ export async function patchAside(
     live,
     mustExist: true,
   } as const;
-  return (await cluster.api({ ...kind, casing: 'wire' }).ensure(patch, how)) as Result<KubernetesObject>;
+  return (await cluster.api(kind).ensure(patch, how)) as Result<KubernetesObject>;
 }

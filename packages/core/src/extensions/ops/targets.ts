@@ -9,7 +9,7 @@ import {
 import { formatGroupKind } from '../../spec.ts';
 import { checkOptions } from '../../util/check-options.ts';
 import { readAnnotation } from '../../util/annotations.ts';
-import { isObject } from '../../util/json.ts';
+import { assertDescriptor } from '../../util/descriptor.ts';
 import type { WireObject } from '../../util/object.ts';
 import { isPodReady, podSelector, type Pod } from '../../util/pods.ts';
 import { checkReference } from '../../util/reference.ts';
@@ -37,8 +37,8 @@ export function findPodKind(name = 'Pod'): Kind<KubernetesObject> | undefined {
 }
 
 export function checkDescriptor(kind: Kind): Kind<KubernetesObject> {
-  if (isObject(kind) && typeof kind.format === 'number') return kind as Kind<KubernetesObject>;
-  throw new ConfigError("The target's kind must be a name, or a kind such as the Pod that '@perkind/pod' exports");
+  assertDescriptor(kind);
+  return kind as Kind<KubernetesObject>;
 }
 
 /** The target's kind, in wire names. Another group's kind of the same name is not taken for it. */

@@ -1,5 +1,6 @@
 import { SetError, type Cluster, type Kind, type SetEntry } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
+import { assertDescriptor } from '../../util/descriptor.ts';
 import { asObject, asText } from '../../util/json.ts';
 import { removeObjects } from './absent.ts';
 import { compose } from './compose.ts';
@@ -28,6 +29,7 @@ export async function performTask(
   { cluster: connection, check, diff }: TaskOptions,
   collection?: CollectionContext,
 ): Promise<TaskOutcome> {
+  if (kind) assertDescriptor(kind);
   const { options: given, fields } = splitParameters(parameters);
   const options = new Options(given);
   const warnings: string[] = [];
