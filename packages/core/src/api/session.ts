@@ -2,7 +2,6 @@ import { CONNECT_OPTIONS, type ConnectOptions } from '../connection/options.ts';
 import { resolveSettings, type Settings } from '../connection/settings.ts';
 import { Transport } from '../connection/transport.ts';
 import type { WireObject } from '../util/object.ts';
-import { ConfigError } from '../util/errors.ts';
 import { checkOptions } from '../util/check-options.ts';
 import { wordRemedy, type Remedy } from '../util/remedy.ts';
 import { Discovery } from './discovery.ts';
@@ -52,12 +51,3 @@ function createSession(options: ConnectOptions): Session {
 
 export const openSession = (options: ConnectOptions): Promise<Session> =>
   new Promise((resolve) => resolve(createSession(options)));
-
-/** Kept beside each Cluster rather than on it, so that logging a Cluster shows no credentials. */
-export const sessions = new WeakMap<object, Session>();
-
-export function getSession(cluster: object): Session {
-  const session = sessions.get(cluster);
-  if (!session) throw new ConfigError('Expected a cluster from connect()');
-  return session;
-}

@@ -1,4 +1,4 @@
-import { openSession, sessions } from '../api/session.ts';
+import { openSession } from '../api/session.ts';
 import type { ConnectOptions } from '../connection/options.ts';
 import { assertDescriptor } from '../util/descriptor.ts';
 import { discover } from './discover.ts';
@@ -7,6 +7,7 @@ import { checkOptions } from '../util/check-options.ts';
 import { formatApiVersion, type Feature, type Kind } from '../schema/kind.ts';
 import type { Api } from './api-types.ts';
 import type { Cluster } from './cluster-types.ts';
+import { sessionsByClosedSignal } from './open-sessions.ts';
 
 /** Reads the configuration and gives a handle on the cluster. No request is made until the first call. */
 export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
@@ -60,6 +61,6 @@ export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
     close,
     [Symbol.asyncDispose]: close,
   };
-  sessions.set(cluster, session);
+  sessionsByClosedSignal.set(cluster.closed, session);
   return cluster;
 }
