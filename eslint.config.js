@@ -20,7 +20,7 @@ const LAYERS = [
   'sets',
   'client',
 ];
-const ENTRY_POINTS = ['index.ts', 'json.ts', 'manifest.ts', 'spec.ts'];
+const ENTRY_POINTS = ['index.ts', 'entry/client.ts', 'json.ts', 'manifest.ts', 'spec.ts'];
 // Each extension, with the others that it may use.
 const EXTENSIONS = { app: [], controller: [], ops: [], task: ['app', 'ops'], testing: [] };
 

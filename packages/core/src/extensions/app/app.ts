@@ -1,4 +1,4 @@
-import type { CallOptions, Cluster } from '../../index.ts';
+import type { CallOptions, Cluster } from '../../entry/client.ts';
 import { checkOptions } from '../../util/check-options.ts';
 import { applySetId, type AppContext } from './applyset.ts';
 import { deploy, rollback } from './deploy.ts';

@@ -1,5 +1,5 @@
 // Kubernetes' convention for a set that one tool prunes (KEP-3659). Other tools then leave it alone.
-import type { Cluster, Target } from '../../index.ts';
+import type { Cluster, Target } from '../../entry/client.ts';
 import { formatGroupKind, splitApiVersion } from '../../spec.ts';
 import { sha256 } from '../../util/digest.ts';
 import { asText, dig } from '../../util/json.ts';

@@ -1,4 +1,4 @@
-import type { Plan, Protection, Target } from '../../index.ts';
+import type { Plan, Protection, Target } from '../../entry/client.ts';
 import { readTarget } from '../../manifest.ts';
 import { digestOf, shortHash } from '../../util/digest.ts';
 import type { WireObject } from '../../util/object.ts';

@@ -1,5 +1,5 @@
 // Leftovers that go before the declared objects are written, and their way back if the deploy then fails.
-import type { Deletion, Kind, PlannedObject, PrunePlan, SetEntry, Target } from '../../index.ts';
+import type { Deletion, Kind, PlannedObject, PrunePlan, SetEntry, Target } from '../../entry/client.ts';
 import { withMetadata, type WireObject } from '../../util/object.ts';
 import { describeTarget, errorMessage } from '../../util/text.ts';
 import { PerkindError } from '../../util/errors.ts';

@@ -1,5 +1,5 @@
 // A Job that has failed never starts again by itself, so a deploy that declares it unchanged would fail for ever.
-import type { PlannedObject } from '../../index.ts';
+import type { PlannedObject } from '../../entry/client.ts';
 import { readAnnotation, RECREATE } from '../../util/annotations.ts';
 import { asList, dig } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';

@@ -1,5 +1,5 @@
 // A ConfigMap or Secret with a hash in its name is replaced by one of another name, while old pods still need it.
-import type { Cluster, Target } from '../../index.ts';
+import type { Cluster, Target } from '../../entry/client.ts';
 import { dig, stringifyJson } from '../../util/json.ts';
 import { builtIn, POD } from '../shared/built-in.ts';
 import { groupKind } from './applyset.ts';

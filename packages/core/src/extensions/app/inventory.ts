@@ -1,4 +1,4 @@
-import type { Target, PlannedObject } from '../../index.ts';
+import type { Target, PlannedObject } from '../../entry/client.ts';
 import { dig } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import { groupKind, PART_OF, partOf, type AppContext } from './applyset.ts';

@@ -1,4 +1,4 @@
-import type { Cluster, Selection } from '../../index.ts';
+import type { Cluster, Selection } from '../../entry/client.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { errorMessage } from '../../util/text.ts';

@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import { WaitError } from '../../index.ts';
+import { WaitError } from '../../entry/client.ts';
 import { ApiError, ConflictError, NotFoundError } from '../../util/errors.ts';
 import { raiseFence } from '../../util/fence.ts';
 import type { WireMetadata } from '../../util/object.ts';

@@ -1,4 +1,4 @@
-import { SetError, type SetEntry, type SetResult } from '../../index.ts';
+import { SetError, type SetEntry, type SetResult } from '../../entry/client.ts';
 import { describeFailure } from '../../manifest.ts';
 import { errorMessage } from '../../util/text.ts';
 import type { AppWriteOptions } from './types.ts';

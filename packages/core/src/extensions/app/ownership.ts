@@ -1,5 +1,5 @@
 // Which objects an application may write.
-import type { PlannedObject, Remedy, Target } from '../../index.ts';
+import type { PlannedObject, Remedy, Target } from '../../entry/client.ts';
 import { readAnnotation, unreadableOptions } from '../../util/annotations.ts';
 import { ConflictError, ValidationError } from '../../util/errors.ts';
 import type { WireObject } from '../../util/object.ts';

@@ -1,4 +1,4 @@
-import type { PlannedObject, Protection, StoredObject } from '../../index.ts';
+import type { PlannedObject, Protection, StoredObject } from '../../entry/client.ts';
 import { readTarget } from '../../manifest.ts';
 import { partOf, type AppContext } from './applyset.ts';
 import { objectKey } from './inventory.ts';

@@ -1,5 +1,5 @@
 // Which of the objects that are no longer declared are ours to delete. Whether they may go is the gate's to say.
-import type { Deletion, Protection, PruneOptions, PrunePlan, StoredObject } from '../../index.ts';
+import type { Deletion, Protection, PruneOptions, PrunePlan, StoredObject } from '../../entry/client.ts';
 import { splitApiVersion } from '../../spec.ts';
 import { controllerFinalizers } from '../../util/finalizers.ts';
 import { dig } from '../../util/json.ts';

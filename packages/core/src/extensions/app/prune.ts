@@ -1,4 +1,4 @@
-import { SetError, type SetEntry, type StoredObject } from '../../index.ts';
+import { SetError, type SetEntry, type StoredObject } from '../../entry/client.ts';
 import { PART_OF, type AppContext } from './applyset.ts';
 import type { Leftover, LeftoverPlan } from './prune-plan.ts';
 import type { InventoryEntry } from './record.ts';

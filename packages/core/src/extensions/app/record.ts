@@ -1,7 +1,7 @@
 import { ConfigError, NotFoundError } from '../../util/errors.ts';
 import { asObject, dig, isList, isObject } from '../../util/json.ts';
 import { retryOnConflict } from '../../util/retry.ts';
-import type { Remedy } from '../../index.ts';
+import type { Remedy } from '../../entry/client.ts';
 import { APPLYSET_ID, parentAnnotations, parentName, type AppContext } from './applyset.ts';
 import { deleteSecret, pack, readSecret, RECORD_TYPE, unpack, writeSecret, type Secret } from './secrets.ts';
 import type { Revision } from './types.ts';

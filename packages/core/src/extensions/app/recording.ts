@@ -3,7 +3,7 @@
 import { ForbiddenError } from '../../util/errors.ts';
 import { mapInTurns } from '../../util/turns.ts';
 import { poll } from '../../util/retry.ts';
-import type { Remedy } from '../../index.ts';
+import type { Remedy } from '../../entry/client.ts';
 import { currentWith, lastGood, nextRevision, trimHistory, withRevision } from './history.ts';
 import { findOrphans } from './orphans.ts';
 import { withKeptKinds } from './protection.ts';

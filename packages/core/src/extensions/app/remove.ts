@@ -1,4 +1,4 @@
-import type { SetResult } from '../../index.ts';
+import type { SetResult } from '../../entry/client.ts';
 import { describeTarget } from '../../util/text.ts';
 import { anySignal } from '../../util/time.ts';
 import { isOwnNamespace, type AppContext } from './applyset.ts';

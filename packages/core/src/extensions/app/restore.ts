@@ -1,5 +1,5 @@
 // The way back to an earlier revision, under the lock.
-import { SetError, type SetEntry } from '../../index.ts';
+import { SetError, type SetEntry } from '../../entry/client.ts';
 import { readTarget } from '../../manifest.ts';
 import { shareMemory } from '../../util/share-memory.ts';
 import { errorMessage } from '../../util/text.ts';

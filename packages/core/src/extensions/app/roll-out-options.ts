@@ -1,4 +1,4 @@
-import type { PlanOptions } from '../../index.ts';
+import type { PlanOptions } from '../../entry/client.ts';
 import type { DeployOptions } from './types.ts';
 
 /** A deploy, or with `restores` a rollback to that revision. */

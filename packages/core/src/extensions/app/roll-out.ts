@@ -1,5 +1,5 @@
 // One revision's way into the cluster: record, write, wait, prune, record.
-import type { ApplyPlanOptions, StoredObject } from '../../index.ts';
+import type { ApplyPlanOptions, StoredObject } from '../../entry/client.ts';
 import { readTarget } from '../../manifest.ts';
 import type { WireObject } from '../../util/object.ts';
 import { anySignal } from '../../util/time.ts';

@@ -1,4 +1,4 @@
-import type { Kind, PlannedObject, SetEntry } from '../../index.ts';
+import type { Kind, PlannedObject, SetEntry } from '../../entry/client.ts';
 import { ConfigError } from '../../util/errors.ts';
 import type { AppContext } from './applyset.ts';
 import { toRevision } from './history.ts';

@@ -1,5 +1,5 @@
 // A StatefulSet replaces no pod while one is not ready, and so a rollback alone does not get rid of a broken one.
-import type { PlannedObject, Protection } from '../../index.ts';
+import type { PlannedObject, Protection } from '../../entry/client.ts';
 import { asList, asObject, dig, sameJson } from '../../util/json.ts';
 import type { ManagedFieldsEntry, WireObject } from '../../util/object.ts';
 import { describeTarget, errorMessage } from '../../util/text.ts';

@@ -6,7 +6,7 @@ import type {
   SetOptions,
   SetResult,
   Target,
-} from '../../index.ts';
+} from '../../entry/client.ts';
 
 export interface AppOptions {
   /** Up to 63 lower-case letters, digits and inner "-". */

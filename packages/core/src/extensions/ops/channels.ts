@@ -1,5 +1,5 @@
 // Kubernetes' streams over a WebSocket: the first byte of each message names its channel, such as stdout.
-import type { Stream } from '../../index.ts';
+import type { Stream } from '../../entry/client.ts';
 import type { Output } from './types.ts';
 
 const FRAME_BYTES = 2 ** 19;

@@ -1,4 +1,4 @@
-import { ApiError, NotFoundError, type Cluster, type LogOptions } from '../../index.ts';
+import { ApiError, NotFoundError, type Cluster, type LogOptions } from '../../entry/client.ts';
 import { containerStatuses, hasPodFinished, type Pod } from '../../util/pods.ts';
 import { abortable, backoff, sleep } from '../../util/time.ts';
 import { POD } from '../shared/built-in.ts';

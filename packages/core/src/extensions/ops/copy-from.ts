@@ -2,7 +2,7 @@ import { chmod, lstat, mkdir, mkdtemp, readdir, realpath, rename, rm } from 'nod
 import { dirname, join, posix, resolve } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
-import { ConfigError, PerkindError, type CallOptions, type Cluster } from '../../index.ts';
+import { ConfigError, PerkindError, type CallOptions, type Cluster } from '../../entry/client.ts';
 import { checkOptions } from '../../util/check-options.ts';
 import { dig } from '../../util/json.ts';
 import { anySignal } from '../../util/time.ts';

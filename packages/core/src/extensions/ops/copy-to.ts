@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, posix, relative } from 'node:path';
 import { Writable } from 'node:stream';
-import { ConfigError, type Cluster } from '../../index.ts';
+import { ConfigError, type Cluster } from '../../entry/client.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { errorMessage } from '../../util/text.ts';
 import { checkPaths, runCopy } from './copy.ts';

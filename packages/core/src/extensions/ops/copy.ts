@@ -1,5 +1,5 @@
 // What the two directions of a copy share.
-import { ApiError, ConfigError, PerkindError, type Cluster } from '../../index.ts';
+import { ApiError, ConfigError, PerkindError, type Cluster } from '../../entry/client.ts';
 import { saysProgramIsMissing } from '../../util/missing-program.ts';
 import { describeTarget } from '../../util/text.ts';
 import { run, type RunOptions } from './exec.ts';

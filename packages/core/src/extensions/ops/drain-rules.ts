@@ -1,5 +1,5 @@
 // Which of a node's pods a drain evicts, by kubectl's rules.
-import { ValidationError, type Cluster } from '../../index.ts';
+import { ValidationError, type Cluster } from '../../entry/client.ts';
 import { readAnnotation } from '../../util/annotations.ts';
 import { asList } from '../../util/json.ts';
 import { hasPodFinished, type Pod } from '../../util/pods.ts';

@@ -1,5 +1,5 @@
-import { ApiError, ConfigError, ConflictError, NotFoundError, WaitError } from '../../index.ts';
-import type { Cluster, Kind, KubernetesObject, Result, Stored, WriteOptions } from '../../index.ts';
+import { ApiError, ConfigError, ConflictError, NotFoundError, WaitError } from '../../entry/client.ts';
+import type { Cluster, Kind, KubernetesObject, Result, Stored, WriteOptions } from '../../entry/client.ts';
 import { formatGroupKind } from '../../spec.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { hasEmptyTerm } from '../../util/empty-term.ts';

@@ -7,7 +7,7 @@ import {
   type Remedy,
   type Status,
   type Stream,
-} from '../../index.ts';
+} from '../../entry/client.ts';
 import { checkOptions } from '../../util/check-options.ts';
 import { isList, parseJson } from '../../util/json.ts';
 import { describeTarget } from '../../util/text.ts';

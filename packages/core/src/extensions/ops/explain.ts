@@ -1,4 +1,4 @@
-import type { CallOptions, Cluster, Kind, Wait } from '../../index.ts';
+import type { CallOptions, Cluster, Kind, Wait } from '../../entry/client.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { findKind } from '../shared/find-kind.ts';
 import { checkDescriptor, findPodKind } from './targets.ts';

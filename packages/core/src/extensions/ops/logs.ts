@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { PassThrough } from 'node:stream';
-import { ConfigError, type Cluster } from '../../index.ts';
+import { ConfigError, type Cluster } from '../../entry/client.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { asList, dig } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';

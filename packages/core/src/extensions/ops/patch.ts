@@ -1,4 +1,4 @@
-import type { Cluster, Kind, KubernetesObject, Result } from '../../index.ts';
+import type { Cluster, Kind, KubernetesObject, Result } from '../../entry/client.ts';
 import type { WireObject } from '../../util/object.ts';
 import type { RolloutOptions } from './types.ts';
 

@@ -1,6 +1,13 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
-import { ApiError, ConfigError, ConnectionError, ForbiddenError, type Cluster, type Stream } from '../../index.ts';
+import {
+  ApiError,
+  ConfigError,
+  ConnectionError,
+  ForbiddenError,
+  type Cluster,
+  type Stream,
+} from '../../entry/client.ts';
 import { checkOptions } from '../../util/check-options.ts';
 import { asList, dig } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';

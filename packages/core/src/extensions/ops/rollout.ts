@@ -6,7 +6,7 @@ import {
   type KubernetesObject,
   type Result,
   type Stored,
-} from '../../index.ts';
+} from '../../entry/client.ts';
 import { readAnnotation } from '../../util/annotations.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { asObject, dig, omit, sameJson } from '../../util/json.ts';

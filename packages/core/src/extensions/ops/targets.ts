@@ -5,7 +5,7 @@ import {
   type Kind,
   type KubernetesObject,
   type Target,
-} from '../../index.ts';
+} from '../../entry/client.ts';
 import { formatGroupKind } from '../../spec.ts';
 import { checkOptions } from '../../util/check-options.ts';
 import { readAnnotation } from '../../util/annotations.ts';

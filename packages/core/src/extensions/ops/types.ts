@@ -1,4 +1,4 @@
-import type { CallOptions, Cause, Kind, Ref, Wait, WriteOptions } from '../../index.ts';
+import type { CallOptions, Cause, Kind, Ref, Wait, WriteOptions } from '../../entry/client.ts';
 
 /** A pod, or a workload or Service that stands for its pods. */
 export interface PodTarget extends Ref {

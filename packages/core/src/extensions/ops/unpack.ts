@@ -4,7 +4,7 @@ import { chmod, link, mkdir, symlink } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { entries } from 'tar';
-import { PerkindError } from '../../index.ts';
+import { PerkindError } from '../../entry/client.ts';
 
 const toSteps = (path: string) => path.split('/').filter((step) => step && step !== '.');
 

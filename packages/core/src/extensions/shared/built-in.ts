@@ -1,5 +1,5 @@
 // Core cannot import the kinds' packages, as a user's extension would.
-import type { Kind, KubernetesObject } from '../../index.ts';
+import type { Kind, KubernetesObject } from '../../entry/client.ts';
 
 const VERBS = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'];
 

@@ -1,4 +1,4 @@
-import type { Cluster, Kind, KubernetesObject, Target } from '../../index.ts';
+import type { Cluster, Kind, KubernetesObject, Target } from '../../entry/client.ts';
 
 /** By any name that kubectl takes, and without fetching its schema. */
 export const findKind = (cluster: Cluster, { kind, apiVersion }: Target): Promise<Kind<KubernetesObject>> =>

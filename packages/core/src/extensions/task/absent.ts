@@ -1,4 +1,4 @@
-import type { Cluster, RemoveAllOptions, SetEntry, Target } from '../../index.ts';
+import type { Cluster, RemoveAllOptions, SetEntry, Target } from '../../entry/client.ts';
 import { readTarget } from '../../manifest.ts';
 import { ConfigError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';

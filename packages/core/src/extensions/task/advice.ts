@@ -1,5 +1,5 @@
 // Core's remedies, for the author of a task.
-import type { Remedy } from '../../index.ts';
+import type { Remedy } from '../../entry/client.ts';
 import { getOwn } from '../../util/json.ts';
 
 export const USE_CHECK_MODE = 'to write nothing, use check mode: `check_mode: true`, or `check: true` for runTask';

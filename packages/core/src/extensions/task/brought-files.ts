@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { readManifests } from '../../index.ts';
+import { readManifests } from '../../entry/client.ts';
 import { fs } from '../../util/builtins.ts';
 import { isList, isObject, omit, type JsonObject } from '../../util/json.ts';
 import { requireObjects } from './definitions.ts';

@@ -1,4 +1,4 @@
-import { toWire, type Kind } from '../../index.ts';
+import { toWire, type Kind } from '../../entry/client.ts';
 import { childNode, nodeFor, resolveNode, rootNode, type SchemaNode } from '../../spec.ts';
 import { ValidationError } from '../../util/errors.ts';
 import {

@@ -1,5 +1,5 @@
 import { delimiter } from 'node:path';
-import { connect, type Cluster, type ConnectOptions, type Remedy } from '../../index.ts';
+import { connect, type Cluster, type ConnectOptions, type Remedy } from '../../entry/client.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';
 import { isExemptBy } from '../../util/no-proxy.ts';

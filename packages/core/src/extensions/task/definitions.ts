@@ -1,4 +1,4 @@
-import { parseManifests, readManifests } from '../../index.ts';
+import { parseManifests, readManifests } from '../../entry/client.ts';
 import { ConfigError, ManifestError } from '../../util/errors.ts';
 import { asText, type JsonObject } from '../../util/json.ts';
 import { errorMessage } from '../../util/text.ts';

@@ -1,4 +1,4 @@
-import { ApiError, SetError } from '../../index.ts';
+import { ApiError, SetError } from '../../entry/client.ts';
 import { omit, type JsonObject } from '../../util/json.ts';
 import { errorMessage } from '../../util/text.ts';
 import { httpReason } from './report.ts';

@@ -1,4 +1,4 @@
-import type { Kind } from '../../index.ts';
+import type { Kind } from '../../entry/client.ts';
 import { resolveNode, rootNode, snakeFieldName } from '../../spec.ts';
 import { OPTION_NAMES } from './option-names.ts';
 

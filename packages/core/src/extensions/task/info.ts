@@ -6,7 +6,7 @@ import {
   type KubernetesObject,
   type Stored,
   type Wait,
-} from '../../index.ts';
+} from '../../entry/client.ts';
 import { formatApiVersion, splitApiVersion } from '../../spec.ts';
 import { ConfigError, KindNotServedError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';

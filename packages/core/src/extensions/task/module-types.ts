@@ -1,4 +1,5 @@
-import type { Kind, Target, TaskOptions } from '../../index.ts';
+import type { Kind, Target } from '../../entry/client.ts';
+import type { TaskOptions } from './types.ts';
 
 /** A file that Ansible's controller has read, decrypted or rendered. */
 export interface BroughtFile {

@@ -1,4 +1,4 @@
-import type { SetEntry } from '../../index.ts';
+import type { SetEntry } from '../../entry/client.ts';
 import { sameJson } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { parseManifests } from '../../index.ts';
+import { parseManifests } from '../../entry/client.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { getOwn, isObject, setOwn, type JsonObject } from '../../util/json.ts';
 import { didYouMean } from '../../util/text.ts';

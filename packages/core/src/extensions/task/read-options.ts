@@ -1,4 +1,4 @@
-import type { EnsureOptions, RemoveOptions, WantedCondition } from '../../index.ts';
+import type { EnsureOptions, RemoveOptions, WantedCondition } from '../../entry/client.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { getOwn } from '../../util/json.ts';
 import type { Options } from './parameters.ts';

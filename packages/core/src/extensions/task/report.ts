@@ -1,4 +1,11 @@
-import { beforeAndAfter, toSnake, WaitError, type EnsureOptions, type Kind, type SetEntry } from '../../index.ts';
+import {
+  beforeAndAfter,
+  toSnake,
+  WaitError,
+  type EnsureOptions,
+  type Kind,
+  type SetEntry,
+} from '../../entry/client.ts';
 import { snakeNames } from '../../spec.ts';
 import { ApiError } from '../../util/errors.ts';
 import { getOwn, isObject, withoutUndefined, type JsonObject } from '../../util/json.ts';

@@ -6,7 +6,7 @@ import {
   type Kind,
   type KubernetesObject,
   type SetEntry,
-} from '../../index.ts';
+} from '../../entry/client.ts';
 import type { TaskObject } from './task-objects.ts';
 
 export const isReview = ({ verbs }: Kind): boolean => verbs.includes('create') && !verbs.includes('get');

@@ -1,4 +1,4 @@
-import { ConfigError } from '../../index.ts';
+import { ConfigError } from '../../entry/client.ts';
 import { getOwn, type JsonObject } from '../../util/json.ts';
 import { inlineFiles } from './brought-files.ts';
 import { describeFailure } from './failure.ts';

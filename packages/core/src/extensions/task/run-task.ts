@@ -1,4 +1,4 @@
-import type { Feature, Kind } from '../../index.ts';
+import type { Feature, Kind } from '../../entry/client.ts';
 import { isObject } from '../../util/json.ts';
 import type { OfKind } from '../../util/of-kind.ts';
 import type { TaskOptions, TaskParameters, TaskResult } from './types.ts';

@@ -1,4 +1,4 @@
-import { SetError, type Cluster, type Kind, type SetEntry } from '../../index.ts';
+import { SetError, type Cluster, type Kind, type SetEntry } from '../../entry/client.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { assertDescriptor } from '../../util/descriptor.ts';
 import { asObject, asText } from '../../util/json.ts';

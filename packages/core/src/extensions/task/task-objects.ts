@@ -1,4 +1,4 @@
-import type { Cluster, InputOptions, SetEntry, TransformContext } from '../../index.ts';
+import type { Cluster, InputOptions, SetEntry, TransformContext } from '../../entry/client.ts';
 import type { JsonObject } from '../../util/json.ts';
 
 /** One object of a task, in wire names, with its kind. */

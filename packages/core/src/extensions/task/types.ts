@@ -1,4 +1,4 @@
-import type { Cluster } from '../../index.ts';
+import type { Cluster } from '../../entry/client.ts';
 import type { KubernetesObject } from '../../util/object.ts';
 
 export interface ConnectionParameters {

@@ -1,4 +1,4 @@
-import type { EnsureOptions, Kind } from '../../index.ts';
+import type { EnsureOptions, Kind } from '../../entry/client.ts';
 import { validateManifest } from '../../manifest.ts';
 import { compileKind, formatApiVersion, gvkKey, type Catalog } from '../../spec.ts';
 import { fs } from '../../util/builtins.ts';

@@ -1,5 +1,5 @@
 import { app, type DeployOptions } from '../../../app.ts';
-import { ConfigError, SetError, type SetResult } from '../../../index.ts';
+import { ConfigError, SetError, type SetResult } from '../../../entry/client.ts';
 import { compose } from '../compose.ts';
 import { readDefinitions } from '../definitions.ts';
 import { describeFailure } from '../failure.ts';

@@ -1,4 +1,4 @@
-import type { Cluster } from '../../../index.ts';
+import type { Cluster } from '../../../entry/client.ts';
 import { errorMessage } from '../../../util/text.ts';
 import { VERSION } from '../../../util/version.ts';
 import { splitApiVersion } from '../../../spec.ts';

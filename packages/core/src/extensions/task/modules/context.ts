@@ -1,5 +1,5 @@
 // What the modules other than k8s and k8s_info share.
-import { WaitError, type Cluster, type Kind } from '../../../index.ts';
+import { WaitError, type Cluster, type Kind } from '../../../entry/client.ts';
 import { comparableContent } from '../../../util/content.ts';
 import { isObject, sameJson, type JsonObject } from '../../../util/json.ts';
 import { redactSecret } from '../../../util/redact.ts';

@@ -1,5 +1,5 @@
 import { basename, join, posix } from 'node:path';
-import { ApiError, ConfigError, PerkindError, type Cluster } from '../../../index.ts';
+import { ApiError, ConfigError, PerkindError, type Cluster } from '../../../entry/client.ts';
 import { copyFrom, copyTo, exec, type PodTarget } from '../../../ops.ts';
 import { fs } from '../../../util/builtins.ts';
 import { isObject, isList, stringifyJson } from '../../../util/json.ts';

@@ -1,4 +1,4 @@
-import { WaitError } from '../../../index.ts';
+import { WaitError } from '../../../entry/client.ts';
 import { cordon, drain, uncordon, type DrainOptions } from '../../../ops.ts';
 import { sameJson } from '../../../util/json.ts';
 import { describeFailure } from '../failure.ts';

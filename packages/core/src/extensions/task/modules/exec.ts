@@ -1,4 +1,4 @@
-import { ConfigError } from '../../../index.ts';
+import { ConfigError } from '../../../entry/client.ts';
 import { exec, type PodTarget } from '../../../ops.ts';
 import { isList } from '../../../util/json.ts';
 import type { Options } from '../parameters.ts';

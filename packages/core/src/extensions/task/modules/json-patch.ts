@@ -1,4 +1,4 @@
-import { ConfigError, type JsonPatchOperation } from '../../../index.ts';
+import { ConfigError, type JsonPatchOperation } from '../../../entry/client.ts';
 import { findKind } from '../../shared/find-kind.ts';
 import { OUTPUT_OPTIONS, WAIT_OPTIONS } from '../option-names.ts';
 import { readWaitOptions } from '../read-options.ts';

@@ -1,4 +1,4 @@
-import { ConfigError, NotFoundError } from '../../../index.ts';
+import { ConfigError, NotFoundError } from '../../../entry/client.ts';
 import type { WireObject } from '../../../util/object.ts';
 import { podSelector, type Pod } from '../../../util/pods.ts';
 import { bestPod } from '../../shared/best-pod.ts';

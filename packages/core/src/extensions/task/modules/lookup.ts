@@ -1,4 +1,4 @@
-import { ConfigError } from '../../../index.ts';
+import { ConfigError } from '../../../entry/client.ts';
 import { readTarget } from '../../../manifest.ts';
 import { findKind } from '../../shared/find-kind.ts';
 import { readTaskDefinitions } from '../definitions.ts';

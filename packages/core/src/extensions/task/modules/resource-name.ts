@@ -1,4 +1,4 @@
-import { ConfigError, hashed } from '../../../index.ts';
+import { ConfigError, hashed } from '../../../entry/client.ts';
 import { isObject, type JsonObject } from '../../../util/json.ts';
 
 /** The filter that gives the name which `append_hash` would. */

@@ -1,4 +1,4 @@
-import { ConfigError } from '../../../index.ts';
+import { ConfigError } from '../../../entry/client.ts';
 import { undo } from '../../../ops.ts';
 import { describeFailure } from '../failure.ts';
 import { defineModule } from './context.ts';

@@ -1,4 +1,4 @@
-import { ConfigError, NotFoundError } from '../../../index.ts';
+import { ConfigError, NotFoundError } from '../../../entry/client.ts';
 import { readTarget } from '../../../manifest.ts';
 import { asObject, dig, type JsonObject } from '../../../util/json.ts';
 import { describeTarget } from '../../../util/text.ts';

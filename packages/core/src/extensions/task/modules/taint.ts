@@ -1,4 +1,4 @@
-import { ConfigError, toSnake } from '../../../index.ts';
+import { ConfigError, toSnake } from '../../../entry/client.ts';
 import { asList, dig, sameJson, withoutUndefined } from '../../../util/json.ts';
 import { Options } from '../parameters.ts';
 import { retryOnConflict } from '../../../util/retry.ts';

@@ -1,4 +1,4 @@
-import { ConfigError, type Kind, type KubernetesObject, type Stored } from '../../../index.ts';
+import { ConfigError, type Kind, type KubernetesObject, type Stored } from '../../../entry/client.ts';
 import type { Target } from '../../../util/text.ts';
 import { findKind } from '../../shared/find-kind.ts';
 import type { Context } from './context.ts';
