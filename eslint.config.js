@@ -40,10 +40,10 @@ const mayImport = (folder, allowed) => ({
 });
 const zones = [
   ...LAYERS.map((layer, index) => mayImport(layer, LAYERS.slice(0, index))),
+  mayImport('extensions/shared', ['util', ...ENTRY_POINTS]),
   ...Object.entries(EXTENSIONS).map(([name, others]) =>
     mayImport(`extensions/${name}`, [
       'util',
-      'client',
       'extensions/shared',
       ...ENTRY_POINTS,
       ...others.map((other) => `${other}.ts`),

@@ -9,6 +9,8 @@ test.each([
   ['packages/core/src/api/list.ts', '../apply/ensure.ts', 'no-restricted-paths'],
   ['packages/core/src/apply/ensure.ts', '../extensions/task/run.ts', 'no-restricted-paths'],
   ['packages/core/src/extensions/task/run.ts', '../../apply/ensure.ts', 'no-restricted-paths'],
+  ['packages/core/src/extensions/app/app.ts', '../../client/plan.ts', 'no-restricted-paths'],
+  ['packages/core/src/extensions/shared/built-in.ts', '../../api/built-in.ts', 'no-restricted-paths'],
   ['packages/core/src/extensions/task/run.ts', '../../testing.ts', 'no-restricted-paths'],
   ['packages/core/src/connection/exec-plugin.ts', './credentials.ts', 'no-cycle'],
   ['generator/src/index.ts', '../../packages/core/src/apply/ensure.ts', 'no-relative-packages'],
