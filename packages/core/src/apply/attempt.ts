@@ -18,8 +18,11 @@ export interface Attempt {
   desired: WireObject;
   options: ApplyOptions;
   call: Call;
-  /** The last try lost a race to a write of the status alone. */
-  statusIsBusy?: boolean;
+  /**
+   * What must be unchanged for a write to go through. `content` lets another write the status meanwhile.
+   * @default 'version'
+   */
+  guard?: 'version' | 'content';
 }
 
 /**

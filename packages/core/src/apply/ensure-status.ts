@@ -9,25 +9,38 @@ import { buildResult, type WireResult } from './result/diff.ts';
 import { fieldsOwnedBy, sortEntries, toOwners } from './ownership/managed-fields.ts';
 import { threeWayMerge } from './merge/merge.ts';
 import { isApplyNeedless } from './ownership/needless-apply.ts';
-import { retryOnConflict } from './races.ts';
+import { retryLostRaces } from './races.ts';
 import { applyTakingFields, withoutAbsentFields } from './strategy/server-apply.ts';
 import { refuseNamesake, refuseOtherObject } from './staleness.ts';
 import type { StatusEnsureOptions } from './types.ts';
 
-/** After so many lost races another writer is taken to be at it all the time, and the apply goes without its condition. */
+/** After this many lost races the status is taken to change constantly, and is applied with no precondition. */
 const MAX_GUARDED_ROUNDS = 10;
 
-/** Here the status is all the content. */
+/** What `changed` and `diff` compare here: the status, and the object's name. */
 function statusContent(_: Kind, { apiVersion, kind, metadata, status }: JsonObject): JsonObject {
   const { name, namespace } = asObject(metadata);
   return withoutUndefined({ apiVersion, kind, metadata: withoutUndefined({ name, namespace }), status });
 }
 
-/** The server leaves a null where it empties a status. Left out, it would take along what nobody owns. */
+/**
+ * To apply `status: {}` would store a null, so it is left out. That removes the whole status, and so is done only if all
+ * of it is ours.
+ */
 function withoutEmptiedStatus(body: WireObject, live: WireObject, managers: string[]): WireObject {
   const ours = fieldsOwnedBy(sortEntries(live, managers, 'status').ours)?.['f:status'];
   const isOursAlone = Object.keys(asObject(live.status)).every((field) => ours?.[`f:${field}`]);
   return isOursAlone && sameJson(body.status, {}) ? (omit(body, ['status']) as WireObject) : body;
+}
+
+/** A user may have the right to the status alone. */
+async function readWithStatus(resource: Resource, address: Address, call: Call): Promise<WireObject> {
+  try {
+    return await resource.get(address, call);
+  } catch (error) {
+    if (!(error instanceof ForbiddenError)) throw error;
+    return resource.request(address, { method: 'GET', subresource: 'status' }, call);
+  }
 }
 
 /**
@@ -50,27 +63,22 @@ export async function ensureStatus(
   const desired = prepare(resource, { metadata: address, status }, call);
   // Once a write may have landed unseen, later reads no longer show the state before us.
   let baseline: WireObject | undefined;
-  let isGuarded = true;
 
-  function read(round: number): Promise<WireObject> {
+  return retryLostRaces(resource.kind, options.signal, async (round) => {
     warnings = [];
-    isGuarded = round < MAX_GUARDED_ROUNDS;
-    if (known && round === 0) return Promise.resolve(known);
-    return resource.get(address, call).catch((error: unknown) => {
-      if (!(error instanceof ForbiddenError)) throw error;
-      return resource.request(address, { method: 'GET', subresource: 'status' }, call);
-    });
-  }
-
-  async function write(found: WireObject | undefined): Promise<WireResult> {
-    const live = found as WireObject;
+    const live = known && round.index === 0 ? known : await readWithStatus(resource, address, call);
     refuseNamesake(resource, known, live);
+
+    round.beginWrite(live);
+    function onUncertain(): void {
+      baseline ??= live;
+    }
     const attempt = {
       resource,
       address,
       desired,
       options,
-      call: { ...call, onUncertain: () => void (baseline ??= live) },
+      call: { ...call, onUncertain },
     };
     const { body: declared } = await withoutAbsentFields(attempt);
     const managers = ourManagers(attempt);
@@ -80,6 +88,7 @@ export async function ensureStatus(
     if (isApplyNeedless({ kind: resource.kind, desired: body, live, managers, subresource: 'status' }))
       return report(live);
 
+    const isGuarded = round.index < MAX_GUARDED_ROUNDS;
     const guarded = withMetadata(isGuarded ? onlyIfStill(live, body) : body, { uid: live.metadata.uid });
     const { object } = await applyTakingFields(attempt, guarded, 'status');
     if (isGuarded) return report(object);
@@ -87,7 +96,5 @@ export async function ensureStatus(
     const { schema } = await resource.described(call.signal);
     const owners = toOwners(sortEntries(live, managers, 'status'));
     return { ...report(threeWayMerge(schema, live, body, { ...owners, storesNull: true }).merged), object };
-  }
-
-  return retryOnConflict(resource.kind, { read, write }, options.signal);
+  });
 }

@@ -1,9 +1,9 @@
 import { warnOfDroppedStatus } from '../api/dropped-status.ts';
-import { absentIfNotFound, type Address, type Call, type Resource } from '../api/resource.ts';
+import type { Address, Call, Resource } from '../api/resource.ts';
 import { write } from '../api/write.ts';
 import { findClaimsAtRisk, withClaimsRetained } from '../gate/scale-down.ts';
 import { readAnnotation, RECREATE } from '../util/annotations.ts';
-import { ForbiddenError } from '../util/errors.ts';
+import { ForbiddenError, NotFoundError } from '../util/errors.ts';
 import type { WireObject } from '../util/object.ts';
 import { shareMemory } from '../util/share-memory.ts';
 import type { Action } from '../api/types.ts';
@@ -12,9 +12,8 @@ import type { Attempt, ApplyOptions } from './attempt.ts';
 import { awaitReady } from './await-ready.ts';
 import { prepareDesired, validateDesired, withoutServerFields, withoutUidLabels } from './desired.ts';
 import { buildResult, type WireResult } from './result/diff.ts';
-import type { Evidence } from './ownership/needless-apply.ts';
 import { isProject, requestProject } from './project.ts';
-import { retryOnConflict, withSameStatus } from './races.ts';
+import { retryLostRaces, withSameStatus } from './races.ts';
 import { checkStaleness, readFrom, refuseOtherObject } from './staleness.ts';
 import { strategyFor } from './strategy/strategies.ts';
 
@@ -25,11 +24,13 @@ async function readLive(resource: Resource, address: Address, call: Call): Promi
     return await resource.find(address, call);
   } catch (error) {
     if (!(error instanceof ForbiddenError)) throw error;
-    const echo = await write(resource, address, { how: 'merge', body: {}, check: true }, call)
-      .catch(absentIfNotFound)
+    try {
+      return (await write(resource, address, { how: 'merge', body: {}, check: true }, call)).object;
+    } catch (refusal) {
       // OpenShift forbids a look at a project that does not exist.
-      .catch(() => (isProject(resource.kind) ? undefined : Promise.reject(error)));
-    return echo?.object;
+      if (refusal instanceof NotFoundError || isProject(resource.kind)) return undefined;
+      throw error;
+    }
   }
 }
 
@@ -45,32 +46,19 @@ export interface Known {
 /** Few calls need it, so it is loaded late. */
 const loadRecreate = () => import('./recreate/recreate.ts');
 
-/** The main decision, for one state of the object: recreate it, skip the write, write, or mend a refusal. */
-async function skipWriteOrRecreate(
-  attempt: Attempt,
-  live: WireObject | undefined,
-  evidence: Evidence,
-): Promise<{ object: WireObject; action?: Action }> {
-  const { resource, options } = attempt;
-  const strategy = strategyFor(options);
+interface Outcome {
+  object: WireObject;
+  /** Where the states before and after do not tell. */
+  action?: Action;
+}
 
-  if (live && options.recreate && options.recreateIf?.(live)) {
-    const object = await (await loadRecreate()).startOver(attempt, live);
-    if (object) return { object, action: 'recreated' };
-  }
-
-  if (live && (await strategy.canSkip?.(attempt, live, evidence))) return { object: live };
-
-  try {
-    const { object, created } = await strategy.write(attempt, live);
-    return created ? { object, action: 'created' } : { object };
-  } catch (refusal) {
-    if (live && options.recreate)
-      return { object: await (await loadRecreate()).recreate(attempt, live, refusal), action: 'recreated' };
-    if (!live && refusal instanceof ForbiddenError && isProject(resource.kind))
-      return { object: await requestProject(attempt, refusal), action: 'created' };
-    throw refusal;
-  }
+/** The ways that some refusals of a write leave open. Any other is thrown. */
+async function afterRefusal(attempt: Attempt, live: WireObject | undefined, refusal: unknown): Promise<Outcome> {
+  if (live && attempt.options.recreate)
+    return { object: await (await loadRecreate()).recreate(attempt, live, refusal), action: 'recreated' };
+  if (!live && refusal instanceof ForbiddenError && isProject(attempt.resource.kind))
+    return { object: await requestProject(attempt, refusal), action: 'created' };
+  throw refusal;
 }
 
 /** What to write over a StatefulSet, so that scaling it down deletes no claim that is protected. */
@@ -103,27 +91,22 @@ export async function createOrUpdate(
   const target = resource.target(address);
   const from = readFrom(target, given.metadata, options.ifUnchanged);
   const declared = withoutServerFields(kind, given);
+  const strategy = strategyFor(options);
   // Once a write may have landed unseen, later reads no longer show the state before us.
-  let baseline: Known | undefined;
-  let warnings: string[] = [];
-  const call: Call = { signal: options.signal, warn: (message) => warnings.push(message) };
+  let beforeUnseenWrite: Known | undefined;
 
-  async function read(round: number): Promise<WireObject | undefined> {
-    warnings = [...earlierWarnings];
-    const live = round === 0 && known ? known.live : await readLive(resource, address, call);
+  return retryLostRaces(kind, options.signal, async (round) => {
+    const warnings = [...earlierWarnings];
+    const call: Call = { signal: options.signal, warn: (message) => warnings.push(message) };
+
+    // Read.
+    const start: Known = round.index === 0 && known ? known : { live: await readLive(resource, address, call) };
+    const { live } = start;
+    const original = (beforeUnseenWrite ?? start).live;
+
+    // Check.
     if (live) await options.beforeWrite?.(live);
-    checkStaleness(
-      resource,
-      target,
-      from,
-      (baseline ?? { live }).live,
-      { ifUnchanged: options.ifUnchanged, verb: 'written' },
-      call,
-    );
-    return live;
-  }
-
-  async function writeOver(live: WireObject | undefined, statusIsBusy: boolean): Promise<WireResult> {
+    checkStaleness(resource, target, from, original, { ifUnchanged: options.ifUnchanged, verb: 'written' }, call);
     if (!live && options.onlyIfExists) {
       call.warn(`${describeTarget(target)} does not exist, and is not created`);
       return buildResult(kind, undefined, undefined, warnings, 'skipped');
@@ -131,31 +114,50 @@ export async function createOrUpdate(
     if (live?.metadata.deletionTimestamp)
       call.warn(`${describeTarget(target)} is being deleted, and will be gone once its finalizers are done`);
 
+    const { statusIsBusy } = round.beginWrite(live);
     const desired = live
       ? await sparingClaims(resource, live, declared, options, call)
       : withoutUidLabels(declared, from.uid);
-    const onUncertain = () => void (baseline ??= { live });
-    const attempt = {
+    function onUncertain(): void {
+      beforeUnseenWrite ??= start;
+    }
+    const attempt: Attempt = {
       resource,
       address,
       desired,
       options,
       call: { ...call, onUncertain, known: { live } },
-      statusIsBusy,
+      guard: statusIsBusy ? 'content' : 'version',
     };
-    const wasApplied = known?.wasApplied && live === known.live && desired === declared;
-    const { object, action } = await skipWriteOrRecreate(attempt, live, { wasApplied });
-    shareMemory(object, live, desired);
-    // The status in a copy from the server is news only if the caller has edited it.
-    if (!from.uid) warnOfDroppedStatus(target, given.status, object, call);
-    else if (live && from.resourceVersion === live.metadata.resourceVersion && !('status' in declared))
-      warnOfDroppedStatus(target, given.status, live, call);
-    const previous = action === 'created' ? undefined : (baseline ?? { live }).live;
-    const isOthersStatus = previous && statusIsBusy && !('status' in declared);
-    return buildResult(kind, isOthersStatus ? withSameStatus(previous, object) : previous, object, warnings, action);
-  }
 
-  return retryOnConflict(kind, { read, write: writeOver }, options.signal);
+    function report({ object, action }: Outcome): WireResult {
+      shareMemory(object, live, desired);
+      // The status in a copy from the server is news only if the caller has edited it.
+      if (!from.uid) warnOfDroppedStatus(target, given.status, object, call);
+      else if (live && from.resourceVersion === live.metadata.resourceVersion && !('status' in declared))
+        warnOfDroppedStatus(target, given.status, live, call);
+      const previous = action === 'created' ? undefined : original;
+      const isOthersStatus = previous && statusIsBusy && !('status' in declared);
+      return buildResult(kind, isOthersStatus ? withSameStatus(previous, object) : previous, object, warnings, action);
+    }
+
+    // Recreate, if the caller asks for that whatever the change.
+    if (live && options.recreate && options.recreateIf?.(live)) {
+      const object = await (await loadRecreate()).startOver(attempt, live);
+      if (object) return report({ object, action: 'recreated' });
+    }
+
+    // Skip.
+    const evidence = { wasApplied: start.wasApplied && desired === declared };
+    if (live && (await strategy.canSkip?.(attempt, live, evidence))) return report({ object: live });
+
+    // Write, or after a refusal recreate.
+    const outcome = await strategy.write(attempt, live).then(
+      ({ object, created }): Outcome => (created ? { object, action: 'created' } : { object }),
+      (refusal: unknown) => afterRefusal(attempt, live, refusal),
+    );
+    return report(outcome);
+  });
 }
 
 export async function ensure(

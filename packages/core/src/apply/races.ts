@@ -4,7 +4,7 @@ import { omit, sameJson } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import type { Kind } from '../schema/kind.ts';
 import { comparableContent } from '../util/content.ts';
-import { retryOnConflict as retry } from '../util/retry.ts';
+import { retryOnConflict } from '../util/retry.ts';
 import { fieldConflictsIn } from './ownership/taken-fields.ts';
 
 /** In each round at least one of the competing writers wins. */
@@ -26,24 +26,41 @@ function onlyStatusMoved(kind: Kind, before: WireObject | undefined, after: Wire
 export const withSameStatus = (previous: WireObject, object: WireObject): WireObject =>
   'status' in object ? { ...previous, status: object.status } : previous;
 
-export interface Steps<Value> {
-  /** Any error of it is final. */
-  read(round: number): Promise<WireObject | undefined>;
-  /** Writes on condition that `live` is still what is stored. */
-  write(live: WireObject | undefined, statusIsBusy: boolean): Promise<Value>;
+/** One try at reading an object and writing over it. */
+export interface Round {
+  /** From 0. */
+  index: number;
+  /**
+   * Ends the reading, any error of which is final. What follows must write on condition that `live` is still stored.
+   * `statusIsBusy` says that the last round lost to a write of the status alone.
+   */
+  beginWrite(live: WireObject | undefined): { statusIsBusy: boolean };
 }
 
-/** Reads and writes until no other writer comes in between. */
-export async function retryOnConflict<Value>(kind: Kind, steps: Steps<Value>, signal?: AbortSignal): Promise<Value> {
-  let earlier: WireObject | undefined;
-  let live = await steps.read(0);
-  return retry(() => steps.write(live, onlyStatusMoved(kind, earlier, live)), {
+/** Runs `work` again for as long as another writer comes between its read and its write. */
+export function retryLostRaces<Value>(
+  kind: Kind,
+  signal: AbortSignal | undefined,
+  work: (round: Round) => Promise<Value>,
+): Promise<Value> {
+  let index = 0;
+  let isWriting = false;
+  let lastRead: WireObject | undefined;
+
+  function beginWrite(live: WireObject | undefined) {
+    const statusIsBusy = onlyStatusMoved(kind, lastRead, live);
+    lastRead = live;
+    isWriting = true;
+    return { statusIsBusy };
+  }
+
+  return retryOnConflict(() => work({ index, beginWrite }), {
     tries: MAX_RACES + 1,
-    isConflict: (error) => lostRace(error, live),
-    async beforeRetry(_, round) {
-      await sleep(Math.random() * 10 * (round - 1), signal);
-      earlier = live;
-      live = await steps.read(round);
+    isConflict: (error) => isWriting && lostRace(error, lastRead),
+    async beforeRetry() {
+      await sleep(Math.random() * 10 * index, signal);
+      index++;
+      isWriting = false;
     },
   });
 }

@@ -4,10 +4,11 @@ import type { Address, Call, Resource } from '../api/resource.ts';
 import { ValidationError } from '../util/errors.ts';
 import { asObject, isObject, omit, sameJson, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
+import type { Attempt } from './attempt.ts';
 import { patchToMatch, put } from './strategy/client-strategies.ts';
 import { SERVER_METADATA, withoutStatus } from '../util/content.ts';
 import { buildResult, type WireResult } from './result/diff.ts';
-import { retryOnConflict, withSameStatus } from './races.ts';
+import { retryLostRaces, withSameStatus } from './races.ts';
 import { refuseNamesake, refuseOtherObject } from './staleness.ts';
 import type { UpdateOptions } from './types.ts';
 
@@ -26,15 +27,13 @@ export async function update(
   const target = resource.target(address);
   const content = (object: WireObject) =>
     ({ ...withoutStatus(kind, object), metadata: omit(object.metadata, SERVER_METADATA) }) as WireObject;
-  let warnings: string[] = [];
-  let desired: WireObject;
-  const call: Call = { signal, warn: (message) => warnings.push(message) };
   resource.require(strategy === 'patch' ? 'patch' : 'update');
   refuseOtherObject(target, known);
 
-  async function read(round: number): Promise<WireObject> {
-    warnings = [];
-    const live = known && round === 0 ? known : await resource.get(address, call);
+  return retryLostRaces(kind, signal, async (round) => {
+    const warnings: string[] = [];
+    const call: Call = { signal, warn: (message) => warnings.push(message) };
+    const live = known && round.index === 0 ? known : await resource.get(address, call);
     refuseNamesake(resource, known, live);
     const changed = await change(structuredClone(live));
     if (!isObject(changed))
@@ -44,28 +43,23 @@ export async function update(
       throw new ValidationError(target, [
         { path: 'metadata', message: 'update cannot change the name or the namespace' },
       ]);
-    desired = content(given);
+    const desired = content(given);
     if (!('status' in desired)) warnOfDroppedStatus(target, given.status, live, call);
-    return live;
-  }
-
-  async function write(found: WireObject | undefined, statusIsBusy: boolean): Promise<WireResult> {
-    const live = found as WireObject;
     if (sameJson(desired, content(live))) return buildResult(kind, live, live, warnings);
+
+    const { statusIsBusy } = round.beginWrite(live);
     // A change such as adding 1 must not be made again because its answer was lost.
     const options = { check, ifUnchanged: true };
     const isOthersStatus = statusIsBusy && (!('status' in desired) || sameJson(desired.status, live.status));
-    const attempt = {
+    const attempt: Attempt = {
       resource,
       address,
       desired,
       options,
       call: { ...call, known: { live } },
-      statusIsBusy: isOthersStatus,
+      guard: isOthersStatus ? 'content' : 'version',
     };
     const { object } = await (strategy === 'patch' ? patchToMatch : put)(attempt, live, desired);
     return buildResult(kind, isOthersStatus ? withSameStatus(live, object) : live, object, warnings);
-  }
-
-  return retryOnConflict(kind, { read, write }, signal);
+  });
 }

@@ -31,7 +31,7 @@ async function needsRecreate(attempt: Attempt, live: WireObject, refusal: unknow
   if (!(refusal instanceof InvalidError) || refusal.code !== 422) return false;
   if (refusal.status.details?.causes?.some(saysImmutable)) return true;
   // A CEL rule can say it in any words. The same content is then refused as a replacement, and accepted as new.
-  const trial = { ...dryRun(attempt), statusIsBusy: true };
+  const trial: Attempt = { ...dryRun(attempt), guard: 'content' };
   return isRefusedByValidation(refusal) && replace(trial, live).then(() => false, isRefusedByValidation);
 }
 
@@ -39,14 +39,14 @@ async function needsRecreate(attempt: Attempt, live: WireObject, refusal: unknow
 async function asNew(attempt: Attempt, live: WireObject): Promise<WireObject> {
   const { managedFields = [], uid } = live.metadata;
   const content = { ...withoutStatus(attempt.resource.kind, live), metadata: omit(live.metadata, SERVER_METADATA) };
-  // All of an object that a controller made is the controller's.
+  // If a controller made the object, Kubernetes owns all its fields, and none may be left out for that.
   const generated = live.metadata.ownerReferences
     ? {}
     : {
         ours: fieldsOwnedBy(managedFields.filter(isKubernetesOwn)),
         theirs: fieldsOwnedBy(managedFields.filter((entry) => !isKubernetesOwn(entry))),
       };
-  // Declared, so that only fields within them can go.
+  // The merge removes what is not declared, and these two must stay.
   const frame = { metadata: {}, ...(live.spec !== undefined && { spec: {} }) } as WireObject;
   return withoutUidLabels((await overlay(attempt, content, frame, generated)).merged, uid);
 }
@@ -55,7 +55,7 @@ async function asNew(attempt: Attempt, live: WireObject): Promise<WireObject> {
 async function giveBackFields(attempt: Attempt, created: WireObject, live: WireObject): Promise<WireObject> {
   const managedFields = live.metadata.managedFields?.filter((entry) => !isKubernetesOwn(entry));
   if (!managedFields?.length) return created;
-  const given = writeMerged({ ...attempt, statusIsBusy: true }, created, withMetadata(created, { managedFields }));
+  const given = writeMerged({ ...attempt, guard: 'content' }, created, withMetadata(created, { managedFields }));
   return given.then(
     ({ object }) => object,
     () => created,
@@ -69,7 +69,7 @@ const createAs = async (attempt: Attempt, old: WireObject, live: WireObject) =>
 export const putBack = async (attempt: Attempt, deleted: WireObject): Promise<WireObject> =>
   createAs(attempt, await asNew(attempt, deleted), deleted);
 
-/** What the old object held is given back a moment after it has gone. */
+/** Retries while the deleted object's quota, port or address is still counted as in use. */
 export function onceReleased<Value>(work: () => Promise<Value>): Promise<Value> {
   return retryOnConflict(work, {
     tries: RELEASE_TRIES + 1,
@@ -129,7 +129,7 @@ async function replaceObject(
   old: WireObject,
 ): Promise<{ object: WireObject } | Refusal> {
   const { resource, address, options, call } = given;
-  const attempt = { ...given, desired: withoutUidLabels(given.desired, live.metadata.uid), statusIsBusy: false };
+  const attempt: Attempt = { ...given, desired: withoutUidLabels(given.desired, live.metadata.uid), guard: 'version' };
   const body = await strategyFor(options).toCreate(attempt);
   await refuseDoomedCreate(attempt, live, body);
   const verdict = await judgeRecreate(attempt, live);

@@ -1,7 +1,7 @@
 import { defaultPatchTypes, patchAs } from '../../api/patch.ts';
 import type { Written } from '../../api/write.ts';
 import { ForbiddenError } from '../../util/errors.ts';
-import { omit, sortKeys, stringifyJson, type JsonObject } from '../../util/json.ts';
+import { sortKeys, stringifyJson, type JsonObject } from '../../util/json.ts';
 import { LAST_APPLIED, withMetadata, type WireObject } from '../../util/object.ts';
 import { create, mayRepeat, onlyIfStill, send, type Attempt, type Strategy } from '../attempt.ts';
 import { isRefusedByValidation } from './blockers.ts';
@@ -55,13 +55,14 @@ export async function predictPatch(attempt: Attempt, live: JsonObject) {
   return { merged: threeWayMerge(NO_SCHEMA, live, desired, {}).merged as WireObject, ambiguous: false };
 }
 
+/** Only the server knows what a directive such as `$patch` does. */
+const hasPatchDirective = (body: WireObject) => /"\$(patch|retainKeys|\w+\/)/.test(stringifyJson(body));
+
 export const patch: Strategy = async (attempt, live) => {
-  const { resource, address, desired, options, call, statusIsBusy } = attempt;
+  const { resource, address, desired, options, call, guard } = attempt;
   const { merged, ambiguous } = await predictPatch(attempt, live ?? {});
   if (!live) return create(attempt, merged);
-  // Only the server knows what a directive such as `$patch` does.
-  if (ambiguous || (statusIsBusy && !/"\$(patch|retainKeys|\w+\/)/.test(stringifyJson(desired))))
-    return writeMerged(attempt, live, merged);
+  if (ambiguous || (guard === 'content' && !hasPatchDirective(desired))) return writeMerged(attempt, live, merged);
   const request = { body: onlyIfStill(live, desired), check: options.check, repeatable: mayRepeat(address, options) };
   return patchAs(
     options.patchType ? [options.patchType] : defaultPatchTypes(resource),
@@ -74,9 +75,11 @@ export const patch: Strategy = async (attempt, live) => {
 
 /** As `put`, by a patch of what differs. */
 export function patchToMatch(attempt: Attempt, live: WireObject, body: WireObject): Promise<Written> {
-  const serverMetadata = omit(live.metadata, Object.keys(omit(live.metadata, SERVER_METADATA)));
+  const serverMetadata = Object.fromEntries(
+    Object.entries(live.metadata).filter(([key]) => SERVER_METADATA.includes(key)),
+  );
   const keepsStatus =
-    'status' in live && (attempt.statusIsBusy || attempt.resource.kind.subresources.includes('status'));
+    'status' in live && (attempt.guard === 'content' || attempt.resource.kind.subresources.includes('status'));
   return writeMerged(attempt, live, {
     ...(keepsStatus && { status: live.status }),
     ...withMetadata(body, serverMetadata),
@@ -86,7 +89,7 @@ export function patchToMatch(attempt: Attempt, live: WireObject, body: WireObjec
 /** Replaces the object, on condition that it is still `live`. */
 export async function put(attempt: Attempt, live: WireObject, body: WireObject): Promise<Written> {
   const whole = () => send(attempt, { how: 'update', body: onlyIfStill(live, body) });
-  if (!attempt.statusIsBusy) return whole();
+  if (attempt.guard !== 'content') return whole();
   return patchToMatch(attempt, live, body).catch((error: unknown) => {
     // To replace takes the right to update, and not the right to patch.
     if (error instanceof ForbiddenError) return whole();
@@ -106,10 +109,8 @@ export const replace: Strategy = async (attempt, live) => {
   } catch (error) {
     if (!isRefusedByValidation(error) || !live.metadata.managedFields) throw error;
     // What Kubernetes generated, such as a Job's selector or a claim's volume, may be both required and immutable.
-    const { true: theirs = [], false: ours = [] } = Object.groupBy(
-      live.metadata.managedFields,
-      (entry) => `${isKubernetesOwn(entry)}`,
-    );
+    const theirs = live.metadata.managedFields.filter(isKubernetesOwn);
+    const ours = live.metadata.managedFields.filter((entry) => !isKubernetesOwn(entry));
     const owners = {
       ours: fieldsOwnedBy(ours),
       theirs: fieldsOwnedBy(theirs),

@@ -56,16 +56,17 @@ export async function writeMerged(attempt: Attempt, live: WireObject, merged: Js
   const changes = jsonPatch(live, merged);
   if (!changes.length) return { object: live, created: false };
   const patch = mergePatch(live, merged) as WireObject;
-  if (!attempt.statusIsBusy && !hasNull(changes))
+  if (attempt.guard !== 'content' && !hasNull(changes))
     return send(attempt, { how: 'merge', body: onlyIfStill(live, patch) });
 
-  const guard: JsonPatchOperation[] = attempt.statusIsBusy
-    ? contentTests(attempt, live, patch)
-    : [{ op: 'add', path: '/metadata/resourceVersion', value: live.metadata.resourceVersion }];
+  const preconditions: JsonPatchOperation[] =
+    attempt.guard === 'content'
+      ? contentTests(attempt, live, patch)
+      : [{ op: 'add', path: '/metadata/resourceVersion', value: live.metadata.resourceVersion }];
   try {
-    return await send(attempt, { how: 'json', body: [...guard, ...changes], fields: patch });
+    return await send(attempt, { how: 'json', body: [...preconditions, ...changes], fields: patch });
   } catch (error) {
-    // A patch that no longer fits is refused with no cause.
+    // A failed `test` is a 422 that names no field.
     if (!(error instanceof InvalidError) || error.code !== 422 || error.problems.length) throw error;
     throw new ConflictError(
       error.target,

@@ -80,7 +80,7 @@ async function recordAsApplied(
 ): Promise<Written> {
   if (attempt.options.check) return written;
   const call = { warn() {}, known: attempt.call.known, signal: fencesOnly(attempt.call.signal) };
-  const finishing = { ...attempt, statusIsBusy: true, call };
+  const finishing: Attempt = { ...attempt, guard: 'content', call };
   let stored = written.object;
   async function readAgain(conflict: unknown): Promise<void> {
     const latest = await readIfStillOurs(finishing, written.object).catch(() => undefined);

@@ -66,7 +66,10 @@ async function createByApply(attempt: Attempt, body: WireObject): Promise<Writte
   }
 }
 
-/** An object that declares only a part is not valid without the rest, which our own create or patch may have set. */
+/**
+ * The local merge removes what our own earlier create or patch has set. If the object is not valid without that, this
+ * applies on the server, which leaves it.
+ */
 async function applyBesideOwnUpdates(attempt: Attempt, live: WireObject, body: WireObject, refusal: unknown) {
   const { resource, address, options, call } = attempt;
   const hasUpdates = sortEntries(live, [resource.session.fieldManager]).ours.some(
@@ -95,11 +98,11 @@ export async function canSkipApply(attempt: Attempt, live: WireObject, evidence:
 
 /** Leaves the apply to the server where that can do it, and else merges here. */
 export const serverApply: Strategy = async (attempt, live) => {
-  const { resource, statusIsBusy } = attempt;
+  const { resource, guard } = attempt;
   const managers = ourManagers(attempt);
   const { body, removesFields } = await withoutAbsentFields(attempt, live);
   if (!live) return createByApply(attempt, body);
-  if (removesFields || statusIsBusy || serverWouldMisapply(resource.kind, body, live, managers))
+  if (removesFields || guard === 'content' || serverWouldMisapply(resource.kind, body, live, managers))
     return mergeApply(attempt, live, body).catch((error: unknown) => applyBesideOwnUpdates(attempt, live, body, error));
   try {
     // With the uid, an object that was deleted meanwhile is not created unseen.
