@@ -83,13 +83,15 @@ describe('the second release', () => {
     expect(stdout).toMatch(/Tests +1 passed/);
   });
 
-  test('the examples and the programs of the manual compile under TypeScript 5.9', async () => {
+  test('the examples and the programs of the manual compile', async () => {
     // These need running pods, so they are only compiled.
     for (const [index, [, , text]] of readBlocks(read(release, 'operations.md')).entries())
       writeFiles(project, { [`manual/operations.md/example-${index}.mts`]: text });
-    const include = ['examples/*.ts', 'examples/*/*.ts', 'manual/*/*.mts', 'manual/*/*.ts'];
+    const examples = globSync('examples/{,*/}*.ts', { cwd: project }).filter((path) => !path.includes('.test.'));
+    const include = [...examples, 'manual/*/example-*.mts', 'manual/*/*.ts'];
+    expect(await typeErrorsIn(project, { include, allowImportingTsExtensions: true })).toBe('');
     // Vitest's own declarations need the DOM's.
-    const options = { include, allowImportingTsExtensions: true, skipLibCheck: true };
-    expect(await typeErrorsIn(project, options)).toBe('');
+    const tests = { include: ['examples/*/*.test.ts', 'manual/*/*.test.mts'], compiler: 'typescript-7' };
+    expect(await typeErrorsIn(project, { ...tests, allowImportingTsExtensions: true, skipLibCheck: true })).toBe('');
   });
 });
