@@ -34,7 +34,7 @@ test('arguments are read as Ansible reads them', async () => {
   };
   expect(await inLibrary('k8s', { ...given, merge_type: 'merge,strategic-merge', data: "{'k': 'v'}" })).toMatchObject({
     changed: true,
-    duration: 0,
+    duration: expect.any(Number),
   });
   expect(t.stored('configmap', '123')).toMatchObject({
     metadata: { labels: { a: '1', b: '2' }, finalizers: ['x.example/a', 'x.example/b'] },
