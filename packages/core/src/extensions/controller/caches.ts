@@ -1,11 +1,11 @@
 import type { Cluster, Kind, Ref, Selection } from '../../index.ts';
 import type { WireObject } from '../../util/object.ts';
+import { parseLabelSelector } from '../shared/label-selector.ts';
 import type { WatchSelection } from './cache-types.ts';
 import { KeyIndex } from './key-index.ts';
 import { KindClient } from './kind-client.ts';
 import { LabelIndex } from './label-index.ts';
 import { ownersOf } from './owners.ts';
-import { parseLabelSelector } from './selectors.ts';
 import type { Settings } from './settings.ts';
 import { fromKey, toKey } from './store.ts';
 import { View } from './view.ts';

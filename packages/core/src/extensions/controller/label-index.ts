@@ -1,5 +1,5 @@
+import { isMetBy, type Requirement } from '../shared/label-selector.ts';
 import { KeyIndex } from './key-index.ts';
-import { isMetBy, type Requirement } from './selectors.ts';
 import { fromKey } from './store.ts';
 import type { View } from './view.ts';
 

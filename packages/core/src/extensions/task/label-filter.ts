@@ -1,22 +1,16 @@
 import { ConfigError } from '../../util/errors.ts';
-import { asObject, dig, getOwn } from '../../util/json.ts';
-import { splitList } from './parameters.ts';
+import { asObject, dig } from '../../util/json.ts';
+import { isMetBy, parseTerm, splitTerms, type Requirement } from '../shared/label-selector.ts';
 
-const TERM =
-  /^(?:!\s*(?<absent>[\w./-]+)|(?<key>[\w./-]+)(?:\s*(?<sign>==?|!=)\s*(?<value>[\w.-]*)|\s+(?<set>in|notin)\s*\((?<values>[^()]*)\))?)$/;
+/** Ansible's selectors compare no numbers. */
+function readTerm(term: string): Requirement {
+  const requirement = parseTerm(term);
+  if (requirement && requirement.operator !== '<' && requirement.operator !== '>') return requirement;
+  throw new ConfigError(`label_selectors: ${JSON.stringify(term)} is not a label selector`);
+}
 
 /** Whether a definition, which the server has not seen, has labels that match every selector. */
 export function labelFilter(selectors: string[]): (object: object) => boolean {
-  const terms = selectors.flatMap(splitList).map((term) => {
-    const parts = TERM.exec(term.trim())?.groups;
-    if (!parts) throw new ConfigError(`label_selectors: ${JSON.stringify(term)} is not a label selector`);
-    return parts;
-  });
-  return (object) =>
-    terms.every(({ absent, key = '', sign, value, set, values }) => {
-      const label = getOwn(asObject(dig(object, 'metadata', 'labels')), absent ?? key);
-      if (!sign && !set) return (label === undefined) === (absent !== undefined);
-      const isAmong = (values ?? value ?? '').split(',').some((wanted) => wanted.trim() === label);
-      return sign === '!=' || set === 'notin' ? !isAmong : isAmong;
-    });
+  const requirements = selectors.flatMap(splitTerms).map(readTerm);
+  return (object) => requirements.every((one) => isMetBy(one, asObject(dig(object, 'metadata', 'labels'))));
 }
