@@ -1,12 +1,10 @@
-import { hostname } from 'node:os';
 import { WaitError } from '../../entry/client.ts';
-import { ApiError, ConflictError, NotFoundError } from '../../util/errors.ts';
+import { ApiError, ConflictError } from '../../util/errors.ts';
 import { raiseFence } from '../../util/fence.ts';
-import type { WireMetadata } from '../../util/object.ts';
 import { givenTimeout, sleep } from '../../util/time.ts';
 import { builtIn } from '../shared/built-in.ts';
+import { LeaseClient, newIdentity, renewal, type Lease } from '../shared/lease.ts';
 import { parentName, type AppContext } from './applyset.ts';
-import { absentIfNotFound } from './secrets.ts';
 import type { DeployOptions } from './types.ts';
 
 const LEASE = builtIn('coordination.k8s.io', 'Lease', []);
@@ -16,18 +14,17 @@ const POLL_INTERVAL = 250;
 const USABLE_SHARE = 0.8;
 const TOO_LATE = 'it could not be renewed in time';
 
-interface Lease {
-  metadata: WireMetadata;
-  spec?: { holderIdentity?: string; leaseDurationSeconds?: number };
-}
-
 type LockOptions = Pick<DeployOptions, 'signal' | 'onWait' | 'timeout'> & { wait?: boolean | { timeout?: number } };
 
-const leases = ({ namespace }: AppContext) => `/apis/coordination.k8s.io/v1/namespaces/${namespace}/leases`;
-const leasePath = (app: AppContext) => `${leases(app)}/${parentName(app.name)}`;
+const leaseOf = ({ cluster, namespace, name }: AppContext) =>
+  new LeaseClient(cluster, {
+    namespace,
+    name: parentName(name),
+    heartbeat: ({ metadata }) => metadata.resourceVersion,
+  });
 
 export const readLease = (app: AppContext, signal: AbortSignal | undefined): Promise<Lease | undefined> =>
-  app.cluster.request<Lease>(leasePath(app), { signal }).catch(absentIfNotFound);
+  leaseOf(app).read(signal);
 
 /** Gives the milliseconds since now. One clock stands still while the machine sleeps, and the other may be set back. */
 function stopwatch(): () => number {
@@ -38,10 +35,12 @@ function stopwatch(): () => number {
 /** The right to change an application: a Lease that is there only while somebody holds it. */
 export class Lock implements AsyncDisposable {
   readonly #app: AppContext;
-  readonly #holder = `${hostname()}_${crypto.randomUUID()}`;
+  readonly #client: LeaseClient;
+  readonly #holder = newIdentity();
   readonly #lost = new AbortController();
   readonly #refused = new AbortController();
   readonly #released = new AbortController();
+  /** As we last wrote it. No other state of it is ours to delete. */
   #lease: Lease | undefined;
   /** Since the last renewal that succeeded was sent. */
   #age = stopwatch();
@@ -56,6 +55,7 @@ export class Lock implements AsyncDisposable {
 
   private constructor(app: AppContext) {
     this.#app = app;
+    this.#client = leaseOf(app);
   }
 
   static async acquire(app: AppContext, options: LockOptions): Promise<Lock> {
@@ -71,46 +71,28 @@ export class Lock implements AsyncDisposable {
 
   async #acquire({ signal, onWait, ...limits }: LockOptions): Promise<void> {
     const givesUp = performance.now() + (givenTimeout(limits) ?? DEFAULT_TIMEOUT);
-    // Clocks differ, so a Lease has expired once we have seen it unchanged for its duration.
-    let seen = { version: '', expires: 0 };
-    let theirs: Lease | undefined;
     for (;;) {
       signal?.throwIfAborted();
-      const isFree = [undefined, '', this.#holder].includes(theirs?.spec?.holderIdentity);
-      if ((isFree || performance.now() >= seen.expires) && (await this.#write(theirs))) break;
+      if (this.#client.isAvailableTo(this.#holder) && (await this.#write())) break;
       if (!this.wasContended) onWait?.([this.#target]);
       else await sleep(POLL_INTERVAL, signal);
       this.wasContended = true;
-      theirs = await readLease(this.#app, signal);
-      const { holderIdentity, leaseDurationSeconds = 0 } = theirs?.spec ?? {};
-      const version = theirs?.metadata.resourceVersion ?? '';
-      if (version !== seen.version) seen = { version, expires: performance.now() + leaseDurationSeconds * 1000 };
+      const theirs = await this.#client.read(signal);
       if (theirs && performance.now() > givesUp) {
-        const why = `${holderIdentity} is still changing the application ${this.#app.name}, so nothing was written; try again, or give a longer timeout`;
+        const why = `${theirs.spec?.holderIdentity} is still changing the application ${this.#app.name}, so nothing was written; try again, or give a longer timeout`;
         throw new WaitError(this.#target, 'timeout', why, {});
       }
     }
     if (this.wasContended) onWait?.([]);
   }
 
-  /** Creates the Lease, or replaces that very state of it. False if somebody else was quicker. */
-  async #write(over: Lease | undefined, signal?: AbortSignal): Promise<boolean> {
+  /** Takes or renews the Lease. False if somebody else was quicker. */
+  async #write(signal?: AbortSignal): Promise<boolean> {
     const app = this.#app;
-    const spec = {
-      holderIdentity: this.#holder,
-      leaseDurationSeconds: Math.ceil(app.leaseDuration / 1000),
-      renewTime: new Date().toISOString().replace('Z', '000Z'),
-    };
-    const metadata = over?.metadata ?? { name: parentName(app.name) };
-    const body = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', metadata, spec };
     const age = stopwatch();
-    try {
-      const request = { method: over ? 'PUT' : 'POST', body, signal } as const;
-      this.#lease = await app.cluster.request<Lease>(over ? leasePath(app) : leases(app), request);
-    } catch (error) {
-      if (error instanceof ConflictError || (over && error instanceof NotFoundError)) return false;
-      throw error;
-    }
+    if (!(await this.#client.write({ holderIdentity: this.#holder, ...renewal(app.leaseDuration) }, signal)))
+      return false;
+    this.#lease = this.#client.lease;
     clearTimeout(this.#expiry);
     this.#age = age;
     this.#expiry = setTimeout(() => this.#lose(TOO_LATE), app.leaseDuration * USABLE_SHARE - age());
@@ -139,9 +121,9 @@ export class Lock implements AsyncDisposable {
   }
 
   async #renew(): Promise<void> {
-    if (await this.#write(this.#lease, this.lost)) return;
-    const stored = await readLease(this.#app, this.lost);
-    if (stored?.spec?.holderIdentity === this.#holder) await this.#write(stored, this.lost);
+    if (await this.#write(this.lost)) return;
+    const stored = await this.#client.read(this.lost);
+    if (stored?.spec?.holderIdentity === this.#holder) await this.#write(this.lost);
     else this.#lose(stored ? `${stored.spec?.holderIdentity} has taken it` : 'it was deleted');
   }
 

@@ -1,9 +1,9 @@
-import { hostname } from 'node:os';
 import { ApiError, PerkindError, type Cluster } from '../../index.ts';
 import { checkOptions } from '../../util/check-options.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { anySignal, sleep } from '../../util/time.ts';
-import { Contender } from './lease.ts';
+import { newIdentity } from '../shared/lease.ts';
+import { Contender } from './contender.ts';
 import { safeLog } from './log.ts';
 import { attach } from './monitor.ts';
 import { checkFunction, readDuration, RUNNING_OPTIONS } from './options.ts';
@@ -25,7 +25,7 @@ const OPTIONS = { ...RUNNING_OPTIONS, ...TEXTS, leaseDuration: true, renewDeadli
 
 function readElection(cluster: Cluster, options: LeadOptions) {
   checkOptions('lead', options, OPTIONS);
-  const { name, namespace = cluster.namespace, identity = `${hostname()}_${crypto.randomUUID()}` } = options;
+  const { name, namespace = cluster.namespace, identity = newIdentity() } = options;
   for (const [option, value] of Object.entries({ name, namespace }))
     if (!/^[a-z\d]([a-z\d.-]{0,251}[a-z\d])?$/.test(value ?? ''))
       throw new ConfigError(`lead: ${option} must be lower-case letters, digits and inner "-" or "."`);
