@@ -283,7 +283,11 @@ describe('owners', () => {
       () => (put(configMap('x', {}, foreign())), [ConfigMap, configMap('x')]),
       /Namespace .* controls it/,
     ],
-    ['with a generated name', () => [ConfigMap, { metadata: { generateName: 'x-' } }], /every pass would make another/],
+    [
+      'with a generated name',
+      () => [ConfigMap, { metadata: { generateName: 'x-' } }],
+      /every reconcile would make another/,
+    ],
     ['that is the owner', () => [w.Widget, widget('a')], /its own child/],
   ])('a child %s is refused', async (_, child, message) => {
     const [kind, object] = child();

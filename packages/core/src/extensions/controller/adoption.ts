@@ -46,7 +46,7 @@ export function refuseOthersKeys(
 }
 
 /**
- * Asks the server, after `live` was read: a cache may not have heard of the deletion that has just orphaned it. It lists,
+ * Asks the server, after `live` was read: a cache may not have seen the deletion that has just orphaned it. It lists,
  * as every controller may do that.
  */
 export async function refuseGoingOwner(live: WireObject, owner: WireObject, client: KindClient, signal: AbortSignal) {

@@ -114,7 +114,7 @@ export async function cache(
   if (transform !== undefined) checkFunction('transform', transform);
   signal?.throwIfAborted();
   const log = safeLog(options.log);
-  const view = new View(cluster, kind, options, { log, settles: false });
+  const view = new View(cluster, kind, options, { log, refreshesStale: false });
   const listener = signal && addAbortListener(signal, () => void view.close());
   async function close(): Promise<void> {
     listener?.[Symbol.dispose]();

@@ -53,7 +53,7 @@ export class Caches {
   }
 
   #open(kind: Kind, selection: WatchSelection): View {
-    const view = new View(this.#cluster, kind, selection, { log: this.#settings.log, settles: true });
+    const view = new View(this.#cluster, kind, selection, { log: this.#settings.log, refreshesStale: true });
     this.all.push(view);
     return view;
   }
@@ -75,7 +75,7 @@ export class Caches {
   /** The views that would have a kind's objects in a namespace, once they have caught up with our writes. */
   async #covering(kind: Kind, namespace: string | undefined, signal: AbortSignal): Promise<View[]> {
     const views = this.all.filter((view) => view.isOf(kind) && view.watchOf(namespace));
-    for (const view of views) await view.watchOf(namespace)?.settle(signal);
+    for (const view of views) await view.watchOf(namespace)?.refreshStale(signal);
     return views;
   }
 
@@ -114,7 +114,7 @@ export class Caches {
   }
 
   async readPrimary(key: string, signal: AbortSignal): Promise<WireObject | undefined> {
-    await this.primary.watchOf(fromKey(key).namespace)?.settle(signal);
+    await this.primary.watchOf(fromKey(key).namespace)?.refreshStale(signal);
     return this.primary.read(key);
   }
 }

@@ -41,13 +41,13 @@ export type ShownResult = Result<JsonObject | undefined>;
 
 const childKey = (kind: Kind, place: Partial<Ref>) => `${formatGroupKind(kind)} ${toKey(place)}`;
 
-/** The children of one object, during one pass. */
+/** The children of one object, during one reconcile. */
 export class Children {
   readonly #caches: Caches;
   readonly #owner: WireObject;
   readonly #log: Log;
   readonly #signal: AbortSignal;
-  /** What this pass has ensured or read, with whether it was told that there is no such object. */
+  /** What this reconcile has ensured or read, with whether it was told that there is no such object. */
   readonly #named = new Map<string, { isAbsent: boolean; stored?: StoredObject | undefined }>();
   /** The calls of `ensure` that have not succeeded. */
   #unfinished = 0;
@@ -89,12 +89,12 @@ export class Children {
 
     const beforeWrite = async (live: WireObject) => {
       refuseForeign(live, this.#owner);
-      // What the pass made up for a new object, such as a password, must not replace that of one which is there.
+      // What the reconcile made up for a new object, such as a password, must not replace that of one which is there.
       if (wasAbsent)
         throw new ConflictError(
           toTarget(live),
           { code: 409, reason: 'Conflict' },
-          'it has appeared since this pass read it',
+          'it has appeared since this reconcile read it',
         );
       if (!controllingOwner(live)) await this.#beforeAdopting(live, desired, fieldManager, given.adopt);
     };
@@ -109,7 +109,7 @@ export class Children {
     return { result, known: known?.live };
   }
 
-  /** Logs ahead of the write, so that no adoption goes untold if the pass ends there. */
+  /** Logs ahead of the write, so that no adoption goes untold if the reconcile ends there. */
   async #beforeAdopting(live: WireObject, desired: WireObject, fieldManager: string, adopt?: readonly string[]) {
     refuseOthersKeys(live, desired, fieldManager, adopt);
     await refuseGoingOwner(live, this.#owner, this.#caches.primary.client, this.#signal);
@@ -124,7 +124,7 @@ export class Children {
 
   /** Deletes only what this controller has applied, for this very owner. */
   async prune(cluster: Cluster): Promise<ShownResult[]> {
-    // After an `ensure` that failed, it is not known what the pass declares.
+    // After an `ensure` that failed, it is not known what the reconcile declares.
     if (this.#unfinished) return [];
     const undeclared = ({ kind, live }: StoredObject) => !this.#named.has(childKey(kind, live.metadata));
     const warn = (message: string) => this.#log({ level: 'warn', message, object: toTarget(this.#owner) });

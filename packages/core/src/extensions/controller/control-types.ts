@@ -21,7 +21,7 @@ export type ChildOptions<Shape> = Pick<
   'adopt' | 'allowDataLoss' | 'appendHash' | 'conflicts' | 'recreate' | 'validate' | 'wait'
 >;
 
-/** One pass over one object. Its reads see every write that was made through the same connection. */
+/** One reconcile of one object. Its reads see every write that was made through the same connection. */
 export interface Context<Shape> {
   /** Aborts at the deadline, when the leadership is lost, and when a drain takes too long. */
   readonly signal: AbortSignal;
@@ -37,7 +37,7 @@ export interface Context<Shape> {
    * @example await context.ensure(ConfigMap, { metadata: { name: webApp.metadata.name }, data });
    */
   ensure<Child>(kind: Kind<Child>, child: OfKind<Child>, options?: ChildOptions<Child>): Promise<Result<Stored<Child>>>;
-  /** Deletes the children in `owns` that this pass has neither ensured nor read with `get`. Call it last. */
+  /** Deletes the children in `owns` that this reconcile has neither ensured nor read with `get`. Call it last. */
   prune(): Promise<Result<unknown>[]>;
   /**
    * Applies all of the status that this controller sets, with `observedGeneration` and the times of transitions.
@@ -49,7 +49,7 @@ export interface Context<Shape> {
 }
 
 export interface ReconcileResult {
-  /** Milliseconds until the next pass, unless something changes sooner. */
+  /** Milliseconds until the next reconcile, unless something changes sooner. */
   requeueAfter?: number | undefined;
 }
 
@@ -94,7 +94,7 @@ export interface ControlOptions<Shape, Others extends readonly unknown[] = []> e
   watches?: { readonly [Index in keyof Others]: Watched<Others[Index], OfKind<Shape>> };
   /** Of the controlled objects, for the `map` of `watches`. */
   indexes?: Indexes<Stored<Shape>>;
-  /** Is stored on an object before its first pass. */
+  /** Is stored on an object before its first reconcile. */
   finalizer?: Finalizer<Shape>;
   /**
    * In logs, Events and metrics, and in the default field manager. Two controllers of the same objects each need their own.
@@ -109,22 +109,22 @@ export interface ControlOptions<Shape, Others extends readonly unknown[] = []> e
    */
   concurrency?: number;
   /**
-   * Milliseconds for one pass.
+   * Milliseconds for one reconcile.
    * @default 120_000
    */
   timeout?: number;
   /**
-   * Milliseconds after a failed pass. They double with each further failure.
+   * Milliseconds after a failed reconcile. They double with each further failure.
    * @default { initial: 5, max: 1_000_000 }
    */
   backoff?: { initial?: number; max?: number };
   /**
-   * Milliseconds between two passes over every object.
+   * Milliseconds between two reconciles of every object.
    * @default 36_000_000
    */
   resync?: number;
   /**
-   * Milliseconds for the passes under way to finish, once the signal has aborted.
+   * Milliseconds for the reconciles under way to finish, once the signal has aborted.
    * @default 30_000
    */
   drainTimeout?: number;

@@ -6,13 +6,13 @@ import type { ControlOptions } from './control-types.ts';
 import { EventRecorder } from './events.ts';
 import { LeadershipEnded } from './lead.ts';
 import { attach } from './monitor.ts';
-import type { Parts } from './pass.ts';
+import type { Parts } from './reconciliation.ts';
 import { claimObjects } from './rivals.ts';
 import { readSettings, type AnyOptions } from './settings.ts';
 import { Triggers } from './triggers.ts';
 import { Workers } from './workers.ts';
 
-/** Milliseconds for an aborted pass to notice. */
+/** Milliseconds for an aborted reconcile to notice. */
 const LAST_CHANCE = 1000;
 
 /** Waits for the work, or for the signal, or for the time. False if the work has not ended by then. */
@@ -37,7 +37,7 @@ function withRemedy(error: unknown): never {
   throw error;
 }
 
-/** Lets the passes under way finish, unless another leader may be at work by now. */
+/** Lets the reconciles under way finish, unless another leader may be at work by now. */
 async function drain({ cluster, settings, events }: Parts, workers: Workers, stop: AbortSignal): Promise<void> {
   const lost = stop.reason instanceof LeadershipEnded ? stop.reason.lost : undefined;
   const drained = workers.drain();
@@ -47,13 +47,13 @@ async function drain({ cluster, settings, events }: Parts, workers: Workers, sto
   if (!(await endsBefore(drained, undefined, LAST_CHANCE)))
     settings.log({
       level: 'warn',
-      message: 'It has stopped, but some passes ignore their signal and are still running',
+      message: 'It has stopped, but some reconciles ignore their signal and are still running',
     });
 }
 
 /**
  * Reconciles every object of a kind, and again whenever it or one of its children changes. Runs until the signal, then
- * lets the passes under way finish, and resolves. It rejects only at its start: for bad options, a refused list, or
+ * lets the reconciles under way finish, and resolves. It rejects only at its start: for bad options, a refused list, or
  * another controller on the connection that has the same kind, field manager and objects.
  * @example await control(cluster, WebApp, { owns: [ConfigMap], signal, async reconcile(webApp, context) {} });
  */

@@ -58,7 +58,7 @@ async function tryToHold({ contender, renewDeadline }: Election, signal: AbortSi
 }
 
 /** Gives the time of the win, or undefined once stopped. At the very start, a refusal is thrown. */
-async function stand(election: Election, stop: AbortSignal, isFirst: boolean): Promise<number | undefined> {
+async function campaign(election: Election, stop: AbortSignal, isFirst: boolean): Promise<number | undefined> {
   for (let mayThrow = isFirst, isFailing = false; !stop.aborted; mayThrow = false) {
     try {
       const won = await tryToHold(election, stop);
@@ -133,7 +133,7 @@ async function serve(election: Election, won: number, stop: AbortSignal, work: (
 
 /**
  * Runs the work while this process holds a Lease. If that is lost, the work's signal aborts, and once the work has ended
- * the process stands for election again. It resolves when the signal has stopped it, or the work has returned by itself.
+ * the process campaigns again. It resolves when the signal has stopped it, or the work has returned by itself.
  * @example await lead(cluster, { name: 'web-app', signal }, (signal) => control(cluster, WebApp, { signal, reconcile }));
  */
 export async function lead(
@@ -148,7 +148,7 @@ export async function lead(
   const show = (isLeading: boolean) => monitored.metrics?.leading(election.name, isLeading);
   show(false);
   for (let isFirst = true; ; isFirst = false) {
-    const won = await stand(election, stop, isFirst);
+    const won = await campaign(election, stop, isFirst);
     if (won === undefined) return;
     show(true);
     if (await serve(election, won, stop, work).finally(() => show(false))) return;

@@ -6,7 +6,7 @@ const RESULTS = ['success', 'error', 'requeue_after'] as const;
 export interface ControllerMetrics {
   added(): void;
   load(depth: number, active: number): void;
-  passed(result: (typeof RESULTS)[number], secondsQueued: number, seconds: number): void;
+  reconciled(result: (typeof RESULTS)[number], secondsQueued: number, seconds: number): void;
   timedOut(): void;
 }
 
@@ -22,16 +22,19 @@ function define(registry: Registry) {
   const queue = (name: string, help: string) => about(`workqueue_${name}`, help, ['name', 'controller']);
   const buckets = exponentialBuckets(0.001, 2, 18);
   return {
-    passes: new Counter(runtime('reconcile_total', 'Passes, by their result.', 'result')),
-    errors: new Counter(runtime('reconcile_errors_total', 'Passes that failed.')),
-    timeouts: new Counter(runtime('reconcile_timeouts_total', 'Passes that reached their deadline.')),
-    time: new Histogram({ ...runtime('reconcile_time_seconds', 'How long a pass takes.'), buckets }),
-    concurrency: new Gauge(runtime('max_concurrent_reconciles', 'How many passes may run at once.')),
-    active: new Gauge(runtime('active_workers', 'How many passes are running.')),
-    depth: new Gauge(queue('depth', 'How many objects wait for a pass.')),
+    reconciles: new Counter(runtime('reconcile_total', 'Reconciles, by their result.', 'result')),
+    errors: new Counter(runtime('reconcile_errors_total', 'Reconciles that failed.')),
+    timeouts: new Counter(runtime('reconcile_timeouts_total', 'Reconciles that reached their deadline.')),
+    time: new Histogram({ ...runtime('reconcile_time_seconds', 'How long a reconcile takes.'), buckets }),
+    concurrency: new Gauge(runtime('max_concurrent_reconciles', 'How many reconciles may run at once.')),
+    active: new Gauge(runtime('active_workers', 'How many reconciles are running.')),
+    depth: new Gauge(queue('depth', 'How many objects wait for a reconcile.')),
     adds: new Counter(queue('adds_total', 'Objects that were queued.')),
-    retries: new Counter(queue('retries_total', 'Passes that were scheduled for later.')),
-    queued: new Histogram({ ...queue('queue_duration_seconds', 'How long an object waits for its pass.'), buckets }),
+    retries: new Counter(queue('retries_total', 'Reconciles that were scheduled for later.')),
+    queued: new Histogram({
+      ...queue('queue_duration_seconds', 'How long an object waits for its reconcile.'),
+      buckets,
+    }),
     worked: new Histogram({ ...queue('work_duration_seconds', 'How long an object is worked on.'), buckets }),
     leading: new Gauge(about('leader_election_master_status', '1 while this process holds the Lease.', ['name'])),
   };
@@ -53,7 +56,7 @@ export class Metrics {
     const all = this.#all;
     const [own, queue] = [{ controller }, { name: controller, controller }];
     // A rate needs the zero before the first count.
-    for (const result of RESULTS) all.passes.inc({ controller, result }, 0);
+    for (const result of RESULTS) all.reconciles.inc({ controller, result }, 0);
     for (const counter of [all.errors, all.timeouts]) counter.inc(own, 0);
     all.concurrency.set(own, concurrency);
     return {
@@ -63,8 +66,8 @@ export class Metrics {
         all.depth.set(queue, depth);
         all.active.set(own, active);
       },
-      passed(result, secondsQueued, seconds) {
-        all.passes.inc({ controller, result });
+      reconciled(result, secondsQueued, seconds) {
+        all.reconciles.inc({ controller, result });
         if (result === 'error') all.errors.inc(own);
         if (result !== 'success') all.retries.inc(queue);
         all.time.observe(own, seconds);

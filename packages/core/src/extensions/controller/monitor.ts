@@ -25,7 +25,7 @@ export async function createMonitor(options: MonitorOptions = {}): Promise<Monit
   const checks = new Set<Check>();
 
   async function answer(path: string | undefined): Promise<[code: number, text: string]> {
-    if (path === '/healthz') return monitor.isHealthy() ? [200, 'ok\n'] : [500, 'a pass is stuck\n'];
+    if (path === '/healthz') return monitor.isHealthy() ? [200, 'ok\n'] : [500, 'a reconcile is stuck\n'];
     if (path === '/readyz') return monitor.isReady() ? [200, 'ok\n'] : [503, 'not ready\n'];
     return path === '/metrics' && metrics ? [200, await metrics.text()] : [404, 'not found\n'];
   }

@@ -36,7 +36,7 @@ export function withOwner(child: WireObject, owner: WireObject, casing: Casing):
   const ownerName = describeTarget(toTarget(owner));
   const remedy = 'write it with cluster.api, and remove it in a finalizer';
   if (!child.metadata.name)
-    throw refusal('metadata.name', 'is required: with generateName, every pass would make another');
+    throw refusal('metadata.name', 'is required: with generateName, every reconcile would make another');
   if (namespace && !child.metadata.namespace)
     throw refusal('', `is cluster-scoped, so ${ownerName} cannot own it; ${remedy}`);
   if (namespace && child.metadata.namespace !== namespace)

@@ -34,7 +34,7 @@ export async function pruneChildren(
   const isOurs = (live: WireObject) =>
     controllingOwner(live)?.uid === uid && (live.metadata.managedFields ?? []).some(isOwnWrite);
 
-  for (const { view } of caches.owned) for (const watch of view.watches) await watch.settle(signal);
+  for (const { view } of caches.owned) for (const watch of view.watches) await watch.refreshStale(signal);
   const children = caches.dependentsOf(uid).filter((child) => isOurs(child.live) && isUndeclared(child));
   const { candidates = [], leaving = [] } = Object.groupBy(children, ({ live }) =>
     live.metadata.deletionTimestamp ? 'leaving' : 'candidates',

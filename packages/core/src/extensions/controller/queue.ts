@@ -1,7 +1,7 @@
 import { LONGEST_TIMER } from '../../util/time.ts';
 
-/** While there are fresh changes, the backlog still gets one turn in so many. */
-const BACKLOG_TURN = 4;
+/** While there are fresh changes, the backlog still gets one reconcile in so many. */
+const BACKLOG_INTERVAL = 4;
 
 /** Keys in the order of their arrival, each with its time. */
 class Lane {
@@ -16,7 +16,7 @@ class Lane {
   }
 }
 
-export interface Turn {
+export interface WorkItem {
   key: string;
   /** Whether nothing is known to have happened to it: it is there at the start, or its resync is due. */
   isBacklog: boolean;
@@ -24,7 +24,7 @@ export interface Turn {
   waited: number;
 }
 
-/** The keys that need a pass. A key is in it once, and is not handed out while its last pass runs. */
+/** The keys that need a reconcile. A key is in it once, and is not handed out while its last reconcile runs. */
 export class WorkQueue {
   readonly #onAdd: () => void;
   readonly #fresh = new Lane();
@@ -65,9 +65,9 @@ export class WorkQueue {
     this.#scheduled.set(key, { at, timer: setTimeout(() => this.add(key), Math.min(delay, LONGEST_TIMER)) });
   }
 
-  take(): Turn | undefined {
+  take(): WorkItem | undefined {
     const isBacklog =
-      this.#backlog.times.size > 0 && (!this.#fresh.times.size || this.#freshInARow >= BACKLOG_TURN - 1);
+      this.#backlog.times.size > 0 && (!this.#fresh.times.size || this.#freshInARow >= BACKLOG_INTERVAL - 1);
     const [key, since = 0] = (isBacklog ? this.#backlog : this.#fresh).shift() ?? [];
     if (key === undefined) return undefined;
     this.#freshInARow = isBacklog || !this.#backlog.times.size ? 0 : this.#freshInARow + 1;

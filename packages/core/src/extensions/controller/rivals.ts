@@ -18,7 +18,7 @@ interface Claim {
 /** By the connection's `closed`, which is the same on every wrapper of a Cluster. */
 const claims = new WeakMap<AbortSignal, Set<Claim>>();
 
-/** One that has been told to stop starts no more passes, so its successor need not wait for it. */
+/** One that has been told to stop starts no more reconciles, so its successor need not wait for it. */
 const areRivals = (earlier: Claim, later: Claim) =>
   !earlier.stop.aborted &&
   earlier.groupKind === later.groupKind &&

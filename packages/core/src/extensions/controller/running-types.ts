@@ -24,7 +24,7 @@ export interface MonitorOptions {
 export interface Monitor {
   /** False while a reconcile has ignored its deadline for as long again: only a restart frees its object. */
   isHealthy(): boolean;
-  /** Whether something runs, and every cache is complete and may be watched. One that stands for election is ready. */
+  /** Whether something runs, and every cache is complete and may be watched. One that waits to lead is ready. */
   isReady(): boolean;
   /** In Prometheus' text format. */
   metrics(): Promise<string>;

@@ -19,8 +19,8 @@ export interface Source {
 
 export interface User {
   log: Log;
-  /** Whether it reads with `settle`. */
-  settles: boolean;
+  /** Whether it calls `refreshStale` before it reads. */
+  refreshesStale: boolean;
 }
 
 /** A fault that goes on is logged again after this many milliseconds. */
@@ -48,7 +48,7 @@ export class SharedWatch {
   readonly #ended: Promise<void>;
   readonly #peers: Set<SharedWatch>;
   /** The keys of objects that we may have written, with no answer that shows the outcome. */
-  readonly #doubts = new Map<string, object>();
+  readonly #stale = new Map<string, object>();
   #hasSynced = false;
   #logged = { at: -Infinity, message: '' };
   readonly source: Source;
@@ -89,17 +89,17 @@ export class SharedWatch {
     await this.#ended;
   }
 
-  /** Reads the objects that are in doubt. */
-  async settle(signal: AbortSignal): Promise<void> {
-    for (const [key, doubt] of [...this.#doubts]) {
+  /** Reads the stale objects from the server. One that is marked again meanwhile stays stale. */
+  async refreshStale(signal: AbortSignal): Promise<void> {
+    for (const [key, mark] of [...this.#stale]) {
       const { object, resourceVersion } = await this.#client.findIn(this.source.scope, fromKey(key), signal);
       this.store.learn(key, resourceVersion, object);
-      if (this.#doubts.get(key) === doubt) this.#doubts.delete(key);
+      if (this.#stale.get(key) === mark) this.#stale.delete(key);
     }
   }
 
-  doubt(key: string): void {
-    if ([...this.#users].some(({ settles }) => settles)) this.#doubts.set(key, {});
+  #markStale(key: string): void {
+    if ([...this.#users].some(({ refreshesStale }) => refreshesStale)) this.#stale.set(key, {});
   }
 
   #toContent(object: WireObject): Content {
@@ -123,20 +123,20 @@ export class SharedWatch {
     if (name === undefined || (scope.namespace ?? namespace) !== namespace) return;
     const key = toKey({ namespace, name });
     if (!answer || (subresource && subresource !== 'status') || kind.version !== this.source.kind.version)
-      return this.doubt(key);
+      return this.#markStale(key);
     const { metadata } = answer;
     if ((method === 'DELETE' && !metadata.deletionTimestamp) || isGone(answer)) {
       const uid = metadata.uid ?? asText(dig(answer, 'details', 'uid')) ?? preconditions?.uid;
       const existedAt = preconditions?.resourceVersion ?? metadata.resourceVersion;
-      if (!this.store.learnDeleted(key, uid, existedAt)) this.doubt(key);
+      if (!this.store.learnDeleted(key, uid, existedAt)) this.#markStale(key);
       return;
     }
     const isSelected = matches(scope, answer);
-    if (isSelected === undefined) return this.doubt(key);
+    if (isSelected === undefined) return this.#markStale(key);
     const object = scope.metadataOnly
       ? { apiVersion: 'meta.k8s.io/v1', kind: 'PartialObjectMetadata', metadata }
       : answer;
-    if (this.store.learn(key, metadata.resourceVersion, isSelected ? object : undefined)) this.#doubts.delete(key);
+    if (this.store.learn(key, metadata.resourceVersion, isSelected ? object : undefined)) this.#stale.delete(key);
   }
 
   async #run(cluster: Cluster, signal: AbortSignal): Promise<void> {
@@ -153,10 +153,10 @@ export class SharedWatch {
       } catch (error) {
         if (signal.aborted) break;
         // A restarted server refuses for a moment, until it has loaded its roles.
-        const mayPass: boolean =
+        const isTemporary: boolean =
           isTransient(error) || isMissingKind(error) || (wasOutage && error instanceof ForbiddenError);
         wasOutage = isTransient(error);
-        if (!this.#hasSynced && !mayPass) {
+        if (!this.#hasSynced && !isTemporary) {
           this.#synced.reject(error);
           break;
         }
@@ -183,7 +183,7 @@ export class SharedWatch {
     this.fault = error;
     if (!isMissingKind(error)) return this.#report(isTransient(error) ? 'warn' : 'error', 'failed', error);
     this.#report('warn', 'waits for its definition', error);
-    this.#doubts.clear();
+    this.#stale.clear();
     this.store.clear();
   }
 

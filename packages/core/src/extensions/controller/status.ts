@@ -10,7 +10,7 @@ const allows = (node: SchemaNode, field: string) =>
 /** To the second, as the server stores it. */
 const now = () => new Date().toISOString().replace(/\.\d+/, '');
 
-/** `generation` is the one that the pass was given, which `live` may have left behind. */
+/** `generation` is the one that the reconcile was given, which `live` may have left behind. */
 export function completeStatus(
   { schema, casing }: Kind,
   given: unknown,

@@ -70,7 +70,7 @@ export class Store implements WatchStore {
   learn(key: string, resourceVersion: string | undefined, object: WireObject | undefined): boolean {
     const version = toVersion(resourceVersion);
     const isDeleted = object !== undefined && object.metadata.uid === this.#ahead.get(key)?.deletedUid;
-    if (this.#isNews(key, version) && !isDeleted)
+    if (this.#isNewer(key, version) && !isDeleted)
       this.#putAhead(key, { version, entry: object && this.#toEntry(object) });
     return version > 0n;
   }
@@ -83,11 +83,11 @@ export class Store implements WatchStore {
     const entry = this.read(key);
     const isKnown = entry !== undefined && entry.uid === uid;
     const version = toVersion(isKnown ? entry.resourceVersion : existedAt);
-    if (isKnown || this.#isNews(key, version)) this.#putAhead(key, { version, deletedUid: uid });
+    if (isKnown || this.#isNewer(key, version)) this.#putAhead(key, { version, deletedUid: uid });
     return isKnown || version > 0n;
   }
 
-  #isNews(key: string, version: bigint): boolean {
+  #isNewer(key: string, version: bigint): boolean {
     const known = [this.#progress, toVersion(this.#watched.get(key)?.resourceVersion), this.#ahead.get(key)?.version];
     return known.every((other = 0n) => version > other);
   }

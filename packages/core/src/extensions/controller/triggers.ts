@@ -8,17 +8,18 @@ import type { Settings } from './settings.ts';
 import { toKey } from './store.ts';
 import type { View } from './view.ts';
 
-/** An echo may never come, as when a relist passes over it. */
-const MAX_AWAITED_ECHOES = 10_000;
+/** The event of a write may never come, as when a relist skips it. */
+const MAX_OWN_WRITES = 10_000;
 
-const stamp = (key: string, { metadata }: WireObject) => `${key} ${metadata.uid} ${metadata.resourceVersion}`;
+const versionOf = (key: string, { metadata }: WireObject) => `${key} ${metadata.uid} ${metadata.resourceVersion}`;
 
-/** Turns events into keys, but for those that only echo what a key's own pass has written. */
+/** Turns events into keys, except those that only report what a key's own reconcile has written. */
 export class Triggers {
   readonly #add: (key: string) => void;
-  readonly #echoes = new Set<string>();
-  /** What came for a key during its pass. An echo can be quicker than the answer, so these are judged at the end. */
-  readonly #heard = new Map<string, string[]>();
+  /** The versions that our own writes have made, whose events have yet to come. */
+  readonly #ownWrites = new Set<string>();
+  /** A write's event can come before its answer, so the events during a key's reconcile are judged at its end. */
+  readonly #deferred = new Map<string, string[]>();
 
   constructor(add: (key: string) => void) {
     this.#add = add;
@@ -64,29 +65,29 @@ export class Triggers {
       onEvent: (before, after) => {
         const old = before?.text === undefined ? [] : keysFor(parseJson(before.text) as WireObject);
         for (const key of new Set([...old, ...(after ? keysFor(after) : [])]))
-          this.#hear(key, after ? stamp(key, after) : '');
+          this.#onEvent(key, after ? versionOf(key, after) : '');
       },
     });
   }
 
-  #hear(key: string, heard: string): void {
-    const during = this.#heard.get(key);
-    if (during) during.push(heard);
-    else if (!this.#echoes.delete(heard)) this.#add(key);
+  #onEvent(key: string, version: string): void {
+    const during = this.#deferred.get(key);
+    if (during) during.push(version);
+    else if (!this.#ownWrites.delete(version)) this.#add(key);
   }
 
-  expectEcho(key: string, written: WireObject): void {
-    if (this.#echoes.size >= MAX_AWAITED_ECHOES) this.#echoes.clear();
-    this.#echoes.add(stamp(key, written));
+  ignoreOwnWrite(key: string, written: WireObject): void {
+    if (this.#ownWrites.size >= MAX_OWN_WRITES) this.#ownWrites.clear();
+    this.#ownWrites.add(versionOf(key, written));
   }
 
-  beginPass(key: string): void {
-    this.#heard.set(key, []);
+  beginReconcile(key: string): void {
+    this.#deferred.set(key, []);
   }
 
-  endPass(key: string): void {
-    const heard = this.#heard.get(key) ?? [];
-    this.#heard.delete(key);
-    for (const one of heard) this.#hear(key, one);
+  endReconcile(key: string): void {
+    const versions = this.#deferred.get(key) ?? [];
+    this.#deferred.delete(key);
+    for (const version of versions) this.#onEvent(key, version);
   }
 }

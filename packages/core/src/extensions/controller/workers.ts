@@ -1,16 +1,16 @@
 import { NotFoundError, PerkindError } from '../../index.ts';
 import { dig } from '../../util/json.ts';
 import type { ControllerMetrics } from './metrics.ts';
-import { Pass, type Parts } from './pass.ts';
-import { WorkQueue, type Turn } from './queue.ts';
+import { Reconciliation, type Parts } from './reconciliation.ts';
+import { WorkQueue, type WorkItem } from './queue.ts';
 import { fromKey } from './store.ts';
 
-/** Runs the passes: so many at once, each within its deadline, and again later if it fails or asks for that. */
+/** Runs the reconciles: so many at once, each within its deadline, and again later if it fails or asks for that. */
 export class Workers {
   readonly #parts: Parts;
   readonly #metrics: ControllerMetrics | undefined;
   readonly #failures = new Map<string, number>();
-  /** The passes that count against the concurrency. */
+  /** The reconciles that count against the concurrency. */
   readonly #active = new Map<AbortController, Promise<void>>();
   /** Those that have run past their deadline, and since when. Each holds up only its own key. */
   readonly #overdue = new Map<AbortController, number>();
@@ -30,7 +30,7 @@ export class Workers {
     return [...this.#overdue.values()].some((since) => performance.now() - since > this.#parts.settings.timeout);
   }
 
-  /** Starts no more passes, and resolves when those under way have ended. */
+  /** Starts no more reconciles, and resolves when those under way have ended. */
   async drain(): Promise<void> {
     this.#isStopped = true;
     this.queue.close();
@@ -38,50 +38,51 @@ export class Workers {
   }
 
   abort(reason: unknown): void {
-    for (const pass of this.#active.keys()) pass.abort(reason);
+    for (const aborter of this.#active.keys()) aborter.abort(reason);
   }
 
-  /** Passes that need no request never yield, so each round waits for the events and timers that are due. */
+  /** Reconciles that need no request never yield, so each round waits for the events and timers that are due. */
   #wake(): void {
     if (this.#isWaking) return;
     this.#isWaking = true;
     setImmediate(() => {
       this.#isWaking = false;
       while (!this.#isStopped && this.#active.size < this.#parts.settings.concurrency) {
-        const turn = this.queue.take();
-        if (!turn) break;
-        const pass = new AbortController();
-        this.#active.set(pass, this.#work(turn, pass));
+        const item = this.queue.take();
+        if (!item) break;
+        const aborter = new AbortController();
+        this.#active.set(aborter, this.#work(item, aborter));
       }
       this.#metrics?.load(this.queue.depth, this.#active.size);
     });
   }
 
-  async #work(turn: Turn, pass: AbortController): Promise<void> {
+  async #work(item: WorkItem, aborter: AbortController): Promise<void> {
     const { settings, triggers } = this.#parts;
-    const { key } = turn;
+    const { key } = item;
     const started = performance.now();
-    const deadline = setTimeout(() => this.#giveUp(key, pass), settings.timeout);
-    triggers.beginPass(key);
-    const { result, delay } = await this.#attempt(turn, pass);
+    const deadline = setTimeout(() => this.#giveUp(key, aborter), settings.timeout);
+    triggers.beginReconcile(key);
+    const { result, delay } = await this.#attempt(item, aborter);
     clearTimeout(deadline);
-    this.#metrics?.passed(result, turn.waited / 1000, (performance.now() - started) / 1000);
-    this.#active.delete(pass);
-    this.#overdue.delete(pass);
+    this.#metrics?.reconciled(result, item.waited / 1000, (performance.now() - started) / 1000);
+    this.#active.delete(aborter);
+    this.#overdue.delete(aborter);
     if (this.#isStopped) return;
     this.queue.done(key);
-    triggers.endPass(key);
+    triggers.endReconcile(key);
     if (delay !== undefined) this.queue.addAfter(key, delay);
     this.#wake();
   }
 
-  async #attempt({ key, isBacklog }: Turn, pass: AbortController) {
+  async #attempt({ key, isBacklog }: WorkItem, aborter: AbortController) {
     const { settings, caches } = this.#parts;
     try {
-      const object = await caches.readPrimary(key, pass.signal);
-      const returned: unknown = object && (await new Pass(this.#parts, object, isBacklog, pass.signal).run());
+      const object = await caches.readPrimary(key, aborter.signal);
+      const returned: unknown =
+        object && (await new Reconciliation(this.#parts, object, isBacklog, aborter.signal).run());
       // Its work may have been cut short without its noticing.
-      pass.signal.throwIfAborted();
+      aborter.signal.throwIfAborted();
       const delay = dig(returned, 'requeueAfter');
       if (delay !== undefined && !(typeof delay === 'number' && delay >= 0))
         throw new PerkindError('requeueAfter must be a number of milliseconds, 0 or more');
@@ -94,10 +95,10 @@ export class Workers {
       const object = this.#target(key);
       const isGone =
         error instanceof NotFoundError && error.target.kind === object.kind && error.target.name === object.name;
-      if (!isGone && !pass.signal.aborted)
+      if (!isGone && !aborter.signal.aborted)
         settings.log({
           level: 'error',
-          message: `the pass failed, and is tried again in ${delay / 1000} s`,
+          message: `the reconcile failed, and is tried again in ${delay / 1000} s`,
           object,
           error,
         });
@@ -105,14 +106,14 @@ export class Workers {
     }
   }
 
-  #giveUp(key: string, pass: AbortController): void {
+  #giveUp(key: string, aborter: AbortController): void {
     const { log, timeout } = this.#parts.settings;
-    const message = `the pass took longer than its timeout of ${timeout / 1000} s`;
+    const message = `the reconcile took longer than its timeout of ${timeout / 1000} s`;
     log({ level: 'error', message: `${message}, and is tried again once it has ended`, object: this.#target(key) });
     this.#metrics?.timedOut();
-    this.#active.delete(pass);
-    this.#overdue.set(pass, performance.now());
-    pass.abort(new DOMException(message, 'TimeoutError'));
+    this.#active.delete(aborter);
+    this.#overdue.set(aborter, performance.now());
+    aborter.abort(new DOMException(message, 'TimeoutError'));
     this.#wake();
   }
 

@@ -19,7 +19,7 @@ const { adopt, allowDataLoss, appendHash, conflicts, recreate, validate, wait } 
 const CHILD_OPTIONS = { adopt, allowDataLoss, appendHash, conflicts, recreate, validate, wait };
 const { signal: _, ...LIST_OPTIONS } = SELECTION_OPTIONS;
 
-/** What the passes of one controller share. */
+/** What the reconciles of one controller share. */
 export interface Parts {
   cluster: Cluster;
   settings: Settings;
@@ -36,8 +36,8 @@ function withFinalizer(object: WireObject, name: string, isWanted: boolean): Wir
   return withMetadata(object, { finalizers: changed });
 }
 
-/** One pass over one object: the finalizer, the user's function, and the context that it is given. */
-export class Pass {
+/** One reconcile of one object: the finalizer, the user's function, and the context that it is given. */
+export class Reconciliation {
   readonly #parts: Parts;
   readonly #client: KindClient;
   readonly #signal: AbortSignal;
@@ -112,13 +112,13 @@ export class Pass {
     return { name, namespace };
   }
 
-  /** Its echo is no news, unless the write went over a state that we had not seen. */
+  /** The event of our own write needs no reconcile, unless the write went over a state that we had not seen. */
   #noteWrite(client: KindClient, { changed, previous, object }: ShownResult, known: WireObject | undefined): void {
     this.#hasChanged ||= changed;
     if (!changed || !object) return;
     const metadataOf = ({ metadata }: JsonObject) => client.fromAnswer({ metadata });
     if ((previous && metadataOf(previous).metadata.resourceVersion) === known?.metadata.resourceVersion)
-      this.#parts.triggers.expectEcho(toKey(this.#object.metadata), metadataOf(object));
+      this.#parts.triggers.ignoreOwnWrite(toKey(this.#object.metadata), metadataOf(object));
   }
 
   #logWarnings({ warnings }: ShownResult): void {
@@ -160,7 +160,7 @@ export class Pass {
     return Array.fromAsync(cluster.api(kind).list({ ...selection, signal: this.#signal }));
   }
 
-  /** A pass that finds everything as it should be has no news, so a Normal Event that it may only repeat is held back. */
+  /** A reconcile that finds everything as it should be has nothing to report, so a Normal Event that it may only repeat is held back. */
   #event(type: Event['type'], reason: string, message: string): void {
     if ((type !== 'Normal' && type !== 'Warning') || typeof reason !== 'string' || typeof message !== 'string')
       throw new ConfigError("context.event takes 'Normal' or 'Warning', a reason and a message");
