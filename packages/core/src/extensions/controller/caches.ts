@@ -23,7 +23,8 @@ export class Caches {
   readonly watched: { view: View; map: Settings['watches'][number]['map'] }[];
 
   constructor(cluster: Cluster, kind: Kind, settings: Settings) {
-    [this.#cluster, this.#settings] = [cluster, settings];
+    this.#cluster = cluster;
+    this.#settings = settings;
     const { namespace, namespaces, allNamespaces } = settings.selection;
     const isPlaced = (one: WatchSelection) => (one.namespace ?? one.namespaces ?? one.allNamespaces) !== undefined;
     // The children of a cluster-scoped object may be anywhere.
@@ -35,11 +36,10 @@ export class Caches {
       this.primary = this.#open(kind, settings.selection);
       this.owned = settings.owns.map(({ kind, ...selection }) => {
         const view = this.#open(kind, { ...places, ...selection });
-        const ownersAt = (key: string) =>
-          [view.read(key) ?? []]
-            .flat()
-            .flatMap(ownersOf)
-            .map(({ uid }) => uid);
+        const ownersAt = (key: string) => {
+          const child = view.read(key);
+          return child ? ownersOf(child).map(({ uid }) => uid) : [];
+        };
         return { view, byOwner: new KeyIndex(view, ownersAt) };
       });
       this.watched = settings.watches.map(({ kind, map, ...selection }) => ({

@@ -53,7 +53,10 @@ export class Children {
   #unfinished = 0;
 
   constructor(caches: Caches, owner: WireObject, log: Log, signal: AbortSignal) {
-    [this.#caches, this.#owner, this.#log, this.#signal] = [caches, owner, log, signal];
+    this.#caches = caches;
+    this.#owner = owner;
+    this.#log = log;
+    this.#signal = signal;
   }
 
   /** The namespace defaults to the owner's. */

@@ -38,7 +38,9 @@ function takeToken(history: History): boolean {
   const now = performance.now();
   history.tokens = Math.min(BURST, history.tokens + (now - history.refilled) / REFILL_INTERVAL);
   history.refilled = now;
-  return history.tokens >= 1 && history.tokens-- > 0;
+  if (history.tokens < 1) return false;
+  history.tokens--;
+  return true;
 }
 
 export class EventRecorder {
@@ -51,7 +53,10 @@ export class EventRecorder {
   readonly #sending = new Set<Promise<void>>();
 
   constructor(cluster: Cluster, component: string, log: Log, signal: AbortSignal) {
-    [this.#cluster, this.#component, this.#log, this.#signal] = [cluster, component, log, signal];
+    this.#cluster = cluster;
+    this.#component = component;
+    this.#log = log;
+    this.#signal = signal;
   }
 
   hasRecorded({ metadata }: WireObject, event: Event): boolean {

@@ -52,14 +52,15 @@ const pause = (milliseconds: number, signal: AbortSignal) => sleep(milliseconds,
 /** One try. Gives the time at which it was sent if the Lease is now ours. */
 async function tryToHold({ contender, renewDeadline }: Election, signal: AbortSignal): Promise<number | undefined> {
   const sent = performance.now();
-  return (await contender.hold(anySignal(signal, AbortSignal.timeout(Math.ceil(renewDeadline / 2)))))
-    ? sent
-    : undefined;
+  const isHeld = await contender.hold(anySignal(signal, AbortSignal.timeout(Math.ceil(renewDeadline / 2))));
+  return isHeld ? sent : undefined;
 }
 
 /** Gives the time of the win, or undefined once stopped. At the very start, a refusal is thrown. */
 async function campaign(election: Election, stop: AbortSignal, isFirst: boolean): Promise<number | undefined> {
-  for (let mayThrow = isFirst, isFailing = false; !stop.aborted; mayThrow = false) {
+  let mayThrow = isFirst;
+  let isFailing = false;
+  while (!stop.aborted) {
     try {
       const won = await tryToHold(election, stop);
       if (won !== undefined) return won;
@@ -71,6 +72,7 @@ async function campaign(election: Election, stop: AbortSignal, isFirst: boolean)
         election.log({ level: isRefusal ? 'error' : 'warn', message: 'The Lease cannot be had', error });
       isFailing = true;
     }
+    mayThrow = false;
     await pause(election.retryPeriod * (1 + Math.random() / 10), stop);
   }
   return undefined;
@@ -82,7 +84,9 @@ async function keepRenewing(election: Election, won: number, done: AbortSignal, 
   const expireAfter = (sent: number) =>
     setTimeout(() => lose('it could not be renewed in time'), sent + renewDeadline - performance.now());
   let expiry = expireAfter(won);
-  for (await pause(retryPeriod, done); !done.aborted; await pause(retryPeriod, done)) {
+  for (;;) {
+    await pause(retryPeriod, done);
+    if (done.aborted) break;
     try {
       const renewed = await tryToHold(election, done);
       if (renewed === undefined && contender.holder !== identity) lose(`${contender.holder ?? 'another'} has taken it`);
@@ -99,7 +103,9 @@ async function keepRenewing(election: Election, won: number, done: AbortSignal, 
 /** Runs the work for one term. False if that ended with the loss of the Lease. */
 async function serve(election: Election, won: number, stop: AbortSignal, work: (signal: AbortSignal) => unknown) {
   const { contender, log, retryPeriod } = election;
-  const [lost, done, term] = [new AbortController(), new AbortController(), new AbortController()];
+  const lost = new AbortController();
+  const done = new AbortController();
+  const term = new AbortController();
   const end = (why: string) => term.abort(new LeadershipEnded(why, lost.signal));
   let isHeld = true;
   const renewing = keepRenewing(election, won, done.signal, (why) => {

@@ -54,7 +54,8 @@ export class Metrics {
 
   forController(controller: string, concurrency: number): ControllerMetrics {
     const all = this.#all;
-    const [own, queue] = [{ controller }, { name: controller, controller }];
+    const own = { controller };
+    const queue = { name: controller, controller };
     // A rate needs the zero before the first count.
     for (const result of RESULTS) all.reconciles.inc({ controller, result }, 0);
     for (const counter of [all.errors, all.timeouts]) counter.inc(own, 0);

@@ -44,7 +44,10 @@ export class WorkQueue {
 
   add(key: string): void {
     this.#unschedule(key);
-    if (this.#running.has(key)) return void this.#running.set(key, true);
+    if (this.#running.has(key)) {
+      this.#running.set(key, true);
+      return;
+    }
     if (this.#fresh.times.has(key)) return;
     this.#fresh.times.set(key, this.#backlog.times.get(key) ?? performance.now());
     this.#backlog.times.delete(key);

@@ -53,7 +53,10 @@ export class Reconciliation {
   #hasEnded = false;
 
   constructor(parts: Parts, object: WireObject, isBacklog: boolean, signal: AbortSignal) {
-    [this.#parts, this.#object, this.#isBacklog, this.#signal] = [parts, object, isBacklog, signal];
+    this.#parts = parts;
+    this.#object = object;
+    this.#isBacklog = isBacklog;
+    this.#signal = signal;
     this.#client = parts.caches.primary.client;
     this.#children = new Children(parts.caches, object, parts.settings.log, signal);
   }
@@ -164,7 +167,8 @@ export class Reconciliation {
   #event(type: Event['type'], reason: string, message: string): void {
     if ((type !== 'Normal' && type !== 'Warning') || typeof reason !== 'string' || typeof message !== 'string')
       throw new ConfigError("context.event takes 'Normal' or 'Warning', a reason and a message");
-    const [{ events }, event] = [this.#parts, { type, reason, message }];
+    const { events } = this.#parts;
+    const event = { type, reason, message };
     const mayRepeat = type === 'Normal' && (this.#isBacklog || events.hasRecorded(this.#object, event));
     if (mayRepeat && !this.#hasChanged && !this.#hasEnded) this.#heldEvents.push(event);
     else events.record(this.#object, event);

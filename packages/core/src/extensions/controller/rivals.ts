@@ -41,6 +41,7 @@ export function claimObjects(cluster: Cluster, kind: Kind, settings: Settings, s
         `so each would prune the other's children and remove its status. ${remedy}`,
     );
   }
-  claims.set(cluster.closed, held.add(claim));
+  held.add(claim);
+  claims.set(cluster.closed, held);
   return { [Symbol.dispose]: () => void held.delete(claim) };
 }

@@ -64,7 +64,14 @@ export function readSettings(cluster: Cluster, kind: Kind, options: AnyOptions) 
   if (!Number.isInteger(concurrency) || concurrency < 1)
     throw new ConfigError('concurrency must be a whole number, 1 or more');
   return {
-    ...{ name, fieldManager, reconcile, finalizer, indexes, owns, watches, concurrency },
+    name,
+    fieldManager,
+    reconcile,
+    finalizer,
+    indexes,
+    owns,
+    watches,
+    concurrency,
     selection: { namespace, namespaces, allNamespaces, labelSelector, fieldSelector },
     log: safeLog(options.log, name),
     timeout: readDuration('timeout', options.timeout ?? 120_000),

@@ -70,7 +70,8 @@ export class SharedWatch {
   private constructor(cluster: Cluster, source: Source, id: string, peers: Set<SharedWatch>) {
     this.#client = new KindClient(cluster, source.kind);
     this.#id = id;
-    this.#peers = peers.add(this);
+    this.#peers = peers;
+    peers.add(this);
     this.source = source;
     this.store = new Store((object) => this.#toContent(object));
     this.synced.catch(() => undefined);
@@ -141,7 +142,8 @@ export class SharedWatch {
 
   async #run(cluster: Cluster, signal: AbortSignal): Promise<void> {
     const stopListening = cluster.onWrite((write) => this.#onWrite(write));
-    for (let faults = 0, wasOutage = false; !signal.aborted; faults++) {
+    let wasOutage = false;
+    for (let faults = 0; !signal.aborted; faults++) {
       try {
         await this.#watch(signal, () => {
           // Who may list but not watch gets this far every time.
@@ -172,7 +174,9 @@ export class SharedWatch {
   /** Fills the store, until the signal or a fault that the client does not get over by itself. */
   async #watch(signal: AbortSignal, onSynced: () => void): Promise<void> {
     const { scope } = this.source;
-    const onRetry = (error: Error) => isTransient(error) && this.#report('warn', 'is interrupted', error);
+    const onRetry = (error: Error) => {
+      if (isTransient(error)) this.#report('warn', 'is interrupted', error);
+    };
     const options = { ...scope, allNamespaces: !scope.namespace, store: this.store, onRetry, onSynced, signal };
     const events = this.#client.wireApi.watch(options)[Symbol.asyncIterator]();
     // The store has told its listeners of each event.

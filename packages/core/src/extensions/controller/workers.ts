@@ -19,7 +19,8 @@ export class Workers {
   readonly queue: WorkQueue;
 
   constructor(parts: Parts, metrics: ControllerMetrics | undefined) {
-    [this.#parts, this.#metrics] = [parts, metrics];
+    this.#parts = parts;
+    this.#metrics = metrics;
     this.queue = new WorkQueue(() => {
       metrics?.added();
       this.#wake();
