@@ -5,8 +5,8 @@ import { COMPILERS, linkWorkspace, typeErrorsIn } from '../support/project.ts';
 const project = useFolders()({
   'operator.mts': `
 import { ConfigMap } from '@perkind/config-map';
-import { connect } from '@perkind/core';
-import { cache, control, rbacRules } from '@perkind/core/controller';
+import { connect, type Stored } from '@perkind/core';
+import { cache, control, rbacRules, type ControlOptions } from '@perkind/core/controller';
 import { Deployment } from '@perkind/deployment/snake';
 import { PodDisruptionBudget } from '@perkind/pod-disruption-budget';
 import { Secret } from '@perkind/secret';
@@ -37,6 +37,21 @@ await control(cluster, PodDisruptionBudget, {
 await control(cluster, Deployment, {
   reconcile: async (_, context) => void (await context.setStatus({ conditions: [{ type: 'A', status: 'True' }] })),
 });
+
+const declared: ControlOptions<ConfigMap> = {
+  watches: [
+    { kind: Deployment, map: ({ metadata }) => [{ name: metadata.name, namespace: metadata.namespace }] },
+    { kind: Secret, map: (secret: Stored<Secret>, maps) => maps.byIndex('type', secret.type ?? '').map(({ metadata }) => metadata) },
+    // @ts-expect-error it gives references
+    { kind: Secret, map: () => ['name'] },
+  ],
+  reconcile: ({ data }) => void data,
+};
+const exact: ControlOptions<ConfigMap, [Secret]> = {
+  watches: [{ kind: Secret, map: ({ type }) => [{ name: type ?? '' }] }],
+  reconcile() {},
+};
+await Promise.all([control(cluster, ConfigMap, declared), control(cluster, ConfigMap, exact)]);
 
 const whole = await cache(cluster, Secret, { indexes: { type: ({ type }) => type } });
 const name: string | undefined = whole.get({ name: 'x' })?.metadata.name;

@@ -65,10 +65,11 @@ export interface Watched<Other, Shape> extends WatchSelection {
    * The objects to reconcile. It is asked of the old state and of the new. A namespace defaults to that of `other`.
    * @example (secret, webApps) => webApps.byIndex('login', secret.metadata.name).map(({ metadata }) => metadata)
    */
-  map: (
+  map(
+    this: void,
     other: Stored<Other>,
     objects: Omit<Cache<Stored<Shape>>, 'close' | typeof Symbol.asyncDispose>,
-  ) => readonly Ref[];
+  ): readonly Ref[];
 }
 
 export interface Finalizer<Shape> {
@@ -78,7 +79,16 @@ export interface Finalizer<Shape> {
   cleanUp: (object: Stored<Shape>, context: Context<Shape>) => Promise<void> | void;
 }
 
-export interface ControlOptions<Shape, Others extends readonly unknown[] = []> extends WatchSelection, RunningOptions {
+/**
+ * `Others` are the types of the objects in `watches`. Without them any kind may be watched, and each `map` sees only the
+ * metadata unless it names its parameter's type.
+ * @example const options: ControlOptions<WebApp, [Secret]> = { watches: [{ kind: Secret, map }], reconcile };
+ */
+export interface ControlOptions<
+  Shape,
+  Others extends readonly unknown[] = readonly { metadata?: { namespace?: string; labels?: Record<string, string> } }[],
+>
+  extends WatchSelection, RunningOptions {
   /** Is never run twice at once for one object, nor for one that is gone or being deleted. */
   reconcile: (
     object: Stored<Shape>,
