@@ -1,4 +1,4 @@
-import type { Cluster } from '../../entry/client.ts';
+import type { Cluster } from '../../index.ts';
 import { stringifyJson } from '../../util/json.ts';
 import { LeaseClient, renewal, type Lease } from '../shared/lease.ts';
 
