@@ -60,7 +60,7 @@ export default defineConfig({
         test: {
           name: 'whole',
           include: ['{test,examples}/**/*.test.ts'],
-          exclude: [...configDefaults.exclude, ...SLOW, 'test/node/**'],
+          exclude: [...configDefaults.exclude, ...SLOW, 'test/node/**', 'test/formats/*/**'],
           globalSetup,
         },
       },
