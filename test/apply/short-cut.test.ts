@@ -4,7 +4,7 @@ import { ServiceAccount } from '@perkind/service-account';
 import * as fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { Resource } from '../../packages/core/src/api/resource.ts';
-import { getSession } from '../../packages/core/src/api/session.ts';
+import { sessionsByClosedSignal } from '../../packages/core/src/client/open-sessions.ts';
 import { write } from '../../packages/core/src/api/write.ts';
 import { canonicalQuantity } from '../../packages/core/src/apply/ownership/canonical-quantity.ts';
 import { fingerprintOf } from '../../packages/core/src/apply/ownership/fingerprint.ts';
@@ -61,7 +61,8 @@ test.each([
 ])('the %s, its %s: whenever an apply is said to be needless, the server agrees', async (name, side, body) => {
   const kind = kinds[name];
   const subresource = side === 'status' ? side : undefined;
-  const resourceOf = (fieldManager) => new Resource({ ...getSession(t.cluster), fieldManager }, kind);
+  const resourceOf = (fieldManager) =>
+    new Resource({ ...sessionsByClosedSignal.get(t.cluster.closed), fieldManager }, kind);
   const contentOf = (object) => object && (subresource ? object.status : comparableContent(kind, object));
   const modes = subresource ? ['no evidence'] : ['no evidence', 'wasApplied', 'fingerprint'];
   const answers = [];

@@ -1,5 +1,5 @@
 import { ApiError, readManifests, validate } from '@perkind/core';
-import { getSession } from '../../packages/core/src/api/session.ts';
+import { sessionsByClosedSignal } from '../../packages/core/src/client/open-sessions.ts';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Resource } from '../../packages/core/src/api/resource.ts';
@@ -52,7 +52,7 @@ describe.runIf(hasShared)('over public manifests and mutations of them', () => {
         .discover({ apiVersion: original.apiVersion, kind: original.kind })
         .catch(() => undefined);
       if (!kind) continue;
-      const resource = new Resource(getSession(t.cluster), kind);
+      const resource = new Resource(sessionsByClosedSignal.get(t.cluster.closed), kind);
       delete original.metadata.namespace;
       const request = {
         method: 'POST',
