@@ -117,7 +117,7 @@ export class EarlyRemovals {
       const { name = '', namespace } = target;
       const revert = ({ metadata: { resourceVersion } }: WireObject) => withMetadata(live, { resourceVersion });
       const result = await app.cluster.api(kind as Kind<WireObject>).update({ name, namespace }, revert, { signal });
-      this.#undoing.push({ apiVersion: target.apiVersion, kind: target.kind, namespace, name, ...result } as SetEntry);
+      this.#undoing.push({ apiVersion: target.apiVersion, kind: target.kind, namespace, name, ...result });
     }
   }
 }

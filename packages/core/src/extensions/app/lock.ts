@@ -115,7 +115,7 @@ export class Lock implements AsyncDisposable {
   }
 
   #noteFailure(error: unknown): void {
-    const isByAdmission = error instanceof ApiError && /webhook "|with binding '/.test(error.message);
+    const isByAdmission = error instanceof ApiError && error.id === 'admission-failed';
     const isRepeated = this.#age() > this.#app.leaseDuration * 0.3;
     if (isByAdmission && isRepeated) this.#refused.abort(error);
   }

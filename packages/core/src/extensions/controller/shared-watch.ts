@@ -6,7 +6,7 @@ import { anySignal, backoff, sleep } from '../../util/time.ts';
 import { isTransient } from '../../util/retry.ts';
 import { KindClient, type Scope } from './kind-client.ts';
 import type { Log } from './running-types.ts';
-import { matches, type Labels } from './selectors.ts';
+import { matches } from './selectors.ts';
 import { fromKey, Store, toKey, type Content } from './store.ts';
 
 export type Transform = (object: never) => unknown;
@@ -105,7 +105,7 @@ export class SharedWatch {
 
   #toContent(object: WireObject): Content {
     const { transform, kind } = this.source;
-    const labels = object.metadata.labels as Labels | undefined;
+    const { labels } = object.metadata;
     if (!transform) return { text: stringifyJson(object), labels: labels && { ...labels } };
     try {
       // A copy, as the watch and the writer go on to use this one.
