@@ -7,7 +7,7 @@ import { runVitest } from '../../support/vitest.ts';
 const folderWith = useFolders();
 const COPIED = ['vitest.config.ts', ...['files', 'forbid-skips', 'isolate'].map((name) => `test/support/${name}.ts`)];
 const SUITE = `import { describe, test } from 'vitest';
-import { hasShared } from '../../support/files.ts';
+import { hasShared } from '../../test/support/files.ts';
 describe.runIf(hasShared)('on public data', () => test('reads it', () => {}));`;
 
 test.concurrent.for([
