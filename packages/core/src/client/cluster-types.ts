@@ -51,8 +51,15 @@ export interface ServedKind {
 }
 
 export interface DiscoverOptions extends CallOptions {
+  /**
+   * The name of the kind.
+   * @example 'Deployment'
+   */
   kind: string;
-  /** @default the kind's preferred one */
+  /**
+   * @default the kind's preferred one
+   * @example 'apps/v1'
+   */
   apiVersion?: string;
   /** @default 'wire' */
   casing?: Casing;

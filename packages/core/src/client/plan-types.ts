@@ -10,6 +10,7 @@ export interface PlanOptions extends EnsureAllOptions {
   /**
    * For objects that name none.
    * @default the connection's
+   * @example { namespace: 'shop' }
    */
   namespace?: string;
   /**
@@ -17,9 +18,15 @@ export interface PlanOptions extends EnsureAllOptions {
    * @example { labels: { 'example.com/set': 'shop' } }
    */
   labels?: Record<string, string>;
-  /** Which objects are likely to have those labels already, so that they can be read by a selector. It only saves time. */
+  /**
+   * Which objects are likely to have those labels already, so that they can be read by a selector. It only saves time.
+   * @example { isLabelled: ({ name }) => deployed.has(name) }
+   */
   isLabelled?: (target: Target) => boolean | Promise<boolean>;
-  /** A plan of much the same objects, which you still hold. What the two have in common is then in memory once. */
+  /**
+   * A plan of much the same objects, which you still hold. What the two have in common is then in memory once.
+   * @example await cluster.plan(objects, { earlier: failedPlan });
+   */
   earlier?: Plan;
 }
 
@@ -60,15 +67,25 @@ export interface ApplyPlanOptions
   extends
     WriteGuards,
     Omit<EnsureAllOptions, 'casing' | keyof Pick<EnsureOptions, 'fieldManager' | 'appendHash' | 'validate'>> {
-  /** Write only these, and wait for nothing. A later `apply` reports them, and does not write them again. */
+  /**
+   * Write only these, and wait for nothing. A later `apply` reports them, and does not write them again.
+   * @example { only: plan.objects.filter(({ kind }) => kind.kind === 'Namespace') }
+   */
   only?: PlannedObject[];
-  /** Runs between an object's write and the wait for it. */
+  /**
+   * Runs between an object's write and the wait for it.
+   * @example { afterWrite: (object) => void fingerprints.set(object.target.name, object.fingerprint()) }
+   */
   afterWrite?: (object: PlannedObject, result: Result<unknown>) => Promise<void> | void;
-  /** Whether an object that `recreate` covers is to be recreated, though its change could be made in place. */
+  /**
+   * Whether an object that `recreate` covers is to be recreated, though its change could be made in place.
+   * @example { recreate: true, recreateIf: (live) => live.kind === 'Job' }
+   */
   recreateIf?: (live: WireObject) => boolean;
   /**
    * What you mean to prune afterwards. It is asked for only when a write is refused, and a deletion that the refusal shows
    * to be in the way is then made first.
+   * @example { leftovers: () => cluster.planPrune(undeclared) }
    */
   leftovers?: () => Promise<PrunePlan>;
   /**
@@ -89,7 +106,10 @@ export interface Plan {
 }
 
 export interface FindAllOptions extends CallOptions, Pick<SetOptions, 'concurrency'> {
-  /** What most of the objects are likely to match, so that they can be read by a few lists. It only saves time. */
+  /**
+   * What most of the objects are likely to match, so that they can be read by a few lists. It only saves time.
+   * @example 'example.com/set=shop'
+   */
   labelSelector?: string;
 }
 
@@ -104,8 +124,12 @@ export interface PruneOptions
   /**
    * Milliseconds for which to wait for a finalizer that holds another deletion up, or with `wait` for all to be gone.
    * @default 10_000, or with `wait` 300_000
+   * @example { timeout: 60_000 }
    */
   timeout?: number;
-  /** Asked of each state that is read just before its delete. An object that it turns down is `skipped`. */
+  /**
+   * Asked of each state that is read just before its delete. An object that it turns down is `skipped`.
+   * @example { isStillOurs: (live) => live.metadata.labels?.set === 'shop' }
+   */
   isStillOurs?: (live: WireObject) => boolean;
 }

@@ -5,6 +5,7 @@ export interface StreamOptions extends CallOptions {
   /**
    * The object that errors name.
    * @default the path
+   * @example { kind: 'Pod', namespace: 'shop', name: 'web-0' }
    */
   target?: Target;
 }
