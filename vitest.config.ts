@@ -7,8 +7,8 @@ import { forbidSkips } from './test/support/forbid-skips.ts';
 const core = (file: string) => join(import.meta.dirname, 'packages/core/src', file);
 
 const globalSetup = ['test/support/shared-plane.ts'];
-// What `./dev test-slow` runs, longest first.
-const SLOW = [
+// What `./dev test-slow` runs. The longest come first.
+const LONGEST = [
   'packaging/managers',
   'packaging/install',
   'cli/applications',
@@ -18,6 +18,7 @@ const SLOW = [
   'extensions/task/become',
   'extensions/controller/operator',
   'formats/release',
+  'docs/pages',
   'cli/never-stricter',
   'generator/corpus',
   'cli/helm',
@@ -25,7 +26,59 @@ const SLOW = [
   'extensions/controller/client-go',
   'extensions/task/founding',
   'packaging/publish',
-].map((name) => `test/${name}.test.ts`);
+  'apply/past',
+];
+const ON_OWN_SERVER = [
+  'generator/live',
+  'extensions/app/rollback',
+  'extensions/testing/loopback',
+  'apply/differential/history',
+  'extensions/app/field-owners',
+  'extensions/app/model/model',
+  'apply/every-kind',
+  'extensions/testing/simulated-pods',
+  'api/list-watch',
+  'extensions/app/example',
+  'api/large-objects',
+  'readiness/wait-claims',
+  'sets/unestablished',
+  'ops/copy',
+  'sets/restart',
+  'api/same-kind-name',
+  'ops/drain',
+  'extensions/testing/lifetime',
+  'docs/examples',
+  'apply/short-cut',
+];
+const ON_THE_CLOCK = [
+  'extensions/app/interleaving',
+  'extensions/app/records',
+  'extensions/controller/control',
+  'connection/request-faults',
+  'extensions/controller/lead',
+  'extensions/app/lost-lease',
+  'extensions/app/large',
+  'readiness/wait-status',
+  'api/discovery-faults',
+];
+const GENERATING_OR_COMPILING = [
+  'generator/hazards',
+  'generator/output',
+  'cli/init',
+  'types/helpers',
+  'types/task-parameters',
+  'types/types',
+  'cli/import',
+  'types/strict',
+  'generator/killed',
+  'generator/spec-diff',
+  'types/controller',
+  'types/strict-server',
+  'types/ops',
+];
+const SLOW = [LONGEST, ON_OWN_SERVER, ON_THE_CLOCK, GENERATING_OR_COMPILING]
+  .flat()
+  .map((name) => `test/${name}.test.ts`);
 
 /** With no earlier run to go by, vitest orders by size, and a long file that starts last leaves a core idle. */
 class LongestFirst extends BaseSequencer {
