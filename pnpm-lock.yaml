@@ -36,7 +36,7 @@ importers:
         specifier: ^4.1.0
         version: 4.1.0
       openapi-typescript:
-        specifier: ^7.13.0
+        specifier: ~7.13.0
         version: 7.13.0(typescript@5.9.3)
       package-manager-detector:
         specifier: ^1.10.0
@@ -139,7 +139,7 @@ importers:
         specifier: ^3.3.1
         version: 3.3.1
       openapi-typescript:
-        specifier: ^7.13.0
+        specifier: ~7.13.0
         version: 7.13.0(typescript@5.9.3)
       package-manager-detector:
         specifier: ^1.10.0

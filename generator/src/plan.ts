@@ -24,6 +24,8 @@ export interface GenerationPlan {
   packages: KindPackage[];
   /** Every object has a definition of its own here. */
   definitions: Definitions;
+  /** The definitions that are those of kinds. */
+  roots: Set<string>;
   /** With strict types, what the server requires and fills in. Descriptors are the same either way. */
   strict?: StrictTypes;
 }
@@ -47,9 +49,10 @@ export function planPackages(
   { include = [], mayMiss = false, alsoNeeded = [], strictTypes = false }: PlanOptions = {},
 ): GenerationPlan {
   const { kinds, names } = selectKinds(catalog.kinds, include, mayMiss);
-  const roots = [...kinds.map((kind) => kind.definition), ...alsoNeeded.filter((name) => catalog.definitions[name])];
+  const roots = new Set(kinds.map((kind) => kind.definition));
+  const needed = [...roots, ...alsoNeeded.filter((name) => catalog.definitions[name])];
   const definitions: Definitions = {};
-  for (const name of reachableFrom(catalog.definitions, roots))
+  for (const name of reachableFrom(catalog.definitions, needed))
     Object.assign(definitions, hoist(name, catalog.definitions[name] ?? {}));
 
   // A CRD marks a version as deprecated outside its schema.
@@ -63,7 +66,7 @@ export function planPackages(
       const descriptors = served.map((kind) => compileKind(kind, definitions, versions));
       return toKindPackage(name, descriptors);
     });
-  if (!strictTypes) return { packages, definitions };
+  if (!strictTypes) return { packages, definitions, roots };
   const descriptors = packages.flatMap(({ versions }) => versions);
-  return { packages, definitions, strict: deriveStrictTypes(definitions, descriptors) };
+  return { packages, definitions, roots, strict: deriveStrictTypes(definitions, descriptors) };
 }

@@ -33,7 +33,7 @@ export function interfaceMembers(schema: OpenApiSchema, present: string[], casin
       hasQuestionToken: !present.includes(name),
       docs: fieldDocs(field),
     })),
-    indexSignatures: isOpen ? [{ keyName: 'field', keyType: 'string', returnType: 'unknown' }] : [],
+    isOpen: Boolean(isOpen),
   };
 }
 
@@ -46,4 +46,4 @@ export const changedProperties = (input: Members, stored: Members) =>
       const before = input.properties[index];
       return type !== before?.type || hasQuestionToken !== before.hasQuestionToken;
     })
-    .map(({ docs, ...property }) => property);
+    .map((property) => ({ ...property, docs: [] }));

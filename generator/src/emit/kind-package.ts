@@ -8,7 +8,7 @@ import type { Context } from './kind-names.ts';
 import { CASINGS } from './models.ts';
 import { kindDependencies, packageJson, type PackageInfo } from './package-json.ts';
 import { emitReadme } from './readme.ts';
-import { printModule, type Files } from './source.ts';
+import { HEADER, printModule, type Files } from './source.ts';
 import { toIdentifier } from './symbols.ts';
 import { emitTaskParameters, taskParametersModule } from './task-parameters.ts';
 
@@ -18,6 +18,9 @@ const exportConstant = (name: string, initializer: string): VariableStatementStr
   declarationKind: VariableDeclarationKind.Const,
   declarations: [{ name, initializer }],
 });
+
+/** It is JSON, of up to a megabyte, which a compiler need not parse. */
+const descriptorModule = (name: string, kind: Kind) => `${HEADER}export const ${name} = ${descriptorLiteral(kind)};\n`;
 
 function snakeModule(name: string): string {
   return printModule([
@@ -38,7 +41,7 @@ export function emitKindPackage(kindPackage: KindPackage, context: Context, orig
   const exports = entryPoints('.', versions[0]);
   for (const kind of versions) {
     const identifier = toIdentifier(kind.kind);
-    files.set(`${kind.version}/index.js`, printModule([exportConstant(identifier, descriptorLiteral(kind))]));
+    files.set(`${kind.version}/index.js`, descriptorModule(identifier, kind));
     files.set(`${kind.version}/snake.js`, snakeModule(identifier));
     files.set(`${kind.version}/index.d.ts`, emitDeclarations(kind, 'wire', context));
     files.set(`${kind.version}/snake.d.ts`, emitDeclarations(kind, 'snake', context));

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import type { Casing } from '@perkind/core/spec';
-import { StructureKind, type InterfaceDeclarationStructure } from 'ts-morph';
 import type { GenerationPlan } from '../plan.ts';
 import { changedProperties, interfaceMembers, requiredFields } from './interfaces.ts';
 import { packageJson, type PackageInfo } from './package-json.ts';
@@ -8,6 +7,7 @@ import { toJsDoc, printModule, type Files } from './source.ts';
 import type { Symbols } from './symbols.ts';
 import { TASK_MODULE, TASK_TYPES } from './task-types.ts';
 import { createTypeNames } from './type-names.ts';
+import { printInterfaces, type ModelInterface } from './write-interfaces.ts';
 
 export const CASINGS: Casing[] = ['wire', 'snake'];
 
@@ -16,8 +16,7 @@ export const casingSubpath = (module: string, casing: Casing): string =>
 
 /** An interface for each of a module's definitions, and with strict types one for its stored form, where that differs. */
 function emitModule(module: string, names: string[], casing: Casing, plan: GenerationPlan, symbols: Symbols): string {
-  const { strict } = plan;
-  const roots = new Set(plan.packages.flatMap(({ versions }) => versions.map((kind) => kind.schema.root)));
+  const { strict, roots } = plan;
   const { imports, typeName, storedTypeName } = createTypeNames(plan, symbols, (other) => {
     if (other === module) return undefined;
     const from = posix.dirname(`/${casingSubpath(module, casing)}`);
@@ -25,19 +24,22 @@ function emitModule(module: string, names: string[], casing: Casing, plan: Gener
     return relative.startsWith('../') ? relative : `./${relative}`;
   });
 
-  const interfaces = names.flatMap((definition): InterfaceDeclarationStructure[] => {
+  const interfaces = names.flatMap((definition): ModelInterface[] => {
     const schema = (strict ?? plan).definitions[definition] ?? {};
     const { name, storedName } = symbols(definition);
     const required = requiredFields(schema, roots.has(definition), strict?.required.get(definition));
     const members = interfaceMembers(schema, required, casing, typeName);
-    const exported = { kind: StructureKind.Interface, isExported: true } as const;
-    const input = { ...exported, name, docs: toJsDoc(schema.description), ...members };
+    const input = { name, docs: toJsDoc(schema.description), ...members };
     const filled = strict?.filled.get(definition);
     if (!filled) return [input];
     const stored = interfaceMembers(schema, [...required, ...filled], casing, storedTypeName);
-    return [input, { ...exported, name: storedName, extends: [name], properties: changedProperties(members, stored) }];
+    return [
+      input,
+      { name: storedName, base: name, docs: [], properties: changedProperties(members, stored), isOpen: false },
+    ];
   });
-  return printModule([...imports.statements(), ...interfaces]);
+  const head = imports.statements();
+  return printModule(head) + (head.length ? '\n' : '') + printInterfaces(interfaces);
 }
 
 /** The models package: types only, with a subpath per module and casing. */

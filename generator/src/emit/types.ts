@@ -1,15 +1,8 @@
 import { isList, isObject, stringifyJson } from '@perkind/core/json';
 import type { OpenApiSchema } from '@perkind/core/spec';
-import {
-  astToString,
-  transformSchemaObject,
-  tsLiteral,
-  tsUnion,
-  type GlobalContext,
-  type SchemaObject,
-} from 'openapi-typescript';
-import ts from 'typescript';
+import type { GlobalContext, SchemaObject } from 'openapi-typescript';
 import { SAFE_INTEGER } from '../strict/integers.ts';
+import { astToString, transformSchemaObject, ts, tsLiteral, tsUnion } from './type-libraries.ts';
 
 export type Naming = (definition: string) => string;
 
@@ -40,9 +33,7 @@ function toPlainSchema(schema: OpenApiSchema, typeNameFor: Naming): object {
 
 const printed = new Map<string, string>();
 
-/** The TypeScript type of a field. Any object with fields has been given a definition by now. */
-export function printType(schema: OpenApiSchema, typeNameFor: Naming): string {
-  const plain = toPlainSchema(schema, typeNameFor) as SchemaObject;
+function printPlainSchema(plain: SchemaObject): string {
   const key = stringifyJson(plain);
   const text =
     printed.get(key) ??
@@ -51,6 +42,20 @@ export function printType(schema: OpenApiSchema, typeNameFor: Naming): string {
       .trim();
   printed.set(key, text);
   return text;
+}
+
+/** Stands for a type's name, so that all lists of objects are printed once. A type that has one has no user's text. */
+const PLACEHOLDER = '$Name';
+
+/** The TypeScript type of a field. Any object with fields has been given a definition by now. */
+export function printType(schema: OpenApiSchema, typeNameFor: Naming): string {
+  const names: string[] = [];
+  const plain = toPlainSchema(schema, (definition) => {
+    names.push(typeNameFor(definition));
+    return PLACEHOLDER;
+  });
+  const text = printPlainSchema(plain as SchemaObject);
+  return names.length ? text.replaceAll(PLACEHOLDER, () => names.shift() ?? '') : text;
 }
 
 /** A union of these strings, or `never`. */
