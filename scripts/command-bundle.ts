@@ -8,6 +8,7 @@ import { lazyBuiltins } from './lazy-builtins.ts';
 import { findEagerFiles } from './one-core-chunk.ts';
 
 const ENTRY = resolve('packages/cli/src/perkind.ts');
+const WORKER = resolve('generator/src/crds/worker.ts');
 const PROGRAM = resolve('packages/cli/src/program.ts');
 /** Core loads these late, but every `apply` or `delete` needs some of them. */
 const SETS = ['sets', 'plan', 'plan-prune'].map((name) => resolve(`packages/core/src/client/${name}.ts`));
@@ -60,5 +61,9 @@ export async function commandOptions(dependencies: string[]): Promise<BuildOptio
   const files = await findEagerFiles([PROGRAM, ...SETS], dependencies);
   // It runs when it is imported.
   files.delete(PROGRAM);
-  return { entryPoints: [ENTRY], external, plugins: [oneChunkOf(files), kubeconfigTypes, lazyBuiltins] };
+  return {
+    entryPoints: { perkind: ENTRY, 'crd-worker': WORKER },
+    external,
+    plugins: [oneChunkOf(files), kubeconfigTypes, lazyBuiltins],
+  };
 }

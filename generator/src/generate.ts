@@ -7,19 +7,22 @@ import {
   taskWarnings,
 } from '@perkind/ansible';
 import { ConfigError } from '@perkind/core';
-import { formatGroupKind } from '@perkind/core/spec';
+import { formatGroupKind, OBJECT_META } from '@perkind/core/spec';
+import { buildCrds } from './crds/build-all.ts';
+import { metadataIn } from './crds/build-one.ts';
+import { CrdPackages } from './crds/packages.ts';
 import { comparePackages, type SpecChange } from './diff/compare.ts';
 import { emitAnsibleCollection, emitAnsibleLibrary } from './emit/ansible.ts';
-import { CASINGS, casingSubpath } from './emit/models.ts';
-import { emitPackages } from './emit/packages.ts';
-import { packageFolder, type Layout } from './layout.ts';
-import { customKindsIn, modelsModule } from './emit/symbols.ts';
+import { emitPackages, toNamedKind } from './emit/packages.ts';
+import type { Layout } from './layout.ts';
 import { namingWarnings } from './notices.ts';
 import { carryOut } from './output/commit.ts';
-import { earlierPackages, PACKAGE_DESCRIPTOR } from './output/earlier.ts';
-import { GeneratedFolder, type Update } from './output/folder.ts';
+import { earlierPackages, PACKAGE_DESCRIPTOR, readPackages } from './output/earlier.ts';
+import { GeneratedFolder, OvertakenError, type Update } from './output/folder.ts';
+import { definitionsIn, isNeededBy, keptPackages } from './output/kept.ts';
 import { planPackages, type KindPackage } from './plan.ts';
-import { loadSources, type SourceOptions, type Sources } from './sources/load.ts';
+import { readCrds } from './sources/crd-files.ts';
+import { loadSpecs, withCrds, withCustomKinds, type SourceOptions } from './sources/load.ts';
 
 export interface GenerateOptions extends SourceOptions {
   out?: string | undefined;
@@ -43,70 +46,77 @@ export interface Generated {
   warnings: string[];
 }
 
-/** The earlier packages of groups that could not be read, and that no other source has. */
-function keptPackages(earlier: KindPackage[], { unreadable, kinds }: Sources): KindPackage[] {
-  const supplied = new Set(kinds.map(formatGroupKind));
-  return earlier.filter(({ versions: [kind] }) => unreadable.has(kind.group) && !supplied.has(formatGroupKind(kind)));
-}
-
-const definitionsIn = (packages: KindPackage[]) =>
-  packages.flatMap(({ versions }) => versions.flatMap((kind) => Object.keys(kind.schema.definitions)));
-
-/** Whether a file belongs to one of these packages, or holds types that they use. */
-function isNeededBy(packages: KindPackage[], layout: Layout): (path: string) => boolean {
-  const customKinds = customKindsIn(packages.flatMap(({ versions }) => versions));
-  const models = new Set(
-    definitionsIn(packages).flatMap((definition) =>
-      CASINGS.map((casing) => `models/${casingSubpath(modelsModule(definition, customKinds), casing)}.d.ts`),
-    ),
-  );
-  return (path) => models.has(path) || packages.some(({ name }) => path.startsWith(`${packageFolder(name, layout)}/`));
-}
-
-export async function generate(options: GenerateOptions): Promise<Generated> {
-  const { out, ansible, include, scope = '@perkind', layout = 'flat', onProgress } = options;
-  if (!out && !ansible && !options.collection)
+/** The folders that a run writes to. */
+function openOutputs({ out, ansible, collection }: GenerateOptions) {
+  if (!out && !ansible && !collection)
     throw new ConfigError('Say where to write, with --out DIR, --collection DIR or --ansible DIR');
+  return {
+    folder: out ? new GeneratedFolder(out, '.perkind.json') : undefined,
+    library: ansible ? new GeneratedFolder(ansible, '.perkind/files.json') : undefined,
+    collection: collection
+      ? new GeneratedFolder(join(collection, COLLECTION_FOLDER), '.perkind/files.json')
+      : undefined,
+  };
+}
+
+/** All that a run reads. The CRDs of files come back as packages, unless an Ansible output needs all kinds in one plan. */
+async function readInput(
+  options: GenerateOptions & { scope: string; layout: Layout },
+  outputs: ReturnType<typeof openOutputs>,
+  warn: (text: string) => void,
+) {
+  const { crd = [], scope, layout, include, strictTypes, onProgress } = options;
+  const { folder, library, collection } = outputs;
+  onProgress?.('Reading the spec');
+  const specs = await loadSpecs(options, warn);
+  if (!folder || library || collection || !crd.length)
+    return { sources: withCrds(specs, await readCrds(crd, warn), warn), crds: new CrdPackages([]) };
+  const settings = { scope, layout, include, strictTypes, metadata: metadataIn(specs.definitions) };
+  const crds = new CrdPackages(await buildCrds(crd, settings, { folder, warn, onProgress }));
+  return { sources: withCustomKinds(specs, [{ kinds: crds.kinds, definitions: {} }]), crds };
+}
+
+async function generateOnce(options: GenerateOptions): Promise<Generated> {
+  const { ansible, include, scope = '@perkind', layout = 'flat', onProgress } = options;
+  const outputs = openOutputs(options);
+  const { folder, library, collection } = outputs;
   if (!/^@[a-z\d][a-z\d._-]*$/.test(scope))
     throw new ConfigError(`--scope ${scope} is no npm scope; it is "@" and a lower-case name, such as @acme`);
 
-  const folder = out ? new GeneratedFolder(out, '.perkind.json') : undefined;
-  const library = ansible ? new GeneratedFolder(ansible, '.perkind/files.json') : undefined;
-  const collection = options.collection
-    ? new GeneratedFolder(join(options.collection, COLLECTION_FOLDER), '.perkind/files.json')
-    : undefined;
-  const earlier = folder ? earlierPackages(folder, PACKAGE_DESCRIPTOR) : [];
+  const warnings: string[] = [];
+  const { sources, crds } = await readInput({ ...options, scope, layout }, outputs, (text) => warnings.push(text));
+  const stalePaths = folder?.paths.filter((path) => !crds.held.has(path)) ?? [];
+  const earlier = readPackages(stalePaths, (path) => folder?.read(path), PACKAGE_DESCRIPTOR);
   const earlierInLibrary = library ? earlierPackages(library, LIBRARY_DESCRIPTOR) : [];
   const earlierInCollection = collection ? earlierPackages(collection, COLLECTION_DESCRIPTOR) : [];
-
-  const warnings: string[] = [];
-  onProgress?.('Reading the spec');
-  const sources = await loadSources(options, (warning) => warnings.push(warning));
   const kept = keptPackages(earlier, sources);
   const plan = planPackages(sources, {
     include,
     mayMiss: sources.unreadable.size > 0,
-    alsoNeeded: definitionsIn(kept),
+    alsoNeeded: [...definitionsIn(kept), ...(crds.named.length ? [OBJECT_META] : [])],
     strictTypes: options.strictTypes,
+    apart: new Set(crds.kinds.map(formatGroupKind)),
   });
+  const withKept = (before: KindPackage[]) => [...plan.packages, ...keptPackages(before, sources)];
 
+  onProgress?.('Writing types');
   const planners: (() => Update)[] = [];
   if (folder) {
-    const files = emitPackages({ ...plan, kept }, { scope, kubernetes: sources.version }, layout, onProgress);
-    planners.push(() => folder.reopen().updateTo(files, isNeededBy(kept, layout)));
+    const others = [...kept.map(toNamedKind), ...crds.named];
+    const files = new Map([
+      ...emitPackages(plan, { scope, kubernetes: sources.version }, layout, others),
+      ...crds.files,
+    ]);
+    planners.push(() => folder.reopen().updateTo(files, { keep: isNeededBy(kept, layout), held: crds.held }));
   }
   if (library && ansible) {
-    const packages = [...plan.packages, ...keptPackages(earlierInLibrary, sources)];
     // A library that was checked out elsewhere is not stale for that.
     const place = (options.check && generatedIn(library.read('k8s'))) || resolve(ansible);
-    const files = emitAnsibleLibrary(packages, place);
+    const files = emitAnsibleLibrary(withKept(earlierInLibrary), place);
     planners.push(() => library.reopen().updateTo(files));
   }
   if (collection) {
-    const files = emitAnsibleCollection(
-      [...plan.packages, ...keptPackages(earlierInCollection, sources)],
-      plan.definitions,
-    );
+    const files = emitAnsibleCollection(withKept(earlierInCollection), plan.definitions);
     planners.push(() => collection.reopen().updateTo(files));
   }
   const planUpdates = () => planners.map((planner) => planner());
@@ -114,17 +124,28 @@ export async function generate(options: GenerateOptions): Promise<Generated> {
 
   const kinds = plan.packages.flatMap(({ versions }) => versions);
   const before = (folder && earlier) ?? (library ? earlierInLibrary : earlierInCollection);
+  const hadOutput = before.length > 0 || crds.held.size > 0;
   return {
-    packages: plan.packages.length,
+    packages: plan.packages.length + crds.named.length,
     changedFiles: updates.flatMap((update) =>
       [...update.write.keys(), ...update.remove].map((path) => join(update.folder, path)),
     ),
-    changes: before.length ? comparePackages(before, [...plan.packages, ...keptPackages(before, sources)]) : undefined,
+    changes: hadOutput ? comparePackages(before, [...withKept(before), ...crds.rebuilt()]) : undefined,
     warnings: [
       ...warnings,
       ...namingWarnings(kinds),
+      ...crds.warnings,
       ...((library ?? collection) ? taskWarnings(kinds) : []),
       ...updates.flatMap((update) => update.warnings),
     ],
   };
+}
+
+export async function generate(options: GenerateOptions): Promise<Generated> {
+  try {
+    return await generateOnce(options);
+  } catch (error) {
+    if (error instanceof OvertakenError) return generate(options);
+    throw error;
+  }
 }

@@ -42,13 +42,16 @@ export interface PlanOptions {
   /** Definitions to have even if no selected kind needs them. */
   alsoNeeded?: string[];
   strictTypes?: boolean | undefined;
+  /** Kinds, as `Kind.group`, that are planned apart. They only take part in selecting and naming. */
+  apart?: Set<string>;
 }
 
 export function planPackages(
   catalog: Catalog,
-  { include = [], mayMiss = false, alsoNeeded = [], strictTypes = false }: PlanOptions = {},
+  { include = [], mayMiss = false, alsoNeeded = [], strictTypes = false, apart }: PlanOptions = {},
 ): GenerationPlan {
-  const { kinds, names } = selectKinds(catalog.kinds, include, mayMiss);
+  const { kinds: selected, names } = selectKinds(catalog.kinds, include, mayMiss);
+  const kinds = selected.filter((kind) => !apart?.has(formatGroupKind(kind)));
   const roots = new Set(kinds.map((kind) => kind.definition));
   const needed = [...roots, ...alsoNeeded.filter((name) => catalog.definitions[name])];
   const definitions: Definitions = {};

@@ -2,17 +2,22 @@
 // linked package by its relative path until the program has imported it by name. These files make up for both.
 import { ModuleDeclarationKind, StructureKind, VariableDeclarationKind } from 'ts-morph';
 import { byName } from '../naming.ts';
-import type { KindPackage } from '../plan.ts';
 import { printModule, type Files } from './source.ts';
 import { toIdentifier } from './symbols.ts';
 
 /** The `types` of models. `exports` hides it from imports and the dot from `include`, so only the editor reads it. */
 export const KIND_INDEX = '.auto-import.d.ts';
 
-export function emitAutoImports(packages: KindPackage[], scope: string): Files {
+/** A package, and the kind that it exports. */
+export interface NamedKind {
+  name: string;
+  kind: string;
+}
+
+export function emitAutoImports(packages: NamedKind[], scope: string): Files {
   const sorted = packages.toSorted((a, b) => byName([a.name, a], [b.name, b]));
   const index = printModule(
-    sorted.map(({ name, versions: [{ kind }] }) => ({
+    sorted.map(({ name, kind }) => ({
       kind: StructureKind.Module,
       hasDeclareKeyword: true,
       declarationKind: ModuleDeclarationKind.Module,

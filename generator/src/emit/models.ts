@@ -42,12 +42,19 @@ function emitModule(module: string, names: string[], casing: Casing, plan: Gener
   return printModule(head) + (head.length ? '\n' : '') + printInterfaces(interfaces);
 }
 
-/** The models package: types only, with a subpath per module and casing. */
-export function emitModels(plan: GenerationPlan, symbols: Symbols, origin: PackageInfo): Files {
-  const files: Files = new Map([[`${TASK_MODULE}.d.ts`, printModule([TASK_TYPES])]]);
-  for (const [module, names] of Map.groupBy(Object.keys(plan.definitions).sort(), (name) => symbols(name).module))
+/** The modules of these definitions, in each casing. */
+export function emitModules(definitions: string[], plan: GenerationPlan, symbols: Symbols): Files {
+  const files: Files = new Map();
+  for (const [module, names] of Map.groupBy(definitions.toSorted(), (name) => symbols(name).module))
     for (const casing of CASINGS)
       files.set(`${casingSubpath(module, casing)}.d.ts`, emitModule(module, names, casing, plan, symbols));
+  return files;
+}
+
+/** The models package: types only, with a subpath per module and casing. */
+export function emitModels(plan: GenerationPlan, symbols: Symbols, origin: PackageInfo): Files {
+  const files = emitModules(Object.keys(plan.definitions), plan, symbols);
+  files.set(`${TASK_MODULE}.d.ts`, printModule([TASK_TYPES]));
   const exports = { './*': { types: './*.d.ts' }, './package.json': './package.json' };
   const description = 'The types that the kind packages share';
   return files

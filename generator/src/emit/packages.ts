@@ -1,12 +1,13 @@
+import { PART } from '../hoist.ts';
 import { listInstalled, readInstalled } from '../installation.ts';
 import { packageFolder, type Layout } from '../layout.ts';
 import type { GenerationPlan, KindPackage } from '../plan.ts';
-import { emitAutoImports } from './auto-import.ts';
+import { emitAutoImports, type NamedKind } from './auto-import.ts';
 import { emitKindPackage } from './kind-package.ts';
-import { emitModels } from './models.ts';
+import { emitModels, emitModules } from './models.ts';
 import type { PackageInfo } from './package-json.ts';
 import type { Files } from './source.ts';
-import { nameTypes } from './symbols.ts';
+import { nameTypes, type Symbols } from './symbols.ts';
 
 /** A copy of the core that came with this perkind, so that the output installs with no registry copy of ours. */
 function copyCore(): Files {
@@ -19,32 +20,48 @@ function copyCore(): Files {
   );
 }
 
-/** Every file of the output folder, except those of the earlier packages that are `kept`. */
-export function emitPackages(
-  plan: GenerationPlan & { kept?: KindPackage[] },
-  source: Omit<PackageInfo, 'layout'>,
-  layout: Layout,
-  onProgress?: (text: string) => void,
-): Files {
-  const { packages, definitions, kept = [] } = plan;
-  const origin = { ...source, layout };
-  const symbols = nameTypes(
+const symbolsOf = ({ definitions, packages }: GenerationPlan) =>
+  nameTypes(
     Object.keys(definitions),
     packages.flatMap(({ versions }) => versions),
   );
-  const context = { plan, symbols, scope: origin.scope };
-  const files: Files = new Map();
-  const add = (folder: string, contents: Files) =>
-    contents.forEach((text, path) => files.set(`${folder}/${path}`, text));
 
-  if (layout === 'flat') add('core', copyCore());
-  onProgress?.('Writing types');
-  add('models', emitModels(plan, symbols, origin));
-  if (layout === 'flat')
-    emitAutoImports([...packages, ...kept], origin.scope).forEach((text, path) => files.set(path, text));
-  for (const [index, kindPackage] of packages.entries()) {
-    onProgress?.(`Writing package ${index + 1} of ${packages.length}`);
-    add(packageFolder(kindPackage.name, layout), emitKindPackage(kindPackage, context, origin));
-  }
-  return files;
+const within = (folder: string, files: Files) =>
+  Array.from(files, ([path, text]): [string, string] => [`${folder}/${path}`, text]);
+
+const emitKinds = (plan: GenerationPlan, symbols: Symbols, origin: PackageInfo) =>
+  plan.packages.flatMap((each) =>
+    within(
+      packageFolder(each.name, origin.layout),
+      emitKindPackage(each, { plan, symbols, scope: origin.scope }, origin),
+    ),
+  );
+
+export const toNamedKind = ({ name, versions: [{ kind }] }: KindPackage): NamedKind => ({ name, kind });
+
+/** Every file of the output folder, except those of the `others`, which are kept or written apart. */
+export function emitPackages(
+  plan: GenerationPlan,
+  source: Omit<PackageInfo, 'layout'>,
+  layout: Layout,
+  others: NamedKind[] = [],
+): Files {
+  const origin = { ...source, layout };
+  const symbols = symbolsOf(plan);
+  const named = [...plan.packages.map(toNamedKind), ...others];
+  return new Map([
+    ...(layout === 'flat' ? [...within('core', copyCore()), ...emitAutoImports(named, origin.scope)] : []),
+    ...within('models', emitModels(plan, symbols, origin)),
+    ...emitKinds(plan, symbols, origin),
+  ]);
+}
+
+/** The files that custom kinds have to themselves: their packages, and their own modules of models. */
+export function emitCustomPackages(plan: GenerationPlan, scope: string, layout: Layout): Files {
+  const symbols = symbolsOf(plan);
+  const own = Object.keys(plan.definitions).filter((name) => plan.roots.has(name.split(PART)[0] ?? ''));
+  return new Map([
+    ...within('models', emitModules(own, plan, symbols)),
+    ...emitKinds(plan, symbols, { scope, layout, kubernetes: undefined }),
+  ]);
 }

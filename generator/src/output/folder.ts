@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { ConfigError } from '@perkind/core';
 import { asObject, isObject } from '@perkind/core/json';
+import { sha256 } from '../cache.ts';
 import { byName } from '../naming.ts';
 import type { Files } from '../emit/source.ts';
 
@@ -19,7 +19,17 @@ export interface Update {
   warnings: string[];
 }
 
-const computeChecksum = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 16);
+export interface UpdateOptions {
+  /** Which of the earlier files stay. */
+  keep?: (path: string) => boolean;
+  /** More files, by their checksums, that the folder was found to hold. */
+  held?: Map<string, string>;
+}
+
+/** Another run has replaced files that this one had counted on. */
+export class OvertakenError extends Error {}
+
+export const computeChecksum = (text: string): string => sha256(text).slice(0, 16);
 
 const recordText = (record: Map<string, unknown>) =>
   `${JSON.stringify({ format: RECORD_FORMAT, files: Object.fromEntries([...record].sort(byName)) }, null, 2)}\n`;
@@ -57,10 +67,16 @@ export class GeneratedFolder {
       .replaceAll('\r\n', '\n');
   }
 
+  /** Whether the last run generated this file, and it is still as it was. */
+  holds(path: string, checksum: string): boolean {
+    return this.#record.get(path) === checksum && computeChecksum(this.read(path) ?? '') === checksum;
+  }
+
   /** How to get to these files. Earlier ones are removed, but for those to keep. */
-  updateTo(files: Files, keep: (path: string) => boolean = () => false): Update {
+  updateTo(files: Files, { keep = () => false, held = new Map() }: UpdateOptions = {}): Update {
+    for (const [path, checksum] of held) if (this.#record.get(path) !== checksum) throw new OvertakenError();
     const update: Update = { folder: this.#folder, write: new Map(), remove: [], warnings: [] };
-    const record = new Map<string, unknown>();
+    const record = new Map<string, unknown>(held);
     for (const [path, text] of files) {
       if (!staysInside(path))
         throw new ConfigError(`The spec asks for the file ${JSON.stringify(path)}, which is no plain path`);
@@ -71,7 +87,7 @@ export class GeneratedFolder {
       update.write.set(path, text);
     }
     for (const [path, checksum] of this.#record) {
-      if (files.has(path)) continue;
+      if (record.has(path)) continue;
       const present = this.read(path);
       if (present !== undefined && keep(path)) record.set(path, checksum);
       // One that is gone already may have left its folder behind.

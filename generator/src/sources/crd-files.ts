@@ -1,34 +1,126 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { ManifestError, ValidationError } from '@perkind/core';
-import { asText, dig, sameJson, type JsonObject } from '@perkind/core/json';
+import { asText, dig, sameJson, stringifyJson, type JsonObject } from '@perkind/core/json';
 import { scanObjects, sourceLocation } from '@perkind/core/manifest';
 import { catalogFromCrd, isCrd, type Catalog, type Definitions } from '@perkind/core/spec';
+import { sha256, type ResultCache } from '../cache.ts';
+
+/** What tells one CRD from another. */
+export interface CrdIdentity {
+  /** `backups.shop.example`. */
+  name: string;
+  /** `Backup.shop.example`. */
+  groupKind: string;
+  digest: string;
+}
+
+/** A CRD that was found. It is not held in memory, as a provider has hundreds. */
+export interface FoundCrd extends CrdIdentity {
+  read(): Promise<JsonObject>;
+}
+
+/** A larger file is for the reader of manifests to refuse. */
+const LARGEST_CACHED_FILE = 128 * 2 ** 20;
 
 const crdLocation = (crd: JsonObject) => sourceLocation(crd) ?? 'CRD';
 
-/** A catalog per CRD in files, folders (at any depth) or standard input. Other documents are skipped. */
-export async function readCrds(paths: string[], known: Definitions, warn: (text: string) => void): Promise<Catalog[]> {
-  const crds = new Map<string, JsonObject>();
+/** All of a CRD that its package depends on. */
+export const crdText = ({ apiVersion, spec }: JsonObject): string => stringifyJson({ apiVersion, spec });
+
+function identify(crd: JsonObject): CrdIdentity {
+  const inGroup = (name: string) => `${asText(dig(crd, 'spec', 'names', name))}.${asText(dig(crd, 'spec', 'group'))}`;
+  return { name: inGroup('plural'), groupKind: inGroup('kind'), digest: sha256(crdText(crd)) };
+}
+
+const statOf = (path: string) => (path === '-' ? undefined : statSync(path, { throwIfNoEntry: false }));
+
+/** The files in the order in which manifests are read. */
+function filesAt(path: string): string[] {
+  if (!statOf(path)?.isDirectory()) return [path];
+  return readdirSync(path, { withFileTypes: true })
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      if (entry.isDirectory()) return filesAt(join(path, entry.name));
+      return /\.(ya?ml|json)$/.test(entry.name) ? [join(path, entry.name)] : [];
+    });
+}
+
+/** Undefined for what can be read only once, such as a pipe. */
+function digestOfFile(file: string): string | undefined {
+  const stats = statOf(file);
+  return stats?.isFile() && stats.size <= LARGEST_CACHED_FILE ? sha256(readFileSync(file)) : undefined;
+}
+
+const parseCrds = async (file: string) => (await Array.fromAsync(scanObjects(file))).filter(isCrd);
+
+/** Finds the CRDs in files, folders (at any depth) or standard input. A file that the cache knows is parsed only if it must be. */
+export async function* findCrds(paths: string[], cache?: ResultCache<CrdIdentity[]>): AsyncGenerator<FoundCrd> {
+  let latest: { file: string; crds: JsonObject[] } | undefined;
+
+  async function findIn(file: string): Promise<FoundCrd[]> {
+    const digest = cache && digestOfFile(file);
+    if (!digest) return (await parseCrds(file)).map((crd) => ({ ...identify(crd), read: () => Promise.resolve(crd) }));
+    async function parse(): Promise<JsonObject[]> {
+      if (latest?.file === file) return latest.crds;
+      const crds = await parseCrds(file);
+      if (digestOfFile(file) !== digest)
+        throw new ManifestError(file, undefined, 'changed while it was read; try again');
+      latest = { file, crds };
+      return crds;
+    }
+    let identities = cache.get(digest);
+    if (!identities) {
+      identities = (await parse()).map(identify);
+      cache.set(digest, identities);
+    }
+    return identities.map((identity, index) => ({ ...identity, read: async () => (await parse())[index] ?? {} }));
+  }
+
   for (const path of paths) {
     let count = 0;
-    for await (const crd of scanObjects(path)) {
-      if (!isCrd(crd)) continue;
-      const name = `${asText(dig(crd, 'spec', 'names', 'plural'))}.${asText(dig(crd, 'spec', 'group'))}`;
-      const earlier = crds.get(name);
-      if (earlier && !sameJson(earlier.spec, crd.spec))
-        warn(`${name} is defined at ${crdLocation(earlier)} and differently at ${crdLocation(crd)}; the last is used`);
-      crds.set(name, crd);
-      count++;
+    for (const file of filesAt(path)) {
+      const found = await findIn(file);
+      count += found.length;
+      yield* found;
     }
     if (!count)
       throw new ManifestError(path === '-' ? 'standard input' : path, undefined, 'holds no CustomResourceDefinition');
   }
-  return [...crds].map(([name, crd]) => {
-    try {
-      const catalog = catalogFromCrd(crd, known);
-      if (!catalog.kinds.length) warn(`${crdLocation(crd)}: ${name} serves no version, and is left out`);
-      return catalog;
-    } catch (error) {
-      throw error instanceof ValidationError ? new ManifestError(crdLocation(crd), undefined, error.message) : error;
+  latest = undefined;
+}
+
+/** Of those that share a name or a kind, which no cluster allows, the last counts. */
+export async function withoutDuplicates(found: FoundCrd[], warn: (text: string) => void): Promise<FoundCrd[]> {
+  let remaining = found;
+  for (const key of ['name', 'groupKind'] as const) {
+    const last = new Map<string, FoundCrd>();
+    for (const crd of remaining) {
+      const earlier = last.get(crd[key]);
+      last.set(crd[key], crd);
+      if (!earlier || earlier.digest === crd.digest) continue;
+      const [was, is] = [await earlier.read(), await crd.read()];
+      if (!sameJson(was.spec, is.spec))
+        warn(`${crd[key]} is defined at ${crdLocation(was)} and differently at ${crdLocation(is)}; the last is used`);
     }
-  });
+    remaining = [...last.values()];
+  }
+  return remaining;
+}
+
+/** The kinds of a CRD. Its faults are reported with its file and line. */
+export function checkedCrdCatalog(crd: JsonObject, known: Definitions, warn: (text: string) => void): Catalog {
+  try {
+    const catalog = catalogFromCrd(crd, known);
+    if (!catalog.kinds.length) warn(`${crdLocation(crd)}: ${identify(crd).name} serves no version, and is left out`);
+    return catalog;
+  } catch (error) {
+    throw error instanceof ValidationError ? new ManifestError(crdLocation(crd), undefined, error.message) : error;
+  }
+}
+
+/** The CRDs in files, folders or standard input, all at once. Other documents are skipped. */
+export async function readCrds(paths: string[], warn: (text: string) => void): Promise<JsonObject[]> {
+  const found = await withoutDuplicates(await Array.fromAsync(findCrds(paths)), warn);
+  return Promise.all(found.map((crd) => crd.read()));
 }

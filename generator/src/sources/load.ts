@@ -1,7 +1,15 @@
 import type { Cluster } from '@perkind/core';
-import { catalogFromDocument, formatGroupKind, gvkKey, OBJECT_META, type CatalogKind } from '@perkind/core/spec';
+import type { JsonObject } from '@perkind/core/json';
+import {
+  catalogFromDocument,
+  formatGroupKind,
+  gvkKey,
+  OBJECT_META,
+  type Catalog,
+  type CatalogKind,
+} from '@perkind/core/spec';
 import { readClusterSpec } from './cluster.ts';
-import { readCrds } from './crd-files.ts';
+import { checkedCrdCatalog, readCrds } from './crd-files.ts';
 import { bundledVersions } from './snapshot.ts';
 import { readSpec, type Source } from './spec.ts';
 
@@ -16,11 +24,8 @@ export interface Sources extends Source {
   unreadable: Set<string>;
 }
 
-/**
- * One catalog from all sources. A CRD file replaces every version of its kind; otherwise the cluster comes first, then
- * the specs in order. With no source at all, it is the newest bundled snapshot.
- */
-export async function loadSources(options: SourceOptions, warn: (text: string) => void): Promise<Sources> {
+/** One catalog from the cluster, which comes first, and the specs in order. With no source at all, it is the newest bundled. */
+export async function loadSpecs(options: SourceOptions, warn: (text: string) => void): Promise<Sources> {
   const { cluster, spec = [], crd = [] } = options;
   const sources: Source[] = [];
   const unreadable = new Set<string>();
@@ -42,16 +47,29 @@ export async function loadSources(options: SourceOptions, warn: (text: string) =
     sources.push(sources.length || crd.length ? { kinds: [], definitions: newest.definitions } : newest);
   }
   const definitions = Object.fromEntries(sources.toReversed().flatMap((source) => Object.entries(source.definitions)));
-
-  const custom = await readCrds(crd, definitions, warn);
-  const fromFiles = custom.flatMap(({ kinds }) => kinds);
-  const replaced = new Set(fromFiles.map(formatGroupKind));
-  for (const catalog of custom) Object.assign(definitions, catalog.definitions);
-
-  const kinds = new Map<string, CatalogKind>(fromFiles.map((kind) => [gvkKey(kind), kind]));
-  for (const kind of sources.flatMap((source) => source.kinds)) {
-    if (!replaced.has(formatGroupKind(kind)) && !kinds.has(gvkKey(kind))) kinds.set(gvkKey(kind), kind);
-  }
+  const kinds = new Map<string, CatalogKind>();
+  for (const kind of sources.flatMap((source) => source.kinds))
+    if (!kinds.has(gvkKey(kind))) kinds.set(gvkKey(kind), kind);
   const version = sources.find((source) => source.version)?.version;
   return { kinds: [...kinds.values()], definitions, version, unreadable };
 }
+
+/** A CRD replaces every version of its kind. */
+export function withCustomKinds(sources: Sources, custom: Catalog[]): Sources {
+  const added = custom.flatMap(({ kinds }) => kinds);
+  const replaced = new Set(added.map(formatGroupKind));
+  const definitions = { ...sources.definitions };
+  for (const catalog of custom) Object.assign(definitions, catalog.definitions);
+  const others = sources.kinds.filter((kind) => !replaced.has(formatGroupKind(kind)));
+  return { ...sources, kinds: [...added, ...others], definitions };
+}
+
+export const withCrds = (sources: Sources, crds: JsonObject[], warn: (text: string) => void): Sources =>
+  withCustomKinds(
+    sources,
+    crds.map((crd) => checkedCrdCatalog(crd, sources.definitions, warn)),
+  );
+
+/** One catalog from all sources. */
+export const loadSources = async (options: SourceOptions, warn: (text: string) => void): Promise<Sources> =>
+  withCrds(await loadSpecs(options, warn), await readCrds(options.crd ?? [], warn), warn);

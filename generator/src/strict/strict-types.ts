@@ -1,6 +1,6 @@
 import type { Kind } from '@perkind/core';
 import { mapValues } from '@perkind/core/json';
-import { isKubernetesType, OBJECT_META, type Definitions } from '@perkind/core/spec';
+import { compileKind, isKubernetesType, OBJECT_META, type Definitions } from '@perkind/core/spec';
 import { PART } from '../hoist.ts';
 import { findAlwaysSent, findDefaulted, keepDiffering } from './filled.ts';
 import { markSafeIntegers } from './integers.ts';
@@ -16,12 +16,25 @@ export interface StrictTypes {
   filled: Map<string, string[]>;
 }
 
+/** Stands for the kinds that are planned apart, of which only the metadata is here. */
+const METADATA = {
+  group: '',
+  version: '',
+  kind: '',
+  plural: '',
+  namespaced: false,
+  verbs: [],
+  subresources: [],
+  definition: OBJECT_META,
+};
+
 /** Of another project's Go types we cannot know what the server checks or fills in, so only their integers change. */
 export function deriveStrictTypes(definitions: Definitions, kinds: Kind[]): StrictTypes {
   const customRoots = new Set(kinds.filter((kind) => kind.custom).map((kind) => kind.schema.root));
   const isCustom = (name: string) => customRoots.has(name.split(PART)[0] ?? '');
   const isOwn = (name: string) => !isCustom(name) && isKubernetesType(name);
-  const nodes = new Map(kinds.flatMap((kind) => Object.entries(kind.schema.definitions)));
+  const described = [...kinds, compileKind(METADATA, definitions)];
+  const nodes = new Map(described.flatMap((kind) => Object.entries(kind.schema.definitions)));
   const own = Object.fromEntries(Object.entries(definitions).filter(([name]) => isOwn(name)));
   // Every kind's metadata is Kubernetes' own, whoever defines the kind.
   const roots = [...kinds.filter(({ verbs }) => verbs.includes('create')).map((kind) => kind.schema.root), OBJECT_META];
