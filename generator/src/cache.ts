@@ -30,24 +30,3 @@ export function writeCached(path: string, content: string | Uint8Array): void {
     // A home folder that is read-only, as in many containers, only makes the next run as slow as this one.
   }
 }
-
-/** Results by a digest of their input. The folder's name must stand for all else that they depend on. */
-export class ResultCache<Result> {
-  readonly #folder: string;
-
-  constructor(folder: string) {
-    this.#folder = folder;
-  }
-
-  get(digest: string): Result | undefined {
-    try {
-      return JSON.parse(String(readCached(join(this.#folder, `${digest}.json`)))) as Result;
-    } catch {
-      return undefined;
-    }
-  }
-
-  set(digest: string, result: Result): void {
-    writeCached(join(this.#folder, `${digest}.json`), JSON.stringify(result));
-  }
-}

@@ -85,7 +85,7 @@ async function generateOnce(options: GenerateOptions): Promise<Generated> {
 
   const warnings: string[] = [];
   const { sources, crds } = await readInput({ ...options, scope, layout }, outputs, (text) => warnings.push(text));
-  const stalePaths = folder?.paths.filter((path) => !crds.held.has(path)) ?? [];
+  const stalePaths = folder?.paths.filter((path) => !crds.reuses(path)) ?? [];
   const earlier = readPackages(stalePaths, (path) => folder?.read(path), PACKAGE_DESCRIPTOR);
   const earlierInLibrary = library ? earlierPackages(library, LIBRARY_DESCRIPTOR) : [];
   const earlierInCollection = collection ? earlierPackages(collection, COLLECTION_DESCRIPTOR) : [];
@@ -103,11 +103,8 @@ async function generateOnce(options: GenerateOptions): Promise<Generated> {
   const planners: (() => Update)[] = [];
   if (folder) {
     const others = [...kept.map(toNamedKind), ...crds.named];
-    const files = new Map([
-      ...emitPackages(plan, { scope, kubernetes: sources.version }, layout, others),
-      ...crds.files,
-    ]);
-    planners.push(() => folder.reopen().updateTo(files, { keep: isNeededBy(kept, layout), held: crds.held }));
+    const files = emitPackages(plan, { scope, kubernetes: sources.version }, layout, others);
+    planners.push(() => folder.reopen().updateTo(files, { keep: isNeededBy(kept, layout), prepared: crds.files }));
   }
   if (library && ansible) {
     // A library that was checked out elsewhere is not stale for that.
@@ -124,7 +121,7 @@ async function generateOnce(options: GenerateOptions): Promise<Generated> {
 
   const kinds = plan.packages.flatMap(({ versions }) => versions);
   const before = (folder && earlier) ?? (library ? earlierInLibrary : earlierInCollection);
-  const hadOutput = before.length > 0 || crds.held.size > 0;
+  const hadOutput = before.length > 0 || Boolean(folder?.paths.length);
   return {
     packages: plan.packages.length + crds.named.length,
     changedFiles: updates.flatMap((update) =>

@@ -2,9 +2,9 @@
 import type { JsonObject } from '@perkind/core/json';
 import { catalogFromCrd, OBJECT_META, reachableFrom, type CatalogKind, type Definitions } from '@perkind/core/spec';
 import { emitCustomPackages } from '../emit/packages.ts';
-import type { Files } from '../emit/source.ts';
 import type { Layout } from '../layout.ts';
 import { namingWarnings } from '../notices.ts';
+import { computeChecksum, type PreparedFile } from '../output/folder.ts';
 import { planPackages } from '../plan.ts';
 
 /** All that a package depends on, besides its CRD and perkind itself. */
@@ -17,16 +17,19 @@ export interface BuildSettings {
   metadata: Definitions;
 }
 
-export interface CrdSummary {
+export interface BuiltCrd {
   /** Its served versions. */
   kinds: CatalogKind[];
   /** Undefined if no version is included. */
   packageName: string | undefined;
   warnings: string[];
+  files: [path: string, file: PreparedFile][];
 }
 
-export interface BuiltCrd extends CrdSummary {
-  files: Files;
+/** As bytes, the text of hundreds of packages is no burden to the garbage collector. */
+function prepare(text: string): PreparedFile {
+  const bytes = new TextEncoder().encode(text);
+  return { bytes, checksum: computeChecksum(bytes) };
 }
 
 export const metadataIn = (definitions: Definitions): Definitions =>
@@ -39,6 +42,6 @@ export function buildCrd(crd: JsonObject, { scope, layout, include, strictTypes,
     kinds: catalog.kinds,
     packageName: plan.packages[0]?.name,
     warnings: namingWarnings(plan.packages.flatMap(({ versions }) => versions)),
-    files: emitCustomPackages(plan, scope, layout),
+    files: Array.from(emitCustomPackages(plan, scope, layout), ([path, text]) => [path, prepare(text)]),
   };
 }

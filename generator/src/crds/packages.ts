@@ -1,9 +1,9 @@
 import type { CatalogKind } from '@perkind/core/spec';
 import type { NamedKind } from '../emit/auto-import.ts';
-import type { Files } from '../emit/source.ts';
 import { PACKAGE_DESCRIPTOR, readPackages } from '../output/earlier.ts';
+import type { PreparedFile } from '../output/folder.ts';
 import type { KindPackage } from '../plan.ts';
-import type { CrdPackage } from './build-all.ts';
+import type { BuiltCrd } from './build-one.ts';
 
 /** What the CRDs of a run add to it. */
 export class CrdPackages {
@@ -11,23 +11,25 @@ export class CrdPackages {
   readonly kinds: CatalogKind[];
   readonly named: NamedKind[];
   readonly warnings: string[];
-  /** The files that were built. */
-  readonly files: Files;
-  /** The checksums of the others, which the output has already. */
-  readonly held: Map<string, string>;
+  readonly files: Map<string, PreparedFile>;
 
-  constructor(packages: CrdPackage[]) {
-    this.kinds = packages.flatMap(({ kinds }) => kinds);
-    this.named = packages.flatMap(({ packageName: name, kinds: [first] }) =>
+  constructor(crds: BuiltCrd[]) {
+    this.kinds = crds.flatMap(({ kinds }) => kinds);
+    this.named = crds.flatMap(({ packageName: name, kinds: [first] }) =>
       name && first ? [{ name, kind: first.kind }] : [],
     );
-    this.warnings = packages.flatMap(({ warnings }) => warnings);
-    this.files = new Map(packages.flatMap(({ files = [] }) => [...files]));
-    this.held = new Map(packages.flatMap(({ files, checksums }) => (files ? [] : checksums)));
+    this.warnings = crds.flatMap(({ warnings }) => warnings);
+    this.files = new Map(crds.flatMap(({ files }) => files));
+  }
+
+  /** Whether this file of the earlier output stays as it is, and so was not built. */
+  reuses(path: string): boolean {
+    return this.files.has(path) && !this.files.get(path)?.bytes;
   }
 
   /** The descriptors of those that were built. */
   rebuilt(): KindPackage[] {
-    return readPackages([...this.files.keys()], (path) => this.files.get(path), PACKAGE_DESCRIPTOR);
+    const paths = [...this.files.keys()].filter((path) => !this.reuses(path));
+    return readPackages(paths, (path) => new TextDecoder().decode(this.files.get(path)?.bytes), PACKAGE_DESCRIPTOR);
   }
 }

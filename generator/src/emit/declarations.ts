@@ -1,6 +1,6 @@
 import type { Kind } from '@perkind/core';
 import { formatApiVersion, type Casing } from '@perkind/core/spec';
-import { StructureKind, VariableDeclarationKind, type ExportDeclarationStructure } from 'ts-morph';
+import { StructureKind, VariableDeclarationKind } from 'ts-morph';
 import { claim } from '../naming.ts';
 import { createKindNames, type Context } from './kind-names.ts';
 import { printModule, toJsDoc } from './source.ts';
@@ -27,12 +27,8 @@ const featureUnion = ({ namespaced, verbs, subresources }: Kind) =>
     ...TYPED_SUBRESOURCES.filter((name) => subresources.includes(name)),
   ]);
 
-const reexport = (namedExports: string[], moduleSpecifier: string): ExportDeclarationStructure => ({
-  kind: StructureKind.ExportDeclaration,
-  isTypeOnly: true,
-  namedExports,
-  moduleSpecifier,
-});
+const reexport = (names: string[], specifier: string) =>
+  `export type { ${names.join(', ')} } from ${JSON.stringify(specifier)};`;
 
 /** The declarations of one version of a kind in one casing: its type, its descriptor, and the types within it. */
 export function emitDeclarations(kind: Kind, casing: Casing, context: Context): string {
@@ -65,42 +61,43 @@ export function emitDeclarations(kind: Kind, casing: Casing, context: Context): 
   const tasks = imports.aliasFor(`${context.scope}/models/${TASK_MODULE}`, TASK_MODULE);
   const flat = `${tasks}.Lazy<${imports.aliasFor(parametersModule, 'parameters')}.${parameters}>`;
   const type = `${imports.aliasFor('@perkind/core', 'core')}.Kind<${name}, ${featureUnion(kind)}, ${flat}>`;
-  return printModule([
-    ...imports.statements(),
-    ...reexports,
-    reexport([parameters], parametersModule),
-    {
-      kind: StructureKind.Interface,
-      isExported: true,
-      name,
-      docs,
-      extends: [base],
-      properties: [
-        {
-          ...FILLED_IN,
-          name: fieldName(root, 'apiVersion'),
-          type: printLiterals([formatApiVersion(kind), kind.version]),
-        },
-        { ...FILLED_IN, name: 'kind', type: printLiterals([kind.kind]) },
-        ...stored.map(() => ({ ...STORED_PHANTOM, type: storedName })),
-      ],
-    },
-    ...stored,
-    // A hover shows this name in place of all the type arguments.
-    {
-      kind: StructureKind.TypeAlias,
-      isExported: true,
-      name: descriptorName,
-      docs: [`The type of the descriptor \`${name}\`.`],
-      type,
-    },
-    {
-      kind: StructureKind.VariableStatement,
-      isExported: true,
-      hasDeclareKeyword: true,
-      declarationKind: VariableDeclarationKind.Const,
-      docs,
-      declarations: [{ name, type: descriptorName }],
-    },
-  ]);
+  const head = [...imports.lines(), ...reexports, reexport([parameters], parametersModule)];
+  return printModule(
+    [
+      {
+        kind: StructureKind.Interface,
+        isExported: true,
+        name,
+        docs,
+        extends: [base],
+        properties: [
+          {
+            ...FILLED_IN,
+            name: fieldName(root, 'apiVersion'),
+            type: printLiterals([formatApiVersion(kind), kind.version]),
+          },
+          { ...FILLED_IN, name: 'kind', type: printLiterals([kind.kind]) },
+          ...stored.map(() => ({ ...STORED_PHANTOM, type: storedName })),
+        ],
+      },
+      ...stored,
+      // A hover shows this name in place of all the type arguments.
+      {
+        kind: StructureKind.TypeAlias,
+        isExported: true,
+        name: descriptorName,
+        docs: [`The type of the descriptor \`${name}\`.`],
+        type,
+      },
+      {
+        kind: StructureKind.VariableStatement,
+        isExported: true,
+        hasDeclareKeyword: true,
+        declarationKind: VariableDeclarationKind.Const,
+        docs,
+        declarations: [{ name, type: descriptorName }],
+      },
+    ],
+    head,
+  );
 }

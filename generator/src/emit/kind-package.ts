@@ -1,6 +1,6 @@
 import type { Kind } from '@perkind/core';
 import { formatGroupKind } from '@perkind/core/spec';
-import { StructureKind, VariableDeclarationKind, type VariableStatementStructure } from 'ts-morph';
+import { findFlatParameters } from '@perkind/core/task';
 import type { KindPackage } from '../plan.ts';
 import { emitDeclarations } from './declarations.ts';
 import { descriptorLiteral } from './descriptor.ts';
@@ -8,26 +8,15 @@ import type { Context } from './kind-names.ts';
 import { CASINGS } from './models.ts';
 import { kindDependencies, packageJson, type PackageInfo } from './package-json.ts';
 import { emitReadme } from './readme.ts';
-import { HEADER, printModule, type Files } from './source.ts';
+import { HEADER, type Files } from './source.ts';
 import { toIdentifier } from './symbols.ts';
 import { emitTaskParameters, taskParametersModule } from './task-parameters.ts';
 
-const exportConstant = (name: string, initializer: string): VariableStatementStructure => ({
-  kind: StructureKind.VariableStatement,
-  isExported: true,
-  declarationKind: VariableDeclarationKind.Const,
-  declarations: [{ name, initializer }],
-});
-
-/** It is JSON, of up to a megabyte, which a compiler need not parse. */
+// These two modules are data, of up to a megabyte, which no compiler need parse.
 const descriptorModule = (name: string, kind: Kind) => `${HEADER}export const ${name} = ${descriptorLiteral(kind)};\n`;
 
-function snakeModule(name: string): string {
-  return printModule([
-    { kind: StructureKind.ImportDeclaration, namedImports: [{ name, alias: 'wire' }], moduleSpecifier: './index.js' },
-    exportConstant(name, '{ ...wire, casing: "snake" }'),
-  ]);
-}
+const snakeModule = (name: string) =>
+  `${HEADER}import { ${name} as wire } from "./index.js";\nexport const ${name} = { ...wire, casing: "snake" };\n`;
 
 function entryPoints(subpath: string, { version }: Kind) {
   const entry = (file: string) => ({ types: `./${version}/${file}.d.ts`, default: `./${version}/${file}.js` });
@@ -45,8 +34,12 @@ export function emitKindPackage(kindPackage: KindPackage, context: Context, orig
     files.set(`${kind.version}/snake.js`, snakeModule(identifier));
     files.set(`${kind.version}/index.d.ts`, emitDeclarations(kind, 'wire', context));
     files.set(`${kind.version}/snake.d.ts`, emitDeclarations(kind, 'snake', context));
+    const parameters = findFlatParameters(kind);
     for (const casing of CASINGS)
-      files.set(`${kind.version}/${taskParametersModule(casing)}.d.ts`, emitTaskParameters(kind, casing, context));
+      files.set(
+        `${kind.version}/${taskParametersModule(casing)}.d.ts`,
+        emitTaskParameters(kind, casing, parameters, context),
+      );
     Object.assign(exports, entryPoints(`./${kind.version}`, kind));
   }
   const fields = {

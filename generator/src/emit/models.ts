@@ -38,8 +38,7 @@ function emitModule(module: string, names: string[], casing: Casing, plan: Gener
       { name: storedName, base: name, docs: [], properties: changedProperties(members, stored), isOpen: false },
     ];
   });
-  const head = imports.statements();
-  return printModule(head) + (head.length ? '\n' : '') + printInterfaces(interfaces);
+  return printInterfaces(imports.lines(), interfaces);
 }
 
 /** The modules of these definitions, in each casing. */

@@ -1,11 +1,5 @@
 import { isList, isObject, mapValues } from '@perkind/core/json';
-import {
-  Project,
-  StructureKind,
-  type CodeBlockWriter,
-  type ImportDeclarationStructure,
-  type StatementStructures,
-} from 'ts-morph';
+import { Project, type CodeBlockWriter, type StatementStructures } from 'ts-morph';
 
 /** Files by their path below the output folder. */
 export type Files = Map<string, string>;
@@ -26,30 +20,34 @@ export function withPlainStringEnds<Part>(part: Part): Part {
   return mapValues(part, (inner, key) => (key === 'docs' ? inner : withPlainStringEnds(inner))) as Part;
 }
 
-/** The text of a module. */
-export function printModule(statements: (StatementStructures | string)[]): string {
+/** The text of a module. `head` has its imports and re-exports, which may be thousands of names. */
+export function printModule(statements: (StatementStructures | string)[], head: string[] = []): string {
   const file = project.createSourceFile(
     'module.ts',
     { statements: withPlainStringEnds(statements) },
     { overwrite: true },
   );
-  const text = HEADER + file.getFullText();
-  project.removeSourceFile(file);
-  return text;
+  return HEADER + (head.length ? `${head.join('\n')}\n\n` : '') + file.getFullText();
 }
 
 export const createWriter = (): CodeBlockWriter => project.createWriter();
 
-/** A spec's prose as a doc comment. It can neither end the comment nor add a tag to it: neither library sees to both. */
-export function toJsDoc(description: string | undefined, tags: string[] = []): string[] {
-  const prose = (description ?? '')
+/** Prose can neither end its comment nor add a tag to it: neither library sees to both. */
+function escapeProse(text: string): string {
+  // Most of it is plain ASCII with no slash and no at sign.
+  if (!/[^\n -.0-?A-~]/.test(text)) return text.trim();
+  return text
     .replaceAll(/\r\n?|[\u2028\u2029]/g, '\n')
     .replaceAll(/[^\P{Cc}\n\t]/gu, '')
     .replaceAll(/(^|[\s{*])@/g, '$1\\@')
     .trim()
     .replaceAll('*/', '*\\/')
     .replaceAll(/^\//gm, '\\/');
-  const text = [prose, ...tags.map((tag) => `@${tag}`)].filter(Boolean).join('\n');
+}
+
+/** A spec's prose as a doc comment. */
+export function toJsDoc(description: string | undefined, tags: string[] = []): string[] {
+  const text = [escapeProse(description ?? ''), ...tags.map((tag) => `@${tag}`)].filter(Boolean).join('\n');
   return text ? [text] : [];
 }
 
@@ -68,12 +66,10 @@ export class Imports {
     return alias;
   }
 
-  statements(): ImportDeclarationStructure[] {
-    return Array.from(this.#aliases, ([moduleSpecifier, namespaceImport]) => ({
-      kind: StructureKind.ImportDeclaration,
-      isTypeOnly: true,
-      namespaceImport,
-      moduleSpecifier,
-    }));
+  lines(): string[] {
+    return Array.from(
+      this.#aliases,
+      ([specifier, alias]) => `import type * as ${alias} from ${JSON.stringify(specifier)};`,
+    );
   }
 }

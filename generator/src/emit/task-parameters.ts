@@ -1,12 +1,13 @@
 import type { Kind } from '@perkind/core';
 import type { Casing } from '@perkind/core/spec';
-import { StructureKind } from 'ts-morph';
+import type { FlatParameters } from '@perkind/core/task';
 import { findFlatExceptions } from '../flat-names.ts';
 import { createKindNames, type Context } from './kind-names.ts';
-import { printModule, propertyName } from './source.ts';
+import { propertyName } from './source.ts';
 import { toIdentifier } from './symbols.ts';
 import { TASK_MODULE } from './task-types.ts';
 import { printLiterals } from './types.ts';
+import { printInterfaces } from './write-interfaces.ts';
 
 export const taskParametersName = (kind: Kind): string => `${toIdentifier(kind.kind)}TaskParameters`;
 
@@ -16,9 +17,9 @@ export const taskParametersModule = (casing: Casing): string => (casing === 'sna
 /** To check this module is to work out every parameter, which only a program that runs tasks should pay for. */
 const UNCHECKED = '// @ts-nocheck';
 
-export function emitTaskParameters(kind: Kind, casing: Casing, context: Context): string {
+export function emitTaskParameters(kind: Kind, casing: Casing, parameters: FlatParameters, context: Context): string {
   const { imports, typeName, fieldName } = createKindNames(kind, casing, context);
-  const { skipped, missing } = findFlatExceptions(kind, casing);
+  const { skipped, missing } = findFlatExceptions(kind, casing, parameters);
   const tasks = imports.aliasFor(`${context.scope}/models/${TASK_MODULE}`, TASK_MODULE);
   // A task patches by default, so it may leave out what strict types require.
   const loosen = (type: string) => (context.plan.strict ? `${tasks}.DeepPartial<${type}>` : type);
@@ -26,18 +27,12 @@ export function emitTaskParameters(kind: Kind, casing: Casing, context: Context)
   const properties = missing.map(([name, { owner, path }]) => ({
     name: propertyName(name),
     hasQuestionToken: true,
+    docs: [],
     type: loosen(`${typeName(owner)}[${printLiterals([fieldName(owner, path.at(-1) ?? '')])}]`),
   }));
-  return printModule([
-    UNCHECKED,
-    ...imports.statements(),
-    {
-      kind: StructureKind.Interface,
-      isExported: true,
-      name: taskParametersName(kind),
-      docs: ['The flat parameters of `runTask`.'],
-      extends: [base],
-      properties,
-    },
-  ]);
+  const docs = ['The flat parameters of `runTask`.'];
+  return printInterfaces(
+    [UNCHECKED, ...imports.lines()],
+    [{ name: taskParametersName(kind), docs, base, properties, isOpen: false }],
+  );
 }

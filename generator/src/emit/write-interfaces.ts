@@ -1,7 +1,7 @@
-// Models are most of the output, and most of them is prose. As structures, ts-morph would write each comment twice and then
-// parse it, so they go straight to its writer.
+// These modules are most of the output. As structures, ts-morph would write each line twice and then parse it, so they go
+// straight to its writer.
 import type { CodeBlockWriter } from 'ts-morph';
-import { createWriter, withPlainStringEnds } from './source.ts';
+import { createWriter, HEADER, withPlainStringEnds } from './source.ts';
 
 export interface Property {
   name: string;
@@ -29,7 +29,7 @@ function writeDocs(writer: CodeBlockWriter, docs: string[]): void {
 
 function writeInterface(writer: CodeBlockWriter, { name, base, docs, properties, isOpen }: ModelInterface): void {
   writeDocs(writer, docs);
-  writer.write(`export interface ${name}${base ? ` extends ${base}` : ''}`).block(() => {
+  writer.write(withPlainStringEnds(`export interface ${name}${base ? ` extends ${base}` : ''}`)).block(() => {
     if (isOpen) writer.writeLine('[field: string]: unknown;');
     for (const property of properties) {
       writeDocs(writer, property.docs);
@@ -41,8 +41,10 @@ function writeInterface(writer: CodeBlockWriter, { name, base, docs, properties,
   writer.newLineIfLastNot();
 }
 
-export function printInterfaces(interfaces: ModelInterface[]): string {
+/** The text of a module that has these lines, and then only interfaces. */
+export function printInterfaces(head: string[], interfaces: ModelInterface[]): string {
   const writer = createWriter();
-  for (const [index, each] of interfaces.entries()) writeInterface(writer.conditionalNewLine(index > 0), each);
-  return writer.toString();
+  for (const line of head) writer.writeLine(line);
+  for (const each of interfaces) writeInterface(writer.conditionalNewLine(writer.getLength() > 0), each);
+  return HEADER + writer.toString();
 }

@@ -12,24 +12,30 @@ const RECORD_FORMAT = 1;
 export interface Update {
   folder: string;
   /** The record of what was generated comes last. */
-  write: Files;
+  write: Map<string, string | Uint8Array>;
   remove: string[];
   /** Is written first, and lists the files both as they were and as they will be, in case the run is killed. */
   interimRecord?: [path: string, text: string];
   warnings: string[];
 }
 
+/** A file whose checksum is known. It has no bytes if the folder was found to hold it. */
+export interface PreparedFile {
+  checksum: string;
+  bytes?: Uint8Array;
+}
+
 export interface UpdateOptions {
   /** Which of the earlier files stay. */
   keep?: (path: string) => boolean;
-  /** More files, by their checksums, that the folder was found to hold. */
-  held?: Map<string, string>;
+  /** More files. */
+  prepared?: Map<string, PreparedFile>;
 }
 
 /** Another run has replaced files that this one had counted on. */
 export class OvertakenError extends Error {}
 
-export const computeChecksum = (text: string): string => sha256(text).slice(0, 16);
+export const computeChecksum = (content: string | Uint8Array): string => sha256(content).slice(0, 16);
 
 const recordText = (record: Map<string, unknown>) =>
   `${JSON.stringify({ format: RECORD_FORMAT, files: Object.fromEntries([...record].sort(byName)) }, null, 2)}\n`;
@@ -73,18 +79,23 @@ export class GeneratedFolder {
   }
 
   /** How to get to these files. Earlier ones are removed, but for those to keep. */
-  updateTo(files: Files, { keep = () => false, held = new Map() }: UpdateOptions = {}): Update {
-    for (const [path, checksum] of held) if (this.#record.get(path) !== checksum) throw new OvertakenError();
+  updateTo(files: Files, { keep = () => false, prepared = new Map() }: UpdateOptions = {}): Update {
     const update: Update = { folder: this.#folder, write: new Map(), remove: [], warnings: [] };
-    const record = new Map<string, unknown>(held);
-    for (const [path, text] of files) {
+    const record = new Map<string, unknown>();
+    const add = (path: string, content: string | Uint8Array, checksum: string) => {
       if (!staysInside(path))
         throw new ConfigError(`The spec asks for the file ${JSON.stringify(path)}, which is no plain path`);
-      record.set(path, computeChecksum(text));
+      record.set(path, checksum);
       const present = this.read(path);
-      if (present === text) continue;
+      if (present !== undefined && computeChecksum(present) === checksum) return;
       if (present !== undefined && !this.#record.has(path)) throw this.#inTheWay(path, 'was not written by perkind');
-      update.write.set(path, text);
+      update.write.set(path, content);
+    };
+    for (const [path, text] of files) add(path, text, computeChecksum(text));
+    for (const [path, { checksum, bytes }] of prepared) {
+      if (bytes) add(path, bytes, checksum);
+      else if (this.#record.get(path) === checksum) record.set(path, checksum);
+      else throw new OvertakenError();
     }
     for (const [path, checksum] of this.#record) {
       if (record.has(path)) continue;

@@ -4,7 +4,7 @@ import { ManifestError, ValidationError } from '@perkind/core';
 import { asText, dig, sameJson, stringifyJson, type JsonObject } from '@perkind/core/json';
 import { scanObjects, sourceLocation } from '@perkind/core/manifest';
 import { catalogFromCrd, isCrd, type Catalog, type Definitions } from '@perkind/core/spec';
-import { sha256, type ResultCache } from '../cache.ts';
+import { sha256 } from '../cache.ts';
 
 /** What tells one CRD from another. */
 export interface CrdIdentity {
@@ -54,12 +54,18 @@ function digestOfFile(file: string): string | undefined {
 
 const parseCrds = async (file: string) => (await Array.fromAsync(scanObjects(file))).filter(isCrd);
 
-/** Finds the CRDs in files, folders (at any depth) or standard input. A file that the cache knows is parsed only if it must be. */
-export async function* findCrds(paths: string[], cache?: ResultCache<CrdIdentity[]>): AsyncGenerator<FoundCrd> {
+/** The CRDs of files, by a digest of their bytes. */
+export interface KnownFiles {
+  get(digest: string): CrdIdentity[] | undefined;
+  set(digest: string, crds: CrdIdentity[]): void;
+}
+
+/** Finds the CRDs in files, folders (at any depth) or standard input. A file that is known is parsed only if it must be. */
+export async function* findCrds(paths: string[], known?: KnownFiles): AsyncGenerator<FoundCrd> {
   let latest: { file: string; crds: JsonObject[] } | undefined;
 
   async function findIn(file: string): Promise<FoundCrd[]> {
-    const digest = cache && digestOfFile(file);
+    const digest = known && digestOfFile(file);
     if (!digest) return (await parseCrds(file)).map((crd) => ({ ...identify(crd), read: () => Promise.resolve(crd) }));
     async function parse(): Promise<JsonObject[]> {
       if (latest?.file === file) return latest.crds;
@@ -69,11 +75,8 @@ export async function* findCrds(paths: string[], cache?: ResultCache<CrdIdentity
       latest = { file, crds };
       return crds;
     }
-    let identities = cache.get(digest);
-    if (!identities) {
-      identities = (await parse()).map(identify);
-      cache.set(digest, identities);
-    }
+    const identities = known.get(digest) ?? (await parse()).map(identify);
+    known.set(digest, identities);
     return identities.map((identity, index) => ({ ...identity, read: async () => (await parse())[index] ?? {} }));
   }
 

@@ -16,7 +16,7 @@ const WORD = new RegExp(
 export const splitWords = (name: string): string[] => (name.match(WORD) ?? []).map((word) => word.toLowerCase());
 
 export function snakeCase(name: string): string {
-  if (!/^\w+$/.test(name)) return name;
+  if (!/^\w+$/.test(name) || !/[A-Z]/.test(name)) return name;
   return name
     .split('_')
     .map((part) => splitWords(part).join('_'))

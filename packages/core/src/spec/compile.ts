@@ -20,6 +20,10 @@ function findListKeys(schema: OpenApiSchema): string[] | undefined {
 
 function compileBounds(schema: OpenApiSchema): Record<string, number> | undefined {
   const { minLength, maxLength, minItems, maxItems, maxProperties } = schema;
+  if (
+    (schema.minimum ?? schema.maximum ?? minLength ?? maxLength ?? minItems ?? maxItems ?? maxProperties) === undefined
+  )
+    return undefined;
   const bounds = {
     [schema.exclusiveMinimum ? 'exclusiveMinimum' : 'minimum']: schema.minimum,
     [schema.exclusiveMaximum ? 'exclusiveMaximum' : 'maximum']: schema.maximum,

@@ -1,4 +1,4 @@
-import { byName, getOwn, isList, isObject, mapValues, sameJson } from '../util/json.ts';
+import { byName, getOwn, isList, isObject, mapValues, sameJson, type JsonObject } from '../util/json.ts';
 import { mapChildren, type Definitions, type OpenApiSchema } from './openapi.ts';
 import { withoutStrayKeywords } from './stray-keywords.ts';
 
@@ -40,11 +40,9 @@ const RESOURCE_FIELDS: Definitions = {
 /** Brings the many ways in which specs say one thing to a single form. */
 export function normalise(raw: unknown): OpenApiSchema {
   if (!isObject(raw)) return {};
-  const given = Object.fromEntries(
-    Object.entries(raw)
-      .filter(([keyword, value]) => getOwn(KEYWORDS, keyword)?.(value))
-      .sort(byName),
-  ) as OpenApiSchema;
+  const given: JsonObject = {};
+  for (const keyword of Object.keys(raw).sort())
+    if (getOwn(KEYWORDS, keyword)?.(raw[keyword])) given[keyword] = raw[keyword];
   const { allOf, anyOf, oneOf, ...schema } = withoutStrayKeywords(given);
 
   // OpenAPI 3 wraps a reference in allOf to give it a description.
@@ -57,8 +55,8 @@ export function normalise(raw: unknown): OpenApiSchema {
     schema['x-kubernetes-preserve-unknown-fields'] = true;
   }
 
-  const alternatives = [anyOf, oneOf].flat().map((choice) => choice?.type);
-  const mixesIntAndString = !schema.type && sameJson(alternatives.filter(Boolean).sort(), ['integer', 'string']);
+  const alternatives = () => [anyOf, oneOf].flat().flatMap((choice) => choice?.type || []);
+  const mixesIntAndString = !schema.type && sameJson(alternatives().sort(), ['integer', 'string']);
   if (schema.format === 'int-or-string' || schema['x-kubernetes-int-or-string'] || mixesIntAndString) {
     const { type, properties, items, additionalProperties, ...scalar } = schema;
     return { ...scalar, format: 'int-or-string' };
@@ -87,8 +85,8 @@ export function asResource(schema: OpenApiSchema): OpenApiSchema {
  */
 export function inlineSimpleDefinitions(definitions: Definitions): Definitions {
   function inline(schema: OpenApiSchema, through: string[]): OpenApiSchema {
+    if (schema.$ref === undefined) return mapChildren(schema, (child) => inline(child, through));
     const { $ref, ...own } = schema;
-    if ($ref === undefined) return mapChildren(schema, (child) => inline(child, through));
     const target = getOwn(definitions, $ref);
     if (target?.properties) return schema;
     if (!target || through.includes($ref)) return own;

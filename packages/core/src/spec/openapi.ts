@@ -1,4 +1,5 @@
 import type { KindInfo } from '../schema/kind.ts';
+import { mapValues } from '../util/json.ts';
 
 /** The parts of an OpenAPI schema that matter here. */
 export interface OpenApiSchema {
@@ -84,23 +85,23 @@ export function mapChildren(
   map: (child: OpenApiSchema, step?: string) => OpenApiSchema,
 ): OpenApiSchema {
   const { properties, items, additionalProperties: values, oneOf } = schema;
-  return {
-    ...schema,
-    ...(properties && {
-      properties: Object.fromEntries(Object.entries(properties).map(([name, child]) => [name, map(child, name)])),
-    }),
-    ...(items && { items: map(items) }),
-    ...(typeof values === 'object' && { additionalProperties: map(values) }),
-    ...(oneOf && { oneOf: oneOf.map((choice) => map(choice)) }),
-  };
+  const copy = { ...schema };
+  if (properties) copy.properties = mapValues(properties, map);
+  if (items) copy.items = map(items);
+  if (typeof values === 'object') copy.additionalProperties = map(values);
+  if (oneOf) copy.oneOf = oneOf.map((choice) => map(choice));
+  return copy;
 }
 
 /** The names of the definitions that the roots need, themselves included, in sorted order. */
 export function reachableFrom(definitions: Definitions, roots: Iterable<string>): string[] {
   const reached = new Set(roots);
-  function visit(schema: OpenApiSchema): OpenApiSchema {
-    if (schema.$ref !== undefined) reached.add(schema.$ref);
-    return mapChildren(schema, visit);
+  function visit({ $ref, properties, items, additionalProperties: values, oneOf }: OpenApiSchema): void {
+    if ($ref !== undefined) reached.add($ref);
+    if (properties) Object.values(properties).forEach(visit);
+    if (items) visit(items);
+    if (typeof values === 'object') visit(values);
+    oneOf?.forEach(visit);
   }
   for (const name of reached) visit(definitions[name] ?? {});
   return [...reached].sort();

@@ -21,7 +21,7 @@ export function withoutStrayKeywords(schema: OpenApiSchema): OpenApiSchema {
   const choices = schema.enum?.filter(
     (value) => value === null || isOfType(value, type) || (hasTypeFormat && type === 'string'),
   );
-  return omit({ ...schema, enum: choices }, [
+  return omit(choices ? { ...schema, enum: choices } : { ...schema }, [
     ...(type === 'object' ? [] : OF_OBJECTS),
     ...(type === 'array' ? [] : OF_ARRAYS),
     ...(type !== 'string' && hasTypeFormat ? ['format'] : []),

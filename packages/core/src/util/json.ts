@@ -19,8 +19,14 @@ export function setOwn(object: JsonObject, key: string, value: unknown): void {
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-export const mapValues = <From, To>(object: Record<string, From>, map: (value: From, key: string) => To) =>
-  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, map(value, key)]));
+export function mapValues<From, To>(
+  object: Record<string, From>,
+  map: (value: From, key: string) => To,
+): { [k: string]: To } {
+  const mapped: Record<string, To> = {};
+  for (const key of Object.keys(object)) setOwn(mapped, key, map(object[key] as From, key));
+  return mapped;
+}
 
 export function omit(object: JsonObject, keys: readonly string[]): JsonObject {
   const kept: JsonObject = {};
@@ -28,8 +34,14 @@ export function omit(object: JsonObject, keys: readonly string[]): JsonObject {
   return kept;
 }
 
-export const withoutUndefined = <Shape extends object>(object: Shape) =>
-  Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as Shape;
+export function withoutUndefined<Shape extends object>(object: Shape): Shape {
+  const kept: JsonObject = {};
+  for (const key of Object.keys(object)) {
+    const value = (object as JsonObject)[key];
+    if (value !== undefined) setOwn(kept, key, value);
+  }
+  return kept as Shape;
+}
 
 export function dig(value: unknown, ...keys: string[]): unknown {
   let inner = value;
