@@ -8,10 +8,13 @@ import { tryBuild } from './try-build.ts';
 
 /** A worker loads two compilers, which takes as long as building this many characters of CRDs. */
 const WORTH_A_WORKER = 2 ** 21;
-/** Each worker takes 150 MB, and one thread cannot read CRDs quickly enough for more. */
-const MAX_WORKERS = 3;
+/** Each worker takes about 150 MB, and one thread cannot read CRDs quickly enough for more. */
+const MAX_WORKERS = 7;
 /** So that a worker has work while this thread is busy. */
 const JOBS_IN_HAND = 8;
+
+/** V8 lets garbage pile up in proportion to these. */
+const HEAP_LIMITS = { maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 1024 };
 
 interface Job {
   text: string;
@@ -58,7 +61,7 @@ export class BuildThreads {
   }
 
   #start(): void {
-    const worker = new Worker(installedPath('dist/cli/crd-worker.js'), { workerData: this.#settings });
+    const worker = new Worker(installedPath('dist/cli/crd-worker.js'), { workerData: this.#settings, resourceLimits: HEAP_LIMITS });
     const jobs: Job[] = [];
     this.#workers.set(worker, jobs);
     worker.on('error', (error: Error) => (this.#failure = error));
