@@ -65,6 +65,7 @@ const GENERATING_OR_COMPILING = [
   'generator/hazards',
   'generator/output',
   'cli/init',
+  'types/annotations',
   'types/helpers',
   'types/task-parameters',
   'types/types',

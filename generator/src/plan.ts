@@ -5,10 +5,11 @@ import {
   formatGroupKind,
   reachableFrom,
   type Catalog,
+  type CatalogKind,
   type Definitions,
 } from '@perkind/core/spec';
 import { byName } from './naming.ts';
-import { hoist } from './hoist.ts';
+import { hoist, PART } from './hoist.ts';
 import { selectKinds } from './package-names.ts';
 import { deriveStrictTypes, type StrictTypes } from './strict/strict-types.ts';
 
@@ -25,10 +26,14 @@ export interface GenerationPlan {
   /** Every object has a definition of its own here. */
   definitions: Definitions;
   /** The definitions that are those of kinds. */
-  roots: Set<string>;
+  roots: Map<string, CatalogKind>;
   /** With strict types, what the server requires and fills in. Descriptors are the same either way. */
   strict?: StrictTypes;
 }
+
+/** Whether a definition is a custom kind's, or a part of one. */
+export const isCustom = (definition: string, { roots }: GenerationPlan): boolean =>
+  roots.get(definition.split(PART)[0] ?? '')?.custom === true;
 
 export const toKindPackage = (name: string, versions: Kind[]): KindPackage => ({
   name,
@@ -52,8 +57,8 @@ export function planPackages(
 ): GenerationPlan {
   const { kinds: selected, names } = selectKinds(catalog.kinds, include, mayMiss);
   const kinds = selected.filter((kind) => !apart?.has(formatGroupKind(kind)));
-  const roots = new Set(kinds.map((kind) => kind.definition));
-  const needed = [...roots, ...alsoNeeded.filter((name) => catalog.definitions[name])];
+  const roots = new Map(kinds.map((kind) => [kind.definition, kind]));
+  const needed = [...roots.keys(), ...alsoNeeded.filter((name) => catalog.definitions[name])];
   const definitions: Definitions = {};
   for (const name of reachableFrom(catalog.definitions, needed))
     Object.assign(definitions, hoist(name, catalog.definitions[name] ?? {}));

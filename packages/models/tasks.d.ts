@@ -10,7 +10,7 @@ type SnakeCase<Rest extends string, Done extends string = ""> = Rest extends Low
 type Parameter = [name: string, value: unknown];
 
 /** A parameter per declared field. Lists and maps are taken whole. */
-type Fields<Shape, Prefix extends string, Skipped> = Shape extends readonly unknown[]
+type Fields<Shape, Prefix extends string, Skipped> = Shape extends readonly unknown[] | Function
     ? never
     : Shape extends object
       ? Field<Shape, keyof { [Name in keyof Shape as string extends Name ? never : Name]: 0 }, Prefix, Skipped>
@@ -43,8 +43,10 @@ export type Lazy<Type> = { [Name in keyof Type]: Type[Name] };
 /** With every field optional, at any depth. */
 export type DeepPartial<Type> = Type extends readonly (infer Item)[]
     ? DeepPartial<Item>[]
-    : Type extends object
-      ? { [Name in keyof Type]?: DeepPartial<Type[Name]> }
-      : Type;
+    : Type extends Function
+      ? Type
+      : Type extends object
+        ? { [Name in keyof Type]?: DeepPartial<Type[Name]> | (Name extends keyof Object ? Object[Name] : never) }
+        : Type;
 
 export {};

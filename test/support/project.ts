@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import ts from 'typescript';
 import { ROOT, writeFiles } from './files.ts';
 import { run } from './processes.ts';
 
@@ -41,6 +42,20 @@ export async function typeErrorsIn(
     cwd: project,
   });
   return stdout + stderr;
+}
+
+/** What an editor would know of a project that has this file open. */
+export function editorOf(file, text) {
+  const read = (path) => (path === file ? text : ts.sys.readFile(path));
+  return ts.createLanguageService({
+    ...ts.sys,
+    useCaseSensitiveFileNames: () => true,
+    getCompilationSettings: () => ({ strict: true, module: ts.ModuleKind.NodeNext, types: [] }),
+    getScriptFileNames: () => [file],
+    getScriptVersion: () => '1',
+    getScriptSnapshot: (path) => ts.ScriptSnapshot.fromString(read(path) ?? ''),
+    getDefaultLibFileName: ts.getDefaultLibFilePath,
+  });
 }
 
 const STAND_IN = `#!${process.execPath}

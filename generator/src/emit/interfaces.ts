@@ -14,36 +14,70 @@ const requiredWithNoDefault = ({ required = [], properties, 'x-perkind-lenient':
 export const requiredFields = (schema: OpenApiSchema, isRoot: boolean, strict: string[] | undefined): string[] =>
   (strict ?? requiredWithNoDefault(schema)).filter((name) => !(isRoot && NEVER_REQUIRED_AT_ROOT.includes(name)));
 
-function fieldDocs(field: OpenApiSchema) {
-  const fallback = stringifyJson(field.default ?? '');
-  const isWorthSaying = !['""', '{}', '0', 'false'].includes(fallback);
+/** A Go type publishes its zero value as a default, and nothing is filled in for that. A CRD means what it says. */
+const ZERO_VALUES = ['""', '{}', '0', 'false'];
+
+export const deprecationTags = (schema: OpenApiSchema): string[] => (saysDeprecated(schema) ? ['deprecated'] : []);
+
+function fieldDocs(field: OpenApiSchema, isCustom: boolean): string[] {
+  const fallback = field.default === undefined ? undefined : stringifyJson(field.default);
+  const isWorthSaying = fallback !== undefined && (isCustom || !ZERO_VALUES.includes(fallback));
   const description = [field.description, isWorthSaying && `Default: \`${fallback}\``].filter(Boolean).join('\n\n');
-  return toJsDoc(description, saysDeprecated(field) ? ['deprecated'] : []);
+  return toJsDoc(description, deprecationTags(field));
 }
 
-/** The members of a definition's interface, of which `present` are not optional. */
-export function interfaceMembers(schema: OpenApiSchema, present: string[], casing: Casing, typeNameFor: Naming) {
+const INHERITED = [
+  'constructor',
+  'hasOwnProperty',
+  'isPrototypeOf',
+  'propertyIsEnumerable',
+  'toLocaleString',
+  'toString',
+  'valueOf',
+];
+
+/** An object that leaves out such a field still has the function that all objects inherit, also for the compiler. */
+const orInherited = (type: string, name: string): string =>
+  INHERITED.includes(name) ? `${type} | {}["${name}"]` : type;
+
+export interface MemberOptions {
+  /** The fields that are not optional. */
+  present: string[];
+  casing: Casing;
+  typeNameFor: Naming;
+  docsFor: (field: OpenApiSchema) => string[];
+}
+
+export const inputDocs = (isCustom: boolean) => (field: OpenApiSchema) => fieldDocs(field, isCustom);
+
+/** A stored type's fields inherit their prose, but an editor strikes out only what has the tag itself. */
+export const storedDocs = (field: OpenApiSchema): string[] => toJsDoc('', deprecationTags(field));
+
+/** The members of a definition's interface. */
+export function interfaceMembers(schema: OpenApiSchema, { present, casing, typeNameFor, docsFor }: MemberOptions) {
   const fields = Object.entries(schema.properties ?? {});
   const renamed = casing === 'snake' ? snakeNames(fields.map(([name]) => name)).renamed : {};
   const isOpen = schema['x-kubernetes-preserve-unknown-fields'] || schema.additionalProperties || !fields.length;
   return {
-    properties: fields.map(([name, field]) => ({
-      name: propertyName(getOwn(renamed, name) ?? name),
-      type: printType(field, typeNameFor),
-      hasQuestionToken: !present.includes(name),
-      docs: fieldDocs(field),
-    })),
+    properties: fields.map(([wire, field]) => {
+      const [name, type] = [getOwn(renamed, wire) ?? wire, printType(field, typeNameFor)];
+      const isOptional = !present.includes(wire);
+      return {
+        name: propertyName(name),
+        type: isOptional ? orInherited(type, name) : type,
+        hasQuestionToken: isOptional,
+        docs: docsFor(field),
+      };
+    }),
     isOpen: Boolean(isOpen),
   };
 }
 
 type Members = ReturnType<typeof interfaceMembers>;
 
-/** The properties that a stored type declares again. They inherit their documentation. */
+/** The properties that a stored type declares again. */
 export const changedProperties = (input: Members, stored: Members) =>
-  stored.properties
-    .filter(({ type, hasQuestionToken }, index) => {
-      const before = input.properties[index];
-      return type !== before?.type || hasQuestionToken !== before.hasQuestionToken;
-    })
-    .map((property) => ({ ...property, docs: [] }));
+  stored.properties.filter(({ type, hasQuestionToken }, index) => {
+    const before = input.properties[index];
+    return type !== before?.type || hasQuestionToken !== before.hasQuestionToken;
+  });

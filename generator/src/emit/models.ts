@@ -1,7 +1,14 @@
 import { posix } from 'node:path';
 import type { Casing } from '@perkind/core/spec';
-import type { GenerationPlan } from '../plan.ts';
-import { changedProperties, interfaceMembers, requiredFields } from './interfaces.ts';
+import { isCustom, type GenerationPlan } from '../plan.ts';
+import {
+  changedProperties,
+  deprecationTags,
+  inputDocs,
+  interfaceMembers,
+  requiredFields,
+  storedDocs,
+} from './interfaces.ts';
 import { packageJson, type PackageInfo } from './package-json.ts';
 import { toJsDoc, printModule, type Files } from './source.ts';
 import type { Symbols } from './symbols.ts';
@@ -28,11 +35,21 @@ function emitModule(module: string, names: string[], casing: Casing, plan: Gener
     const schema = (strict ?? plan).definitions[definition] ?? {};
     const { name, storedName } = symbols(definition);
     const required = requiredFields(schema, roots.has(definition), strict?.required.get(definition));
-    const members = interfaceMembers(schema, required, casing, typeName);
-    const input = { name, docs: toJsDoc(schema.description), ...members };
+    const members = interfaceMembers(schema, {
+      present: required,
+      casing,
+      typeNameFor: typeName,
+      docsFor: inputDocs(isCustom(definition, plan)),
+    });
+    const input = { name, docs: toJsDoc(schema.description, deprecationTags(schema)), ...members };
     const filled = strict?.filled.get(definition);
     if (!filled) return [input];
-    const stored = interfaceMembers(schema, [...required, ...filled], casing, storedTypeName);
+    const stored = interfaceMembers(schema, {
+      present: [...required, ...filled],
+      casing,
+      typeNameFor: storedTypeName,
+      docsFor: storedDocs,
+    });
     return [
       input,
       { name: storedName, base: name, docs: [], properties: changedProperties(members, stored), isOpen: false },

@@ -1,7 +1,6 @@
-import { PART } from '../hoist.ts';
 import { listInstalled, readInstalled } from '../installation.ts';
 import { packageFolder, type Layout } from '../layout.ts';
-import type { GenerationPlan, KindPackage } from '../plan.ts';
+import { isCustom, type GenerationPlan, type KindPackage } from '../plan.ts';
 import { emitAutoImports, type NamedKind } from './auto-import.ts';
 import { emitKindPackage } from './kind-package.ts';
 import { emitModels, emitModules } from './models.ts';
@@ -59,7 +58,7 @@ export function emitPackages(
 /** The files that custom kinds have to themselves: their packages, and their own modules of models. */
 export function emitCustomPackages(plan: GenerationPlan, scope: string, layout: Layout): Files {
   const symbols = symbolsOf(plan);
-  const own = Object.keys(plan.definitions).filter((name) => plan.roots.has(name.split(PART)[0] ?? ''));
+  const own = Object.keys(plan.definitions).filter((name) => isCustom(name, plan));
   return new Map([
     ...within('models', emitModules(own, plan, symbols)),
     ...emitKinds(plan, symbols, { scope, layout, kubernetes: undefined }),

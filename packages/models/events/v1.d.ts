@@ -8,13 +8,25 @@ export interface Event {
     action?: string;
     /** APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources */
     apiVersion?: string;
-    /** deprecatedCount is the deprecated field assuring backward compatibility with core.v1 Event type. */
+    /**
+     * deprecatedCount is the deprecated field assuring backward compatibility with core.v1 Event type.
+     * @deprecated
+     */
     deprecatedCount?: number;
-    /** deprecatedFirstTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type. */
+    /**
+     * deprecatedFirstTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type.
+     * @deprecated
+     */
     deprecatedFirstTimestamp?: string;
-    /** deprecatedLastTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type. */
+    /**
+     * deprecatedLastTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type.
+     * @deprecated
+     */
     deprecatedLastTimestamp?: string;
-    /** deprecatedSource is the deprecated field assuring backward compatibility with core.v1 Event type. */
+    /**
+     * deprecatedSource is the deprecated field assuring backward compatibility with core.v1 Event type.
+     * @deprecated
+     */
     deprecatedSource?: $core_v1.EventSource;
     /** eventTime is the time when this Event was first observed. It is required. */
     eventTime?: string;

@@ -39,8 +39,13 @@ export interface ClusterRef {
   name: string;
 }
 
+/** An object that leaves out a field named `constructor` still has the function that all objects inherit. */
+type Inherited<Field> = Field extends keyof typeof Object.prototype ? (typeof Object.prototype)[Field] : never;
+
 /** Any part of an object. `null` removes a field. */
-export type Patch<Shape> = Shape extends object ? { [Field in keyof Shape]?: Patch<Shape[Field]> | null } : Shape;
+export type Patch<Shape> = Shape extends object
+  ? { [Field in keyof Shape]?: Patch<Shape[Field]> | null | Inherited<Field> }
+  : Shape;
 
 /** An object's metadata alone. It can be removed, but not written. */
 export interface PartialObjectMetadata<Shape> {

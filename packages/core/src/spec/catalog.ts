@@ -108,6 +108,19 @@ export function catalogFromDocument(document: OpenApiDocument): Catalog {
   return { kinds: [...kinds.values()], definitions: inlineSimpleDefinitions(definitions), undescribed };
 }
 
+/** Ways to say that the thing itself is deprecated, and not a value or an annotation that its text mentions. */
+const DEPRECATION = [
+  /(^|[.\n]\s*)(Deprecated|DEPRECATED)\b|\sDeprecated:/,
+  /^[([][\w, ]*\bdeprecated\b/i,
+  /\b[Tt]his (API|field|type) (is|has been) deprecated\b|\b[Tt]he field [^.]* is deprecated\b/,
+  /^\w+ is (the )?deprecated\b/,
+];
+
 /** Kubernetes marks deprecation only in prose. */
-export const saysDeprecated = (schema: OpenApiSchema | undefined): boolean =>
-  schema?.deprecated === true || /(^|[.\n]\s*)(Deprecated|DEPRECATED)\b/.test(schema?.description ?? '');
+export function saysDeprecated(schema: OpenApiSchema | undefined): boolean {
+  if (schema?.deprecated === true) return true;
+  const text = schema?.description ?? '';
+  if (!/deprecated/i.test(text)) return false;
+  const [prose = ''] = text.split('Possible enum values:');
+  return DEPRECATION.some((pattern) => pattern.test(prose));
+}

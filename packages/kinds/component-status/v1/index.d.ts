@@ -7,7 +7,10 @@ export type { ComponentCondition } from "@perkind/models/core/v1";
 export type { ManagedFieldsEntry, ObjectMeta, OwnerReference } from "@perkind/models/meta/v1";
 export type { ComponentStatusTaskParameters } from "./tasks.js";
 
-/** ComponentStatus (and ComponentStatusList) holds the cluster validation info. Deprecated: This API is deprecated in v1.19+ */
+/**
+ * ComponentStatus (and ComponentStatusList) holds the cluster validation info. Deprecated: This API is deprecated in v1.19+
+ * @deprecated
+ */
 export interface ComponentStatus extends $core_v1.ComponentStatus {
     /** Filled in if left out. */
     apiVersion?: "v1";
@@ -17,5 +20,8 @@ export interface ComponentStatus extends $core_v1.ComponentStatus {
 
 /** The type of the descriptor `ComponentStatus`. */
 export type ComponentStatusKind = $core.Kind<ComponentStatus, "get" | "list", $tasks.Lazy<$parameters.ComponentStatusTaskParameters>>;
-/** ComponentStatus (and ComponentStatusList) holds the cluster validation info. Deprecated: This API is deprecated in v1.19+ */
+/**
+ * ComponentStatus (and ComponentStatusList) holds the cluster validation info. Deprecated: This API is deprecated in v1.19+
+ * @deprecated
+ */
 export declare const ComponentStatus: ComponentStatusKind;

@@ -25,6 +25,7 @@ export type { EndpointsTaskParameters } from "./tasks.js";
  * Endpoints is a legacy API and does not contain information about all Service features. Use discoveryv1.EndpointSlice for complete information about Service endpoints.
  *
  * Deprecated: This API is deprecated in v1.33+. Use discoveryv1.EndpointSlice.
+ * @deprecated
  */
 export interface Endpoints extends $core_v1.Endpoints {
     /** Filled in if left out. */
@@ -53,5 +54,6 @@ export type EndpointsKind = $core.Kind<Endpoints, "namespaced" | "create" | "del
  * Endpoints is a legacy API and does not contain information about all Service features. Use discoveryv1.EndpointSlice for complete information about Service endpoints.
  *
  * Deprecated: This API is deprecated in v1.33+. Use discoveryv1.EndpointSlice.
+ * @deprecated
  */
 export declare const Endpoints: EndpointsKind;

@@ -259,7 +259,10 @@ export interface ComponentCondition {
     type?: string;
 }
 
-/** ComponentStatus (and ComponentStatusList) holds the cluster validation info. Deprecated: This API is deprecated in v1.19+ */
+/**
+ * ComponentStatus (and ComponentStatusList) holds the cluster validation info. Deprecated: This API is deprecated in v1.19+
+ * @deprecated
+ */
 export interface ComponentStatus {
     /** APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources */
     api_version?: string;
@@ -309,7 +312,10 @@ export interface ConfigMapKeySelector {
     optional?: boolean;
 }
 
-/** ConfigMapNodeConfigSource contains the information to reference a ConfigMap as a config source for the Node. This API is deprecated since 1.22: https://git.k8s.io/enhancements/keps/sig-node/281-dynamic-kubelet-configuration */
+/**
+ * ConfigMapNodeConfigSource contains the information to reference a ConfigMap as a config source for the Node. This API is deprecated since 1.22: https://git.k8s.io/enhancements/keps/sig-node/281-dynamic-kubelet-configuration
+ * @deprecated
+ */
 export interface ConfigMapNodeConfigSource {
     /** KubeletConfigKey declares which key of the referenced ConfigMap corresponds to the KubeletConfiguration structure This field is required in all cases. */
     kubelet_config_key?: string;
@@ -685,7 +691,10 @@ export interface EmptyDirVolumeSource {
     size_limit?: string | number;
 }
 
-/** EndpointAddress is a tuple that describes single IP address. Deprecated: This API is deprecated in v1.33+. */
+/**
+ * EndpointAddress is a tuple that describes single IP address. Deprecated: This API is deprecated in v1.33+.
+ * @deprecated
+ */
 export interface EndpointAddress {
     /** The Hostname of this endpoint */
     hostname?: string;
@@ -697,7 +706,10 @@ export interface EndpointAddress {
     target_ref?: ObjectReference;
 }
 
-/** EndpointPort is a tuple that describes a single port. Deprecated: This API is deprecated in v1.33+. */
+/**
+ * EndpointPort is a tuple that describes a single port. Deprecated: This API is deprecated in v1.33+.
+ * @deprecated
+ */
 export interface EndpointPort {
     /**
      * The application protocol for this port. This is used as a hint for implementations to offer richer behavior for protocols that they understand. This field follows standard Kubernetes label syntax. Valid values are either:
@@ -741,6 +753,7 @@ export interface EndpointPort {
  * 	b: [ 10.10.1.1:309, 10.10.2.2:309 ]
  *
  * Deprecated: This API is deprecated in v1.33+.
+ * @deprecated
  */
 export interface EndpointSubset {
     /** IP addresses which offer the related ports that are marked as ready. These endpoints should be considered safe for load balancers and clients to utilize. */
@@ -769,6 +782,7 @@ export interface EndpointSubset {
  * Endpoints is a legacy API and does not contain information about all Service features. Use discoveryv1.EndpointSlice for complete information about Service endpoints.
  *
  * Deprecated: This API is deprecated in v1.33+. Use discoveryv1.EndpointSlice.
+ * @deprecated
  */
 export interface Endpoints {
     /** APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources */
@@ -1064,6 +1078,7 @@ export interface GRPCAction {
  * Represents a volume that is populated with the contents of a git repository. Git repo volumes do not support ownership management. Git repo volumes support SELinux relabeling.
  *
  * DEPRECATED: GitRepo is deprecated. To provision a container with a git repo, mount an EmptyDir into an InitContainer that clones the repo using git, then mount the EmptyDir into the Pod's container.
+ * @deprecated
  */
 export interface GitRepoVolumeSource {
     /** directory is the target directory name. Must not contain or start with '..'.  If '.' is supplied, the volume directory will be the git repository.  Otherwise, if specified, the volume will contain the git repository in the subdirectory with the given name. */
@@ -1541,7 +1556,10 @@ export interface NodeCondition {
     type?: string;
 }
 
-/** NodeConfigSource specifies a source of node configuration. Exactly one subfield (excluding metadata) must be non-nil. This API is deprecated since 1.22 */
+/**
+ * NodeConfigSource specifies a source of node configuration. Exactly one subfield (excluding metadata) must be non-nil. This API is deprecated since 1.22
+ * @deprecated
+ */
 export interface NodeConfigSource {
     /** ConfigMap is a reference to a Node's ConfigMap */
     config_map?: ConfigMapNodeConfigSource;
@@ -1672,6 +1690,7 @@ export interface NodeStatus {
      *  - `"Pending"` means the node has been created/added by the system, but not configured.
      *  - `"Running"` means the node has been configured and has Kubernetes components running.
      *  - `"Terminated"` means the node has been removed from the cluster.
+     * @deprecated
      */
     phase?: "Pending" | "Running" | "Terminated";
     /** The available runtime handlers. */
@@ -2489,7 +2508,6 @@ export interface PodStatus {
      *  - `"Running"` means the pod has been bound to a node and all of the containers have been started. At least one container is still running or is in the process of being restarted.
      *  - `"Succeeded"` means that all containers in the pod have voluntarily terminated with a container exit code of 0, and the system is not going to restart any of these containers.
      *  - `"Unknown"` means that for some reason the state of the pod could not be obtained, typically due to an error in communicating with the host of the pod. Deprecated: It isn't being set since 2015 (74da3b14b0c0f658b3bb8d2def5094686d0e9095)
-     * @deprecated
      */
     phase?: "Failed" | "Pending" | "Running" | "Succeeded" | "Unknown";
     /** podIP address allocated to the pod. Routable at least within the cluster. Empty if not yet allocated. */
@@ -2507,7 +2525,10 @@ export interface PodStatus {
     qos_class?: "BestEffort" | "Burstable" | "Guaranteed";
     /** A brief CamelCase message indicating details about why the pod is in this state. e.g. 'Evicted' */
     reason?: string;
-    /** Status of resources resize desired for pod's containers. It is empty if no resources resize is pending. Any changes to container resources will automatically set this to "Proposed" Deprecated: Resize status is moved to two pod conditions PodResizePending and PodResizeInProgress. PodResizePending will track states where the spec has been resized, but the Kubelet has not yet allocated the resources. PodResizeInProgress will track in-progress resizes, and should be present whenever allocated resources != acknowledged resources. */
+    /**
+     * Status of resources resize desired for pod's containers. It is empty if no resources resize is pending. Any changes to container resources will automatically set this to "Proposed" Deprecated: Resize status is moved to two pod conditions PodResizePending and PodResizeInProgress. PodResizePending will track states where the spec has been resized, but the Kubelet has not yet allocated the resources. PodResizeInProgress will track in-progress resizes, and should be present whenever allocated resources != acknowledged resources.
+     * @deprecated
+     */
     resize?: string;
     /** Status of resource claims. */
     resource_claim_statuses?: PodResourceClaimStatus[];

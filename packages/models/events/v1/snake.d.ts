@@ -8,13 +8,25 @@ export interface Event {
     action?: string;
     /** APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources */
     api_version?: string;
-    /** deprecatedCount is the deprecated field assuring backward compatibility with core.v1 Event type. */
+    /**
+     * deprecatedCount is the deprecated field assuring backward compatibility with core.v1 Event type.
+     * @deprecated
+     */
     deprecated_count?: number;
-    /** deprecatedFirstTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type. */
+    /**
+     * deprecatedFirstTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type.
+     * @deprecated
+     */
     deprecated_first_timestamp?: string;
-    /** deprecatedLastTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type. */
+    /**
+     * deprecatedLastTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type.
+     * @deprecated
+     */
     deprecated_last_timestamp?: string;
-    /** deprecatedSource is the deprecated field assuring backward compatibility with core.v1 Event type. */
+    /**
+     * deprecatedSource is the deprecated field assuring backward compatibility with core.v1 Event type.
+     * @deprecated
+     */
     deprecated_source?: $core_v1.EventSource;
     /** eventTime is the time when this Event was first observed. It is required. */
     event_time?: string;
