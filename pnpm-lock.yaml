@@ -59,6 +59,9 @@ importers:
       typescript:
         specifier: ~5.9.3
         version: 5.9.3
+      undici:
+        specifier: ^8.14.1
+        version: 8.14.1
       ws:
         specifier: ^8.23.4
         version: 8.23.4
@@ -150,6 +153,9 @@ importers:
       typescript:
         specifier: ~5.9.3
         version: 5.9.3
+      undici:
+        specifier: ^8.14.1
+        version: 8.14.1
 
   packages/ansible:
     dependencies:

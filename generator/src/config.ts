@@ -4,7 +4,7 @@ import { readDocuments } from '@perkind/core/manifest';
 import { didYouMean } from '@perkind/core/spec';
 import { Ajv } from 'ajv';
 import type { Layout } from './layout.ts';
-import { isVersion } from './sources/spec.ts';
+import { isVersion } from './sources/versions.ts';
 
 /** The options of `perkind generate`, as a file holds them. */
 export interface Config {

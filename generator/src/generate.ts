@@ -83,8 +83,11 @@ async function generateOnce(options: GenerateOptions): Promise<Generated> {
   if (!/^@[a-z\d][a-z\d._-]*$/.test(scope))
     throw new ConfigError(`--scope ${scope} is no npm scope; it is "@" and a lower-case name, such as @acme`);
 
+  const pins = [folder, library, collection].flatMap((output) => output?.pins ?? []);
   const warnings: string[] = [];
-  const { sources, crds } = await readInput({ ...options, scope, layout }, outputs, (text) => warnings.push(text));
+  const { sources, crds } = await readInput({ ...options, scope, layout, pins }, outputs, (text) =>
+    warnings.push(text),
+  );
   const stalePaths = folder?.paths.filter((path) => !crds.reuses(path)) ?? [];
   const earlier = readPackages(stalePaths, (path) => folder?.read(path), PACKAGE_DESCRIPTOR);
   const earlierInLibrary = library ? earlierPackages(library, LIBRARY_DESCRIPTOR) : [];
@@ -97,6 +100,7 @@ async function generateOnce(options: GenerateOptions): Promise<Generated> {
     strictTypes: options.strictTypes,
     apart: new Set(crds.kinds.map(formatGroupKind)),
   });
+  const { downloads } = sources;
   const withKept = (before: KindPackage[]) => [...plan.packages, ...keptPackages(before, sources)];
 
   onProgress?.('Writing types');
@@ -104,17 +108,19 @@ async function generateOnce(options: GenerateOptions): Promise<Generated> {
   if (folder) {
     const others = [...kept.map(toNamedKind), ...crds.named];
     const files = emitPackages(plan, { scope, kubernetes: sources.version }, layout, others);
-    planners.push(() => folder.reopen().updateTo(files, { keep: isNeededBy(kept, layout), prepared: crds.files }));
+    planners.push(() =>
+      folder.reopen().updateTo(files, { keep: isNeededBy(kept, layout), prepared: crds.files, downloads }),
+    );
   }
   if (library && ansible) {
     // A library that was checked out elsewhere is not stale for that.
     const place = (options.check && generatedIn(library.read('k8s'))) || resolve(ansible);
     const files = emitAnsibleLibrary(withKept(earlierInLibrary), place);
-    planners.push(() => library.reopen().updateTo(files));
+    planners.push(() => library.reopen().updateTo(files, { downloads }));
   }
   if (collection) {
     const files = emitAnsibleCollection(withKept(earlierInCollection), plan.definitions);
-    planners.push(() => collection.reopen().updateTo(files));
+    planners.push(() => collection.reopen().updateTo(files, { downloads }));
   }
   const planUpdates = () => planners.map((planner) => planner());
   const updates = options.check ? planUpdates() : await carryOut(planUpdates);
@@ -127,7 +133,11 @@ async function generateOnce(options: GenerateOptions): Promise<Generated> {
     changedFiles: updates.flatMap((update) =>
       [...update.write.keys(), ...update.remove].map((path) => join(update.folder, path)),
     ),
-    changes: hadOutput ? comparePackages(before, [...withKept(before), ...crds.rebuilt()]) : undefined,
+    changes: hadOutput
+      ? comparePackages(before, [...withKept(before), ...crds.rebuilt()], {
+          ignoresEnums: pins.length + downloads.length > 0,
+        })
+      : undefined,
     warnings: [
       ...warnings,
       ...namingWarnings(kinds),

@@ -15,5 +15,5 @@ export { readConfig, type Config } from './config.ts';
 export { renderChanges, type ReportFormat } from './diff/report.ts';
 export { diffSpecs } from './diff/specs.ts';
 export { loadSources } from './sources/load.ts';
-export { bundledVersions, pullSnapshot } from './sources/snapshot.ts';
-export { isVersion } from './sources/spec.ts';
+export { pullSnapshot } from './sources/pull.ts';
+export { bundledVersions, isVersion } from './sources/versions.ts';

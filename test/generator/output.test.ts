@@ -93,7 +93,7 @@ test('options can live in a file, whose paths are relative to it, and flags win'
 test.each([
   [including('Secrte'), 'did you mean "Secret"?'],
   [['--scope', '../x'], 'is no npm scope'],
-  [['--spec', '1.9'], 'there are 1.31, 1.32, 1.33, 1.34'],
+  [['--spec', '1.9'], 'These are bundled: 1.31, 1.32, 1.33, 1.34'],
   [['--spec', 'none.json'], 'none.json: no such file'],
   [['--crd', 'config.yaml'], 'holds no CustomResourceDefinition'],
   [['--config', 'config.yaml'], 'config.yaml:2: inclde is no option; did you mean "include"?'],

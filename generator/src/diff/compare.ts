@@ -1,7 +1,8 @@
 import type { Kind } from '@perkind/core';
-import { formatGroupKind, rootNode } from '@perkind/core/spec';
+import { formatGroupKind } from '@perkind/core/spec';
 import { byName } from '../naming.ts';
 import type { KindPackage } from '../plan.ts';
+import { isDeprecated } from '../stability.ts';
 import { compareFields, type FieldChange } from './fields.ts';
 
 export interface SpecChange {
@@ -9,7 +10,17 @@ export interface SpecChange {
   kind: string;
   package: string;
   version?: string;
-  subject: 'kind' | 'package' | 'version' | 'preferred version' | 'scope' | 'verb' | 'field';
+  subject:
+    | 'kind'
+    | 'package'
+    | 'version'
+    | 'preferred version'
+    | 'scope'
+    | 'verb'
+    | 'field'
+    | 'plural'
+    | 'storage version'
+    | 'setting';
   change: FieldChange['change'] | 'moved';
   path?: string;
   detail?: string;
@@ -17,11 +28,16 @@ export interface SpecChange {
   breaking: boolean;
 }
 
-type KindChange = Omit<SpecChange, 'kind' | 'package'>;
+export type KindChange = Omit<SpecChange, 'kind' | 'package'>;
 
-const isDeprecated = ({ schema }: Kind) => rootNode(schema).deprecated;
+export interface CompareOptions {
+  /** One side is from the Kubernetes repository, and so knows no enums of Kubernetes' own kinds. */
+  ignoresEnums?: boolean;
+  /** What else has changed for a kind that both sides have. */
+  more?: (groupKind: string) => KindChange[];
+}
 
-function compareVersions(before: Kind, after: Kind): KindChange[] {
+function compareVersions(before: Kind, after: Kind, { ignoresEnums = false }: CompareOptions): KindChange[] {
   const changes: KindChange[] = [];
   if (isDeprecated(after) && !isDeprecated(before))
     changes.push({ subject: 'version', change: 'deprecated', breaking: false });
@@ -29,20 +45,33 @@ function compareVersions(before: Kind, after: Kind): KindChange[] {
     const detail = after.namespaced ? 'now namespaced' : 'now cluster-scoped';
     changes.push({ subject: 'scope', change: 'moved', detail, breaking: true });
   }
+  if (before.plural !== after.plural)
+    changes.push({
+      subject: 'plural',
+      change: 'renamed',
+      detail: `${before.plural} to ${after.plural}`,
+      breaking: true,
+    });
   const [had = [], has = []] = [before, after].map(({ verbs, subresources }) => [...verbs, ...subresources]);
   for (const detail of new Set([...had, ...has])) {
     const breaking = !has.includes(detail);
     if (breaking || !had.includes(detail))
       changes.push({ subject: 'verb', change: breaking ? 'removed' : 'added', detail, breaking });
   }
-  const fields = compareFields(before.schema, after.schema).map((change): KindChange => ({
-    subject: 'field',
-    ...change,
-  }));
+  const fields = compareFields(before.schema, after.schema, ignoresEnums && !after.custom).map(
+    (change): KindChange => ({
+      subject: 'field',
+      ...change,
+    }),
+  );
   return [...changes, ...fields].map((change) => ({ version: after.version, ...change }));
 }
 
-function compareKind(before: KindPackage | undefined, after: KindPackage | undefined): KindChange[] {
+function compareKind(
+  before: KindPackage | undefined,
+  after: KindPackage | undefined,
+  options: CompareOptions,
+): KindChange[] {
   if (!before || !after) return [{ subject: 'kind', change: after ? 'added' : 'removed', breaking: !after }];
   const changes: KindChange[] = [];
   if (before.name !== after.name)
@@ -52,20 +81,24 @@ function compareKind(before: KindPackage | undefined, after: KindPackage | undef
     changes.push({ subject: 'preferred version', change: 'moved', detail: `${was} to ${is}`, breaking: true });
   for (const version of new Set([...after.versions, ...before.versions].map((kind) => kind.version))) {
     const [older, newer] = [before, after].map(({ versions }) => versions.find((kind) => kind.version === version));
-    if (older && newer) changes.push(...compareVersions(older, newer));
+    if (older && newer) changes.push(...compareVersions(older, newer, options));
     else changes.push({ version, subject: 'version', change: newer ? 'added' : 'removed', breaking: !newer });
   }
-  return changes;
+  return [...changes, ...(options.more?.(formatGroupKind(after.versions[0])) ?? [])];
 }
 
 /** What going from one set of packages to another means for their users. */
-export function comparePackages(older: KindPackage[], newer: KindPackage[]): SpecChange[] {
+export function comparePackages(
+  older: KindPackage[],
+  newer: KindPackage[],
+  options: CompareOptions = {},
+): SpecChange[] {
   const byKind = (packages: KindPackage[]) =>
     new Map(packages.map((each) => [formatGroupKind(each.versions[0]), each]));
   const [before, after] = [byKind(older), byKind(newer)];
   return [...new Map([...before, ...after])]
     .sort(byName)
     .flatMap(([kind, { name }]) =>
-      compareKind(before.get(kind), after.get(kind)).map((change) => ({ kind, package: name, ...change })),
+      compareKind(before.get(kind), after.get(kind), options).map((change) => ({ kind, package: name, ...change })),
     );
 }

@@ -8,7 +8,14 @@ function describeSpecChange(
   { version, subject, change, path, detail }: SpecChange,
   quote: (text: string) => string,
 ): string {
-  const what = subject === 'version' ? `version ${version}` : path ? `${subject} ${quote(path)}` : subject;
+  const what =
+    subject === 'version'
+      ? `version ${version}`
+      : path
+        ? `${subject} ${quote(path)}`
+        : subject === 'field'
+          ? 'object'
+          : subject;
   const where = version && subject !== 'version' ? `${version}: ` : '';
   return `${where}${what} ${VERBS[change] ?? change}${detail ? ` (${quote(detail)})` : ''}`;
 }

@@ -1,6 +1,7 @@
 import { isList, isObject, stringifyJson } from '@perkind/core/json';
 import type { OpenApiSchema } from '@perkind/core/spec';
 import type { GlobalContext, SchemaObject } from 'openapi-typescript';
+import type { CompletedSchema } from '../sources/upstream.ts';
 import { SAFE_INTEGER } from '../strict/integers.ts';
 import { astToString, transformSchemaObject, ts, tsLiteral, tsUnion } from './type-libraries.ts';
 
@@ -13,16 +14,24 @@ const context = {
   transform: ({ title }: SchemaObject) => (title ? ts.factory.createTypeReferenceNode(title) : undefined),
 } as Partial<GlobalContext> as GlobalContext;
 
+/** A plain `string` would swallow the literals beside it, and an editor could no longer offer them. */
+const ANY_STRING = '(string & {})';
+
 const isLiteral = (value: unknown) => !isObject(value) && !isList(value) && typeof value !== 'bigint';
 
 /** Restates in plain OpenAPI what Kubernetes says in its own way, and drops the prose, which would become comments. */
-function toPlainSchema(schema: OpenApiSchema, typeNameFor: Naming): object {
+function toPlainSchema(schema: CompletedSchema, typeNameFor: Naming): object {
   const inner = (child: OpenApiSchema) => toPlainSchema(child, typeNameFor);
   const { $ref, type, format, nullable, items, additionalProperties: values } = schema;
   const literals = schema.enum?.filter((value) => value !== null);
   if ($ref !== undefined) return { nullable, type: 'object', title: typeNameFor($ref) };
   if (schema.oneOf) return { nullable, oneOf: schema.oneOf.map(inner) };
   if (literals?.length && literals.every(isLiteral)) return { nullable, enum: literals };
+  if (schema.knownValues && type === 'string')
+    return {
+      nullable,
+      oneOf: [...schema.knownValues.map((value) => ({ enum: [value] })), { type, title: ANY_STRING }],
+    };
   if (format === 'int-or-string' || format === 'quantity')
     return { nullable, oneOf: [{ type: 'string' }, { type: 'number' }] };
   if (type === 'integer' && format !== 'int32' && format !== SAFE_INTEGER)

@@ -3,8 +3,7 @@ import { dirname, relative, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { ConfigError } from '@perkind/core';
 import { mapPaths, OPTION_NAMES, readConfig, resolvePaths, type Config } from '../config.ts';
-import { bundledVersions } from '../sources/snapshot.ts';
-import { isVersion } from '../sources/spec.ts';
+import { bundledVersions, isVersion } from '../sources/versions.ts';
 import { updateJsonFile } from './json-file.ts';
 
 interface ConfigPlan {
@@ -22,7 +21,7 @@ function describeDropped(file: string, before: Config, after: Config): string[] 
   return LISTS.flatMap((name) => {
     const given = is?.[name] ?? [];
     const isKept = (item: string) => given.some((other) => item === other || item.startsWith(other + sep));
-    // To name another bundled version is to upgrade.
+    // To name another version is to upgrade.
     const isUpgraded = (item: string) => name === 'spec' && isVersion(item) && given.some(isVersion);
     const dropped = (was?.[name] ?? []).filter((item) => !isKept(item) && !isUpgraded(item));
     if (!dropped.length) return [];

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ApiError, ConnectionError, NotFoundError, type Cluster } from '@perkind/core';
+import { ApiError, ConnectionError, NotFoundError, type Cluster, type KubernetesObject } from '@perkind/core';
 import { asText, type JsonObject } from '@perkind/core/json';
 import { splitApiVersion, type OpenApiDocument } from '@perkind/core/spec';
 import { mergeDocuments } from './document.ts';
@@ -53,3 +53,17 @@ export async function readClusterSpec(cluster: Cluster): Promise<ClusterSpec> {
   }
   return { version: asText(about?.gitVersion) ?? 'unknown', document, unreadable };
 }
+
+/** The objects of a kind in all namespaces, page by page. */
+export async function* listAll(
+  cluster: Cluster,
+  apiVersion: string,
+  name: string,
+  labelSelector?: string,
+): AsyncGenerator<KubernetesObject> {
+  const kind = await cluster.discover({ apiVersion, kind: name, schema: false });
+  yield* cluster.api(kind).list({ labelSelector, ...(kind.namespaced && { allNamespaces: true }) });
+}
+
+export const listCrds = (cluster: Cluster): Promise<KubernetesObject[]> =>
+  Array.fromAsync(listAll(cluster, 'apiextensions.k8s.io/v1', 'CustomResourceDefinition'));

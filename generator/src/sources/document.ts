@@ -1,7 +1,7 @@
 import { ManifestError } from '@perkind/core';
-import { asObject, isObject, mapValues } from '@perkind/core/json';
+import { asObject, isObject, mapValues, type JsonObject } from '@perkind/core/json';
 import { readDocuments } from '@perkind/core/manifest';
-import type { OpenApiDocument } from '@perkind/core/spec';
+import { formatGroupKind, type Catalog, type OpenApiDocument } from '@perkind/core/spec';
 import { byName } from '../naming.ts';
 
 const METHODS = ['delete', 'get', 'patch', 'post', 'put'];
@@ -38,4 +38,20 @@ export function mergeDocuments(documents: OpenApiDocument[]): OpenApiDocument {
   return documents.some((document) => document.components)
     ? { openapi: '3.0.0', paths, components: { schemas } }
     : { swagger: '2.0', paths, definitions: schemas };
+}
+
+/** The schemas of custom kinds, in the form of CRDs. OpenAPI 3 has all their rules, where Swagger 2.0 leaves some out. */
+export function crdsPublishedIn({ components }: OpenApiDocument, { kinds }: Catalog): JsonObject[] {
+  const custom = components ? kinds.filter((kind) => kind.custom) : [];
+  return Array.from(Map.groupBy(custom, formatGroupKind).values(), (served) => ({
+    spec: {
+      group: served[0]?.group,
+      names: { kind: served[0]?.kind },
+      versions: served.map(({ version, definition }) => ({
+        name: version,
+        served: true,
+        schema: { openAPIV3Schema: components?.schemas?.[definition] },
+      })),
+    },
+  }));
 }

@@ -10,16 +10,24 @@ import {
 } from '@perkind/core/spec';
 import { readClusterSpec } from './cluster.ts';
 import { checkedCrdCatalog, readCrds } from './crd-files.ts';
-import { bundledVersions } from './snapshot.ts';
+import { crdsPublishedIn } from './document.ts';
+import type { Download, Pin } from './download.ts';
 import { readSpec, type Source } from './spec.ts';
+import { bundledVersions } from './versions.ts';
 
 export interface SourceOptions {
   cluster?: Cluster | undefined;
   spec?: string[] | undefined;
   crd?: string[] | undefined;
+  pins?: Pin[] | undefined;
 }
 
-export interface Sources extends Source {
+export interface Sources extends Catalog {
+  version: string | undefined;
+  /** The specs that are from the Kubernetes repository. */
+  downloads: Download[];
+  /** Of two for one kind, the later counts. */
+  crds: JsonObject[];
   /** Groups that the cluster has but could not describe. */
   unreadable: Set<string>;
 }
@@ -35,10 +43,11 @@ export async function loadSpecs(options: SourceOptions, warn: (text: string) => 
       unreadable.add(group);
       warn(`Could not read the group ${group || 'core'}, so its existing packages are kept: ${cause}`);
     }
-    const { kinds, ...rest } = catalogFromDocument(document);
-    sources.push({ version, ...rest, kinds: kinds.filter(({ group }) => !unreadable.has(group)) });
+    const catalog = catalogFromDocument(document);
+    const kinds = catalog.kinds.filter(({ group }) => !unreadable.has(group));
+    sources.push({ ...catalog, version, kinds, crds: crdsPublishedIn(document, catalog) });
   }
-  for (const path of spec) sources.push(await readSpec(path));
+  for (const path of spec) sources.push(await readSpec(path, options.pins));
   for (const kind of sources.flatMap(({ undescribed = [] }) => undescribed))
     warn(`${kind} is left out: the spec has its paths, but no schema marked as its own`);
 
@@ -51,7 +60,14 @@ export async function loadSpecs(options: SourceOptions, warn: (text: string) => 
   for (const kind of sources.flatMap((source) => source.kinds))
     if (!kinds.has(gvkKey(kind))) kinds.set(gvkKey(kind), kind);
   const version = sources.find((source) => source.version)?.version;
-  return { kinds: [...kinds.values()], definitions, version, unreadable };
+  return {
+    kinds: [...kinds.values()],
+    definitions,
+    version,
+    unreadable,
+    downloads: sources.flatMap(({ download }) => download ?? []),
+    crds: sources.toReversed().flatMap(({ crds = [] }) => crds),
+  };
 }
 
 /** A CRD replaces every version of its kind. */
@@ -66,7 +82,7 @@ export function withCustomKinds(sources: Sources, custom: Catalog[]): Sources {
 
 export const withCrds = (sources: Sources, crds: JsonObject[], warn: (text: string) => void): Sources =>
   withCustomKinds(
-    sources,
+    { ...sources, crds: [...sources.crds, ...crds] },
     crds.map((crd) => checkedCrdCatalog(crd, sources.definitions, warn)),
   );
 

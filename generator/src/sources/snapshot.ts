@@ -1,43 +1,33 @@
-import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ConfigError, ManifestError, type Cluster } from '@perkind/core';
+import { ConfigError, ManifestError } from '@perkind/core';
 import { asObject, asText, isObject, sortKeys, stringifyJson } from '@perkind/core/json';
 import { readDocuments } from '@perkind/core/manifest';
 import type { OpenApiDocument } from '@perkind/core/spec';
-import { installedPath } from '../installation.ts';
-import { readClusterSpec } from './cluster.ts';
+import { sha256 } from '../cache.ts';
 import { readOpenApi } from './document.ts';
+import type { Download } from './download.ts';
+import { minorVersion } from './versions.ts';
 
 const SNAPSHOT_FORMAT = 1;
 const ABOUT = 'snapshot.json';
 const DOCUMENT = 'openapi.json';
 
 /** Of the content rather than the bytes, so that line endings and formatting do not count. */
-const computeChecksum = (document: OpenApiDocument) =>
-  createHash('sha256')
-    .update(stringifyJson(sortKeys(document)))
-    .digest('hex');
+const computeChecksum = (document: OpenApiDocument) => sha256(stringifyJson(sortKeys(document)));
 
-/** The minor versions that ship with perkind, oldest first. */
-export const bundledVersions = (): string[] =>
-  readdirSync(installedPath('specs'))
-    .flatMap((name) => /^v(\d+\.\d+)$/.exec(name)?.[1] ?? [])
-    .sort(new Intl.Collator('en', { numeric: true }).compare);
-
-export const minorVersion = (version: string): string | undefined => /^v?(\d+\.\d+)(?:$|[.+-])/.exec(version)?.[1];
-
-export function bundledSnapshot(version: string): string {
-  const minor = minorVersion(version) ?? version;
-  if (bundledVersions().includes(minor)) return installedPath(`specs/v${minor}`);
-  throw new ConfigError(
-    `No snapshot of Kubernetes ${version} is bundled; there are ${bundledVersions().join(', ')}. Make one with \`perkind spec pull\` and give its path`,
-  );
+/** A spec, as it was found. */
+export interface FoundSpec {
+  document: OpenApiDocument;
+  /** Of Kubernetes, if that is known. */
+  version?: string | undefined;
+  /** The file in the Kubernetes repository, if it is from there and not from a server. */
+  download?: Download | undefined;
 }
 
 export const isSnapshot = (folder: string): boolean => existsSync(join(folder, ABOUT));
 
-export async function readSnapshot(folder: string): Promise<{ version: string; document: OpenApiDocument }> {
+export async function readSnapshot(folder: string): Promise<FoundSpec> {
   const file = join(folder, ABOUT);
   const about = asObject((await readDocuments(file))[0]?.value);
   const refuse = (path: string, cause: string) => new ManifestError(path, undefined, cause);
@@ -50,7 +40,7 @@ export async function readSnapshot(folder: string): Promise<{ version: string; d
       join(folder, DOCUMENT),
       'does not match its checksum; pull it again, or give the file itself as the spec',
     );
-  return { version: asText(about.version) ?? 'unknown', document };
+  return { version: asText(about.version) ?? 'unknown', document, download: about.download as Download | undefined };
 }
 
 /** A line per path and per schema, so that snapshots diff well. */
@@ -62,9 +52,11 @@ function inLines(value: unknown, depth: number): string {
   return `{\n${members.join(',\n')}\n}`;
 }
 
-/** Saves a server's spec. The default folder is `specs/v<minor>`. */
-export async function pullSnapshot(cluster: Cluster, out?: string) {
-  const { version, document, unreadable } = await readClusterSpec(cluster);
+/** Saves a spec. The default folder is `specs/v<minor>`. */
+export async function saveSnapshot(
+  { version = 'unknown', document, download }: FoundSpec,
+  out: string | undefined,
+): Promise<string> {
   const folder = out ?? join('specs', `v${minorVersion(version) ?? 'unknown'}`);
   const isOurs =
     isSnapshot(folder) && asObject((await readDocuments(join(folder, ABOUT)))[0]?.value).sha256 !== undefined;
@@ -72,15 +64,16 @@ export async function pullSnapshot(cluster: Cluster, out?: string) {
   if (inTheWay)
     throw new ConfigError(`${inTheWay} is not part of a perkind snapshot; move it, or choose another --out`);
 
+  const origin = download ? `Kubernetes ${version} as its repository has it` : `a Kubernetes ${version} API server`;
   const about = {
     format: SNAPSHOT_FORMAT,
     version,
-    attribution: `The OpenAPI of a Kubernetes ${version} API server, less the details of its operations. Kubernetes' own schemas are copyright The Kubernetes Authors, under the Apache License 2.0.`,
+    attribution: `The OpenAPI of ${origin}, less the details of its operations. Kubernetes' own schemas are copyright The Kubernetes Authors, under the Apache License 2.0.`,
     sha256: computeChecksum(document),
+    download,
   };
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, ABOUT), `${JSON.stringify(about, null, 2)}\n`);
   writeFileSync(join(folder, DOCUMENT), `${inLines(sortKeys(document), 2)}\n`);
-  const warnings = [...unreadable].map(([group, why]) => `Could not read the group ${group}: ${why}`);
-  return { folder, version, warnings };
+  return folder;
 }

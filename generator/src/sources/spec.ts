@@ -1,13 +1,20 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ManifestError } from '@perkind/core';
+import type { JsonObject } from '@perkind/core/json';
 import { catalogFromDocument, gvkKey, type Catalog, type OpenApiDocument } from '@perkind/core/spec';
-import { mergeDocuments, readOpenApi } from './document.ts';
-import { bundledSnapshot, isSnapshot, minorVersion, readSnapshot } from './snapshot.ts';
+import { crdsPublishedIn, mergeDocuments, readOpenApi } from './document.ts';
+import { downloadSpec, type Download, type Pin } from './download.ts';
+import { isSnapshot, readSnapshot, type FoundSpec } from './snapshot.ts';
+import { completeFrom } from './upstream.ts';
+import { bundledSnapshot, isVersion, minorVersion, nearestBundled, tagOf } from './versions.ts';
 
 /** A catalog, and the version of the cluster that it describes, if that is known. */
 export interface Source extends Catalog {
   version?: string | undefined;
+  download?: Download;
+  /** The CRDs of its custom kinds, or as much of them as it tells. */
+  crds?: JsonObject[];
 }
 
 const NAME = /^[a-z\d][\w.-]*$/i;
@@ -29,7 +36,7 @@ export function checkedCatalog(document: OpenApiDocument, origin: string): Catal
   return catalog;
 }
 
-async function readAt(path: string): Promise<{ version?: string | undefined; document: OpenApiDocument }> {
+async function readAt(path: string): Promise<FoundSpec> {
   if (isSnapshot(path)) return readSnapshot(path);
   const files =
     existsSync(path) && statSync(path).isDirectory()
@@ -46,10 +53,18 @@ async function readAt(path: string): Promise<{ version?: string | undefined; doc
   };
 }
 
-export const isVersion = (spec: string): boolean => /^v?\d+\.\d+(\.\d+)?$/.test(spec);
+/** A version, a snapshot, an OpenAPI file, or a folder of such files. A version that is not bundled is downloaded. */
+export async function findSpec(spec: string, pins: Pin[] = []): Promise<FoundSpec> {
+  const path = isVersion(spec) ? bundledSnapshot(spec) : spec;
+  if (path !== undefined) return readAt(path);
+  const { document, download } = await downloadSpec(tagOf(spec), pins);
+  return { version: download.tag, document: mergeDocuments([document]), download };
+}
 
-/** A bundled version, a snapshot, an OpenAPI file, or a folder of such files. */
-export async function readSpec(spec: string): Promise<Source> {
-  const { version, document } = await readAt(isVersion(spec) ? bundledSnapshot(spec) : spec);
-  return { ...checkedCatalog(document, spec), version };
+export async function readSpec(spec: string, pins?: Pin[]): Promise<Source> {
+  const { version, document, download } = await findSpec(spec, pins);
+  const catalog = checkedCatalog(document, spec);
+  if (!download) return { ...catalog, version, crds: crdsPublishedIn(document, catalog) };
+  const known = await readSpec(nearestBundled(download.tag));
+  return { ...catalog, definitions: completeFrom(catalog.definitions, known.definitions), version, download };
 }

@@ -14,7 +14,7 @@ export interface SchemaFlags extends FileFlags, SchemaSources, ConnectionFlags {
 export const withSchemaFlags = (command: Command): Command =>
   withConnectionFlags(
     withFileFlags(command)
-      .option('--kube-version <version>', 'a bundled version of Kubernetes, such as 1.31 (default: the newest)')
+      .option('--kube-version <version>', 'a version of Kubernetes, such as 1.36 (default: the newest bundled)')
       .option('--spec <path>', 'a snapshot or OpenAPI file with more kinds (repeatable)', collect)
       .option('--crd <path>', 'CRD files or folders; CRDs among the manifests count too (repeatable)', collect)
       .option('--cluster', 'ask the cluster for the schemas of other kinds; so does naming one below'),

@@ -25,7 +25,8 @@ export type Found = Kind | undefined | { problem: string };
 export async function offlineKinds(flags: SchemaSources, objects: KubernetesObject[]) {
   const { bundledVersions, isVersion, loadSources } = await import('@perkind/generator');
   const { kubeVersion = bundledVersions().at(-1) ?? '', spec = [], crd } = flags;
-  if (!isVersion(kubeVersion)) throw new ConfigError(`--kube-version takes one of ${bundledVersions().join(', ')}`);
+  if (!isVersion(kubeVersion))
+    throw new ConfigError('--kube-version takes a version, such as 1.36; give a path to --spec');
   const warn = (warning: string) => printWarnings([warning]);
   // A snapshot of a whole cluster stands alone, or kinds that the cluster lacks would pass.
   const standsAlone =

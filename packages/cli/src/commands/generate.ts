@@ -64,7 +64,7 @@ export function withGenerateFlags(command: Command): Command {
     .option('--cluster', 'read the spec of the live cluster, CRDs and aggregated APIs included')
     .option(
       '--spec <version|path>',
-      'a bundled version such as 1.31, a snapshot, or an OpenAPI file (repeatable)',
+      'a version of Kubernetes such as 1.36, a snapshot, or an OpenAPI file (repeatable)',
       collect,
     )
     .option('--crd <path>', 'a CRD file, a folder, or - for standard input (repeatable)', collect)

@@ -4,10 +4,10 @@ import { connectWith, withConnectionFlags, type ConnectionFlags } from '../conne
 import { collect, outputOption } from '../flags.ts';
 import { print, printWarnings, withProgress } from '../terminal.ts';
 
-async function pull(flags: ConnectionFlags & { out?: string }): Promise<void> {
+async function pull(wanted: string | undefined, flags: ConnectionFlags & { out?: string }): Promise<void> {
   const { pullSnapshot } = await import('@perkind/generator');
-  const cluster = await connectWith(flags);
-  const { folder, version, warnings } = await withProgress('Reading the spec', () => pullSnapshot(cluster, flags.out));
+  const source = wanted ?? (await connectWith(flags));
+  const { folder, version, warnings } = await withProgress('Reading the spec', () => pullSnapshot(source, flags.out));
   printWarnings(warnings);
   print(`Saved the spec of Kubernetes ${version} in ${folder}.\n`);
 }
@@ -35,14 +35,15 @@ export function addSpec(program: Command): void {
   withConnectionFlags(
     spec
       .command('pull')
-      .description("save the live cluster's spec as a snapshot")
+      .description("save the live cluster's spec, or that of a version, as a snapshot")
+      .argument('[version]', 'a version of Kubernetes, such as 1.36 (default: ask the cluster)')
       .option('--out <dir>', 'where to save it (default: specs/v<minor version>)'),
   ).action(pull);
   withConnectionFlags(
     spec
       .command('diff')
       .description('list what changes for your code between two specs')
-      .argument('<old>', 'a bundled version such as 1.31, a snapshot, an OpenAPI file, or the word "cluster"')
+      .argument('<old>', 'a version such as 1.36, a snapshot, an OpenAPI file, or the word "cluster"')
       .argument('<new>', 'the same')
       .option('--include <pattern>', 'only these kinds, groups or packages (repeatable)', collect)
       .option('--crds', 'the two paths are CRD files or folders')

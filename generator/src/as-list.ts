@@ -1,0 +1,3 @@
+import { isList } from '@perkind/core/json';
+
+export const asList = (value: unknown): unknown[] => (isList(value) ? value : []);
