@@ -1,9 +1,10 @@
 import { KindNotServedError, type Cluster, type KubernetesObject } from '@perkind/core';
 import { readTarget } from '@perkind/core/manifest';
+import type { Found } from '@perkind/generator';
 import type { Command } from 'commander';
 import { connectWith, withConnectionFlags, type ConnectionFlags } from './connection.ts';
 import { collect, withFileFlags, type FileFlags } from './flags.ts';
-import { offlineKinds, type Found, type SchemaSources } from './offline-kinds.ts';
+import { offlineKinds, type SchemaSources } from './offline-kinds.ts';
 
 export interface SchemaFlags extends FileFlags, SchemaSources, ConnectionFlags {
   cluster?: boolean;

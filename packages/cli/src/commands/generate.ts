@@ -1,6 +1,7 @@
 import type { Config } from '@perkind/generator';
 import type { Command } from 'commander';
 import { connectWith, withConnectionFlags, type ConnectionFlags } from '../connection.ts';
+import { findConfig } from '../find-config.ts';
 import { collect } from '../flags.ts';
 import { print, printError, printWarnings, withProgress } from '../terminal.ts';
 
@@ -9,11 +10,7 @@ export interface GenerateFlags extends Config, ConnectionFlags {
   check?: boolean;
 }
 
-const DEFAULT_CONFIGS = ['json', 'yaml', 'yml'].map((extension) => `perkind.config.${extension}`);
 const MAX_FILES_SHOWN = 10;
-
-export const findConfig = ({ config }: GenerateFlags): string | undefined =>
-  config ?? DEFAULT_CONFIGS.find((name) => process.getBuiltinModule('node:fs').existsSync(name));
 
 /** Gives the files that were, or with `check` would be, changed. */
 export async function generateAndReport(options: GenerateFlags): Promise<string[]> {

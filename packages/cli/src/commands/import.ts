@@ -1,9 +1,9 @@
 import { ManifestError, readManifests } from '@perkind/core';
 import type { Command } from 'commander';
+import { findConfig } from '../find-config.ts';
 import { collect, toggle } from '../flags.ts';
 import { isModule } from '../read-objects.ts';
 import { print, printWarnings } from '../terminal.ts';
-import { findConfig } from './generate.ts';
 
 interface ImportFlags {
   filename: string[];

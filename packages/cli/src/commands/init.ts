@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import { findConfig } from '../find-config.ts';
 import { print, printWarnings } from '../terminal.ts';
-import { findConfig, generateAndReport, withGenerateFlags, type GenerateFlags } from './generate.ts';
+import { generateAndReport, withGenerateFlags, type GenerateFlags } from './generate.ts';
 
 async function run(flags: GenerateFlags): Promise<void> {
   const { init } = await import('@perkind/generator');

@@ -1,10 +1,10 @@
 import type { KubernetesObject } from '@perkind/core';
 import { describeTarget, readTarget, sourceLocation, validateManifest } from '@perkind/core/manifest';
+import type { Found } from '@perkind/generator';
 import type { Command } from 'commander';
 import { offlineNamespace } from '../connection.ts';
 import { kindFinder, withSchemaFlags, type SchemaFlags } from '../find-kind.ts';
 import { outputOption, toggle } from '../flags.ts';
-import type { Found } from '../offline-kinds.ts';
 import { readObjects } from '../read-objects.ts';
 import { print, printWarnings } from '../terminal.ts';
 
