@@ -15,6 +15,6 @@ export { readConfig, type Config } from './config.ts';
 export { renderChanges, type ReportFormat } from './diff/report.ts';
 export { diffSpecs } from './diff/specs.ts';
 export { catalogFinder, type Found } from './sources/find-kind.ts';
-export { loadSources } from './sources/load.ts';
+export { loadSources, withProjectKinds } from './sources/load.ts';
 export { pullSnapshot } from './sources/pull.ts';
 export { bundledVersions, isVersion } from './sources/versions.ts';

@@ -76,3 +76,21 @@ test('validate takes a kind with no group for the core one, and never picks betw
   expect(stdout).toContain('Service x: spec.portz: unknown field');
   expect(stdout).toContain('Mouse x: kind: its apiVersion must be given in full');
 });
+
+test("validate knows the CRDs of the project's config, and a flag's CRD comes first", async () => {
+  const lenient = crdOf('Mouse', 'x.example', objectOf({ tailLength: { type: 'integer' } }), { plural: 'mice' });
+  const cwd = folderWith({
+    'perkind.config.json': { crd: 'crds' },
+    'crds/mouse.json': CRD,
+    'lenient.json': lenient,
+    'mouse.yaml': MOUSE,
+  });
+  expect(await perkind(['validate', '-f', 'mouse.yaml'], { cwd })).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('mouse.yaml:5: Mouse one: spec.tailLength: must be >= 0'),
+  });
+  expect(await perkind(['validate', '-f', 'mouse.yaml', '--crd', 'lenient.json'], { cwd })).toMatchObject({
+    code: 0,
+    stderr: '',
+  });
+});

@@ -13,7 +13,7 @@ import { checkedCrdCatalog, readCrds } from './crd-files.ts';
 import { crdsPublishedIn } from './document.ts';
 import type { Download, Pin } from './download.ts';
 import { readSpec, type Source } from './spec.ts';
-import { bundledVersions } from './versions.ts';
+import { bundledVersions, isVersion } from './versions.ts';
 
 export interface SourceOptions {
   cluster?: Cluster | undefined;
@@ -89,3 +89,22 @@ export const withCrds = (sources: Sources, crds: JsonObject[], warn: (text: stri
 /** One catalog from all sources. */
 export const loadSources = async (options: SourceOptions, warn: (text: string) => void): Promise<Sources> =>
   withCrds(await loadSpecs(options, warn), await readCrds(options.crd ?? [], warn), warn);
+
+/** Adds the custom kinds that a project's config has, in CRDs or in saved specs, and that `sources` lacks. */
+export async function withProjectKinds(
+  sources: Sources,
+  { spec = [], crd = [] }: Pick<SourceOptions, 'spec' | 'crd'>,
+  warn: (text: string) => void,
+): Promise<Sources> {
+  const project = await loadSources(
+    { spec: spec.filter((path) => !isVersion(path)), crd: crd.filter((path) => path !== '-') },
+    warn,
+  );
+  const present = new Set(sources.kinds.map(formatGroupKind));
+  const added = project.kinds.filter((kind) => kind.custom && !present.has(formatGroupKind(kind)));
+  return {
+    ...sources,
+    kinds: [...sources.kinds, ...added],
+    definitions: { ...project.definitions, ...sources.definitions },
+  };
+}

@@ -18,6 +18,7 @@ export const withSchemaFlags = (command: Command): Command =>
       .option('--kube-version <version>', 'a version of Kubernetes, such as 1.36 (default: the newest bundled)')
       .option('--spec <path>', 'a snapshot or OpenAPI file with more kinds (repeatable)', collect)
       .option('--crd <path>', 'CRD files or folders; CRDs among the manifests count too (repeatable)', collect)
+      .option('--config <file>', 'a config whose CRDs count too (default: perkind.config.json or .yaml, if there)')
       .option('--cluster', 'ask the cluster for the schemas of other kinds; so does naming one below'),
   );
 
@@ -30,7 +31,7 @@ export async function kindFinder(flags: SchemaFlags, objects: KubernetesObject[]
 
   return async (object: KubernetesObject): Promise<Found> => {
     const { apiVersion, kind } = readTarget(object);
-    const found = findOffline(object);
+    const found = await findOffline(object);
     if (!mayAsk || (found && !('problem' in found))) return found;
     const key = `${apiVersion} ${kind}`;
     cluster ??= await connectWith(flags);
