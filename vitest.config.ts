@@ -29,6 +29,8 @@ const LONGEST = [
   'apply/past',
 ];
 const ON_OWN_SERVER = [
+  'generator/upgrade',
+  'generator/crd-diff',
   'generator/live',
   'extensions/app/rollback',
   'extensions/testing/loopback',
@@ -73,6 +75,9 @@ const GENERATING_OR_COMPILING = [
   'types/strict',
   'generator/killed',
   'generator/spec-diff',
+  'generator/spec-check',
+  'generator/any-version',
+  'generator/incremental',
   'types/controller',
   'types/strict-server',
   'types/ops',

@@ -2,6 +2,9 @@
 export const generate: typeof import('./generate.ts').generate = async (options) =>
   (await import('./generate.ts')).generate(options);
 
+export const checkUpgrade: typeof import('./check/check.ts').checkUpgrade = async (...args) =>
+  (await import('./check/check.ts')).checkUpgrade(...args);
+
 export const init: typeof import('./install/init.ts').init = async (...args) =>
   (await import('./install/init.ts')).init(...args);
 
@@ -11,6 +14,7 @@ export const relinkOutput: typeof import('./install/link.ts').relinkOutput = asy
 export const importManifests: typeof import('./import/import-manifests.ts').importManifests = async (...args) =>
   (await import('./import/import-manifests.ts')).importManifests(...args);
 
+export type { UpgradeCheck } from './check/check.ts';
 export { readConfig, type Config } from './config.ts';
 export { renderChanges, type ReportFormat } from './diff/report.ts';
 export { diffSpecs } from './diff/specs.ts';

@@ -9,7 +9,7 @@ const MAX_CHARACTERS = 60_000;
 const fenceFor = (text: string, least: number) =>
   '`'.repeat((text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length + 1), least));
 
-function codeSpan(text: string): string {
+export function codeSpan(text: string): string {
   const [fence, line] = [fenceFor(text, 1), text.replaceAll('\n', '\\n')];
   return fence.length > 1 ? `${fence} ${line} ${fence}` : fence + line + fence;
 }
@@ -47,6 +47,11 @@ export function toMarkdown({ results, errors }: SetRun, diffs: string[], title: 
     ...lines.toSorted((a, b) => isDestroyed(b) - isDestroyed(a)),
     ...details,
   ];
+  return fitComment(parts);
+}
+
+/** As many of these parts as a comment has room for. */
+export function fitComment(parts: string[]): string {
   let room = MAX_CHARACTERS;
   const fitting = parts.filter(({ length }) => length <= room && (room -= length) >= 0);
   const left = parts.length - fitting.length;

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { connectWith, withConnectionFlags, type ConnectionFlags } from '../connection.ts';
 import { collect, outputOption } from '../flags.ts';
 import { print, printWarnings, withProgress } from '../terminal.ts';
+import { addSpecCheck } from './spec-check.ts';
 
 async function pull(wanted: string | undefined, flags: ConnectionFlags & { out?: string }): Promise<void> {
   const { pullSnapshot } = await import('@perkind/generator');
@@ -31,7 +32,8 @@ async function diff(older: string, newer: string, flags: DiffFlags): Promise<voi
 }
 
 export function addSpec(program: Command): void {
-  const spec = program.command('spec').description("save a cluster's spec, or compare two");
+  const spec = program.command('spec').description('check an upgrade, compare two specs, or save one');
+  addSpecCheck(spec);
   withConnectionFlags(
     spec
       .command('pull')

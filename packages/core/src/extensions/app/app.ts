@@ -2,10 +2,11 @@ import type { CallOptions, Cluster } from '../../entry/client.ts';
 import { checkOptions } from '../../util/check-options.ts';
 import { applySetId, type AppContext } from './applyset.ts';
 import { deploy, rollback } from './deploy.ts';
-import { toRevision } from './history.ts';
+import { findRevision, toRevision } from './history.ts';
 import { checkCount, checkName, checkRemoveOptions, readDeployOptions, readRollbackOptions } from './options.ts';
-import { RecordStore } from './record.ts';
+import { noSuchApp, RecordStore } from './record.ts';
 import { remove } from './remove.ts';
+import { readRevision } from './revisions.ts';
 import { status } from './status.ts';
 import type { App, AppOptions } from './types.ts';
 
@@ -34,6 +35,12 @@ export function app(cluster: Cluster, options: AppOptions): App {
     async history(given = {}) {
       const record = await new RecordStore(context).read(readSignal('history', given));
       return record?.revisions.map(toRevision) ?? [];
+    },
+    async objectsOf(revision, given = {}) {
+      const signal = readSignal('objectsOf', given);
+      const record = await new RecordStore(context).read(signal);
+      if (!record) throw noSuchApp(context);
+      return readRevision(context, findRevision(context, record.revisions, revision), signal);
     },
     async remove(given = {}) {
       checkRemoveOptions(given);

@@ -48,13 +48,26 @@ function goodBeforeNewest(revisions: StoredRevision[]): StoredRevision | undefin
   return lastGood(revisions.filter(({ digest }) => !present.includes(digest)));
 }
 
+const listRevisions = (revisions: StoredRevision[]) =>
+  revisions.map(({ revision, status }) => `${revision} (${status})`).join(', ') || 'none';
+
+export function findRevision({ name }: AppContext, revisions: StoredRevision[], wanted: number): StoredRevision {
+  const found = revisions.find(({ revision }) => revision === wanted);
+  if (found) return found;
+  throw new ConfigError(`The application ${name} has no revision ${wanted}; it has ${listRevisions(revisions)}`, {
+    id: 'no-such-revision',
+  });
+}
+
 export function findRollbackTarget({ name }: AppContext, revisions: StoredRevision[], wanted: number | undefined) {
   const found =
     wanted === undefined ? goodBeforeNewest(revisions) : revisions.find(({ revision }) => revision === wanted);
   if (found) return found;
   const lacking = wanted === undefined ? 'earlier good revision' : `revision ${wanted}`;
-  const kept = revisions.map(({ revision, status }) => `${revision} (${status})`).join(', ') || 'none';
-  throw new ConfigError(`The application ${name} has no ${lacking} to roll back to; it has ${kept}`, {
-    id: wanted === undefined ? 'no-earlier-revision' : 'no-such-revision',
-  });
+  throw new ConfigError(
+    `The application ${name} has no ${lacking} to roll back to; it has ${listRevisions(revisions)}`,
+    {
+      id: wanted === undefined ? 'no-earlier-revision' : 'no-such-revision',
+    },
+  );
 }

@@ -2,6 +2,7 @@ import type {
   CallOptions,
   Change,
   EnsureAllOptions,
+  KubernetesObject,
   RemoveOptions,
   SetOptions,
   SetResult,
@@ -134,6 +135,11 @@ export interface App {
   status(options?: CallOptions): Promise<AppStatus>;
   /** The kept revisions, oldest first. */
   history(options?: CallOptions): Promise<Revision[]>;
+  /**
+   * The objects that a kept revision declares, in wire names, and with the values of their Secrets.
+   * @example for (const { revision } of await shop.history()) console.log(await shop.objectsOf(revision));
+   */
+  objectsOf(revision: number, options?: CallOptions): Promise<KubernetesObject[]>;
   /** Deploys the objects of an earlier revision, as a new one. */
   rollback(options?: RollbackOptions): Promise<DeployResult>;
   /** Deletes its objects and its records. One that is absent already is no change. */
