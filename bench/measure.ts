@@ -9,10 +9,11 @@ export interface Sample {
 }
 
 /** Runs a whole process under GNU time, which knows its peak memory. */
-export function timed(command: string[], env: NodeJS.ProcessEnv = {}): Sample {
+export function timed(command: string[], env: NodeJS.ProcessEnv = {}, cwd?: string): Sample {
   const started = performance.now();
   const { status, stdout, stderr, error } = spawnSync('/usr/bin/time', ['--format=%M', ...command], {
     env: { PATH: process.env.PATH, ...env },
+    cwd,
     stdio: ['ignore', 'pipe', 'pipe'],
     encoding: 'utf8',
     maxBuffer: 2 ** 30,

@@ -8,6 +8,7 @@ import { largeApplication } from './scenarios/large-application.ts';
 import { list } from './scenarios/list.ts';
 import { casing, generate, tsc } from './scenarios/offline.ts';
 import { ops } from './scenarios/ops.ts';
+import { provider, providerProject } from './scenarios/provider.ts';
 import { start } from './scenarios/start.ts';
 
 const SCENARIOS = new Map(
@@ -30,6 +31,8 @@ const SCENARIOS = new Map(
     tsc,
     ansible,
     generate,
+    provider,
+    providerProject,
   }),
 );
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { readManifests, toSnake, toWire } from '@perkind/core';
+import { toSnake, toWire } from '@perkind/core';
 import { Deployment } from '@perkind/deployment';
 import { PERKIND } from '../arena.ts';
 import { compare, median, timed } from '../measure.ts';
@@ -73,29 +73,14 @@ export function tsc() {
   }
 }
 
-export async function generate() {
+export function generate() {
   const generating =
     (...args: string[]) =>
     () =>
-      timed([...PERKIND, 'generate', '--out', scratch(), ...args]);
-  compare('Generate and build', 3, {
+      timed([...PERKIND, 'generate', '--out', scratch(), ...args], { PERKIND_CACHE: scratch() });
+  compare('Generate and build', 5, {
     'the 65 kinds of 1.34': generating(),
+    ...(existsSync(CRDS) && { 'the public CRDs of the corpus': generating('--crd', CRDS) }),
     'pnpm build': () => timed([process.execPath, 'scripts/build.ts']),
-  });
-  if (!existsSync(CRDS)) return console.log(`\nSkipped generating from CRDs: there is no ${CRDS}`);
-  const crds = (await readManifests(CRDS, { recursive: true })).filter(
-    ({ kind }) => kind === 'CustomResourceDefinition',
-  );
-  const copies = scratch();
-  for (let copy = 0; copy < 10; copy++) {
-    const items = crds.map((crd) => ({
-      ...crd,
-      spec: { ...(crd.spec as object), group: `c${copy}.${(crd.spec as { group: string }).group}` },
-    }));
-    writeFileSync(join(copies, `${copy}.json`), JSON.stringify({ kind: 'List', items }));
-  }
-  compare('Generate from public CRDs', 3, {
-    [`${crds.length} CRDs`]: generating('--crd', CRDS),
-    [`${crds.length * 10}, as copies in other groups`]: generating('--crd', copies),
   });
 }

@@ -1,4 +1,3 @@
-import { InvalidError } from '@perkind/core';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { useOwnCluster } from '../support/cluster.ts';
@@ -218,13 +217,11 @@ const editedSchemas = fc.constantFrom(...SORTS).chain(({ keywords, values }) => 
   });
   const schemas = fc.record(Object.fromEntries(choices));
   const edited = fc.subarray(Object.keys(keywords), { minLength: 1, maxLength: 2 });
-  return fc
-    .tuple(schemas, schemas, edited)
-    .map(([before, other, names]) => ({
-      before,
-      after: { ...before, ...Object.fromEntries(names.map((name) => [name, other[name]])) },
-      values,
-    }));
+  return fc.tuple(schemas, schemas, edited).map(([before, other, names]) => ({
+    before,
+    after: { ...before, ...Object.fromEntries(names.map((name) => [name, other[name]])) },
+    values,
+  }));
 });
 
 test(
@@ -245,7 +242,7 @@ test(
     const create = (path, body, query = {}) =>
       t.cluster
         .request(path, { method: 'POST', body, query })
-        .catch((error) => (error instanceof InvalidError ? undefined : Promise.reject(error)));
+        .catch((error) => (error.code === 422 ? undefined : Promise.reject(error)));
     const passed = cases.flatMap((each, index) => (verdicts[index] === 'breaking' ? [] : [{ ...each, index }]));
     const installed = [];
     // The new CRD is in another group, as an update would let the server pass old values that it no longer allows.

@@ -85,6 +85,7 @@ export default [define(FlowSchema, { metadata: { name: '${name}' }, spec: { prio
     expect(result).toMatchObject({ code: 1, complete: true });
     expect(result.breaks).toEqual([
       'code: old.ts:2',
+      'code: old.ts:3',
       'manifest: yaml/old.json:2',
       'manifest: old.ts:3',
       `request: flowschemas at ${BETA}`,
@@ -125,7 +126,10 @@ export default [define(FlowSchema, { metadata: { name: '${name}' }, spec: { prio
     expect(findings.at(-1).message).toContain('a rollback to this revision would fail');
 
     await generate(['--cluster', '--kubeconfig', upgraded.access.kubeconfig], { cwd });
-    expect((await typeErrorsIn(cwd, { compiler: 'typescript-7' })).match(/^\S+\(\d+/gm)).toEqual(['old.ts(2']);
+    expect((await typeErrorsIn(cwd, { compiler: 'typescript-7' })).match(/^\S+\(\d+/gm)).toEqual([
+      'old.ts(2',
+      'old.ts(3',
+    ]);
   });
 });
 
