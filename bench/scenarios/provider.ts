@@ -71,7 +71,7 @@ export const provider = () =>
 
 function initProject(manager: string, folder: string, ...flags: string[]) {
   writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
-  const env = { ...process.env, npm_config_user_agent: `${manager}/1`, PERKIND_CACHE: join(folder, 'cache') };
+  const env = { ...process.env, npm_config_user_agent: manager, PERKIND_CACHE: join(folder, 'cache') };
   return timed([...PERKIND, 'init', ...flags], env, folder);
 }
 

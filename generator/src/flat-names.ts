@@ -6,7 +6,7 @@ import type { FlatParameters } from '@perkind/core/task';
 /** The names on which `toPlainSnakeCase` is sure to agree with the generic type's `SnakeCase`. */
 const PLAIN_NAME = /^[\w-]{1,200}$/;
 
-const toPlainSnakeCase = (name: string) => name.replaceAll(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+const toPlainSnakeCase = (name: string) => name.replaceAll(/[A-Z]/g, '_$&').toLowerCase();
 
 /**
  * Where the generic `FlatParameters` would differ from the parameters that tasks take: the fields that it must skip,

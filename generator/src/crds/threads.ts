@@ -7,7 +7,7 @@ import type { BuildSettings, BuiltCrd } from './build-one.ts';
 import { tryBuild } from './try-build.ts';
 
 /** A worker loads two compilers, which takes as long as building this many characters of CRDs. */
-const WORTH_A_WORKER = 2 ** 21;
+const WORTH_A_WORKER = 2 ** 20;
 /** Each worker takes about 150 MB, and one thread cannot read CRDs quickly enough for more. */
 const MAX_WORKERS = 7;
 /** So that a worker has work while this thread is busy. */
@@ -61,7 +61,10 @@ export class BuildThreads {
   }
 
   #start(): void {
-    const worker = new Worker(installedPath('dist/cli/crd-worker.js'), { workerData: this.#settings, resourceLimits: HEAP_LIMITS });
+    const worker = new Worker(installedPath('dist/cli/crd-worker.js'), {
+      workerData: this.#settings,
+      resourceLimits: HEAP_LIMITS,
+    });
     const jobs: Job[] = [];
     this.#workers.set(worker, jobs);
     worker.on('error', (error: Error) => (this.#failure = error));

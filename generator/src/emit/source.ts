@@ -1,5 +1,5 @@
 import { isList, isObject, mapValues } from '@perkind/core/json';
-import { Project, type CodeBlockWriter, type StatementStructures } from 'ts-morph';
+import { Project, type StatementStructures } from 'ts-morph';
 
 /** Files by their path below the output folder. */
 export type Files = Map<string, string>;
@@ -12,7 +12,7 @@ const project = new Project({ useInMemoryFileSystem: true, skipLoadingLibFiles: 
  * ts-morph tracks strings and comments as it writes, and takes the quote in `\\"` for an escaped one. It then closes
  * comments that are not there. So a backslash that ends a string is spelt as a Unicode escape, in all but doc comments.
  */
-export function withPlainStringEnds<Part>(part: Part): Part {
+function withPlainStringEnds<Part>(part: Part): Part {
   if (typeof part === 'string')
     return part.replaceAll(/\\\\"|\\./g, (escape) => (escape.length === 3 ? '\\u005c"' : escape)) as Part;
   if (isList(part)) return part.map(withPlainStringEnds) as Part;
@@ -29,8 +29,6 @@ export function printModule(statements: (StatementStructures | string)[], head: 
   );
   return HEADER + (head.length ? `${head.join('\n')}\n\n` : '') + file.getFullText();
 }
-
-export const createWriter = (): CodeBlockWriter => project.createWriter();
 
 /** Prose can neither end its comment nor add a tag to it: neither library sees to both. */
 function escapeProse(text: string): string {

@@ -1,7 +1,6 @@
-// These modules are most of the output. As structures, ts-morph would write each line twice and then parse it, so they go
-// straight to its writer.
-import type { CodeBlockWriter } from 'ts-morph';
-import { createWriter, HEADER, withPlainStringEnds } from './source.ts';
+// Modules of nothing but interfaces are most of the output, and most of them is prose. ts-morph would go through each
+// character of it three times, so they are joined here from lines whose types openapi-typescript has printed.
+import { HEADER } from './source.ts';
 
 export interface Property {
   name: string;
@@ -19,32 +18,24 @@ export interface ModelInterface {
   isOpen: boolean;
 }
 
-function writeDocs(writer: CodeBlockWriter, docs: string[]): void {
-  for (const text of docs) {
-    const lines = text.split('\n');
-    const body = lines.length > 1 ? `${lines.map((line) => `\n *${line && ` ${line}`}`).join('')}\n` : ` ${text}`;
-    writer.writeLine(`/**${body} */`);
-  }
+const INDENT = '    ';
+
+function printComment(text: string, indent: string): string {
+  if (!text.includes('\n')) return `${indent}/** ${text} */\n`;
+  const lines = text.split('\n').map((line) => (line ? `${indent} * ${line}\n` : `${indent} *\n`));
+  return `${indent}/**\n${lines.join('')}${indent} */\n`;
 }
 
-function writeInterface(writer: CodeBlockWriter, { name, base, docs, properties, isOpen }: ModelInterface): void {
-  writeDocs(writer, docs);
-  writer.write(withPlainStringEnds(`export interface ${name}${base ? ` extends ${base}` : ''}`)).block(() => {
-    if (isOpen) writer.writeLine('[field: string]: unknown;');
-    for (const property of properties) {
-      writeDocs(writer, property.docs);
-      writer.writeLine(
-        withPlainStringEnds(`${property.name}${property.hasQuestionToken ? '?' : ''}: ${property.type};`),
-      );
-    }
-  });
-  writer.newLineIfLastNot();
+const printDocs = (docs: string[], indent: string) => docs.map((text) => printComment(text, indent)).join('');
+
+const printProperty = ({ name, type, hasQuestionToken, docs }: Property) =>
+  `${printDocs(docs, INDENT)}${INDENT}${name}${hasQuestionToken ? '?' : ''}: ${type};\n`;
+
+function printInterface({ name, base, docs, properties, isOpen }: ModelInterface): string {
+  const members = [...(isOpen ? [`${INDENT}[field: string]: unknown;\n`] : []), ...properties.map(printProperty)];
+  return `${printDocs(docs, '')}export interface ${name}${base ? ` extends ${base}` : ''} {\n${members.join('')}}\n`;
 }
 
 /** The text of a module that has these lines, and then only interfaces. */
-export function printInterfaces(head: string[], interfaces: ModelInterface[]): string {
-  const writer = createWriter();
-  for (const line of head) writer.writeLine(line);
-  for (const each of interfaces) writeInterface(writer.conditionalNewLine(writer.getLength() > 0), each);
-  return HEADER + writer.toString();
-}
+export const printInterfaces = (head: string[], interfaces: ModelInterface[]): string =>
+  HEADER + [...(head.length ? [`${head.join('\n')}\n`] : []), ...interfaces.map(printInterface)].join('\n');

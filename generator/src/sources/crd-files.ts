@@ -25,8 +25,14 @@ const LARGEST_CACHED_FILE = 128 * 2 ** 20;
 
 const crdLocation = (crd: JsonObject) => sourceLocation(crd) ?? 'CRD';
 
+const texts = new WeakMap<JsonObject, string>();
+
 /** All of a CRD that its package depends on. */
-export const crdText = ({ apiVersion, spec }: JsonObject): string => stringifyJson({ apiVersion, spec });
+export function crdText(crd: JsonObject): string {
+  const text = texts.get(crd) ?? stringifyJson({ apiVersion: crd.apiVersion, spec: crd.spec });
+  texts.set(crd, text);
+  return text;
+}
 
 function identify(crd: JsonObject): CrdIdentity {
   const inGroup = (name: string) => `${asText(dig(crd, 'spec', 'names', name))}.${asText(dig(crd, 'spec', 'group'))}`;

@@ -15,21 +15,31 @@ const WORD = new RegExp(
 /** The lower-case words of a camelCase name. */
 export const splitWords = (name: string): string[] => (name.match(WORD) ?? []).map((word) => word.toLowerCase());
 
+/** The schemas of one provider repeat a few thousand names a million times. */
+const converted = new Map<string, string>();
+const MAX_CONVERTED = 20_000;
+
 export function snakeCase(name: string): string {
-  if (!/^\w+$/.test(name) || !/[A-Z]/.test(name)) return name;
-  return name
-    .split('_')
-    .map((part) => splitWords(part).join('_'))
-    .join('_');
+  const known = converted.get(name);
+  if (known !== undefined) return known;
+  const snake = /^\w+$/.test(name)
+    ? name
+        .split('_')
+        .map((part) => splitWords(part).join('_'))
+        .join('_')
+    : name;
+  if (converted.size < MAX_CONVERTED) converted.set(name, snake);
+  return snake;
 }
 
 /** The snake names of sibling fields, where they differ from the wire. Those that would collide keep their spelling. */
 export function snakeNames(siblings: string[]): { renamed: Record<string, string>; collisions: string[][] } {
-  const groups = [...Map.groupBy(siblings, snakeCase)];
-  return {
-    renamed: Object.fromEntries(
-      groups.flatMap(([snake, [wire = snake, twin]]) => (twin === undefined && wire !== snake ? [[wire, snake]] : [])),
-    ),
-    collisions: groups.map(([, names]) => names).filter((names) => names.length > 1),
-  };
+  const renamed: Record<string, string> = {};
+  const collisions: string[][] = [];
+  for (const [snake, names] of Map.groupBy(siblings, snakeCase)) {
+    const [wire = snake] = names;
+    if (names.length > 1) collisions.push(names);
+    else if (wire !== snake) renamed[wire] = snake;
+  }
+  return { renamed, collisions };
 }
