@@ -57,6 +57,16 @@ test('the suggested tsconfig.json accepts an import by the full name of a file',
   expect(await typeErrorsIn(cwd, { compiler: 'typescript-7', ...compilerOptions })).toBe('');
 });
 
+test('a tsconfig.json that includes the output is reported, and the suggested one leaves it out', async () => {
+  const cwd = folderWith({ 'app.ts': 'export {};' });
+  const { stderr } = await init(cwd, '--include', 'Lease', '--out', 'src/kinds');
+  const { exclude, ...rest } = JSON.parse(/This one works: (.+)/.exec(stderr)[1]);
+  writeFiles(cwd, { 'tsconfig.json': rest });
+  expect((await init(cwd)).stderr).toContain('tsconfig.json lacks "src/kinds" in "exclude"');
+  writeFiles(cwd, { 'tsconfig.json': { ...rest, exclude } });
+  expect((await init(cwd)).stderr).not.toContain('tsconfig.json');
+});
+
 test('a flag that replaces a list names what it drops, and how to keep it', async () => {
   const crd = (kind) => ({
     apiVersion: 'apiextensions.k8s.io/v1',

@@ -63,7 +63,7 @@ export async function init(
   return {
     out: relative(project, out),
     isIgnored,
-    warnings: [...warnings, ...checkProject(project, manager)],
+    warnings: [...warnings, ...checkProject(project, out, manager)],
     program: isFirstRun
       ? { file, text: writeFirstProgram(out, config.scope ?? '@perkind'), command: `${manager.node} ${file}` }
       : undefined,
