@@ -105,6 +105,14 @@ test('packages that were installed by hand are left alone by generate, and taken
   });
 });
 
+test('core is the only plain dependency, as an editor reads the whole of each', async () => {
+  const cwd = folderWith();
+  await init(cwd, '--include', 'Lease');
+  const { dependencies, optionalDependencies } = readManifest(cwd);
+  expect(Object.keys(dependencies)).toEqual(['@perkind/core']);
+  expect(Object.keys(optionalDependencies)).toEqual(['@perkind/lease', '@perkind/models']);
+});
+
 test("ignored output keeps the project's own version of a dependency, and partly ignored output is reported", async () => {
   const cwd = folderWith({
     'package.json': { dependencies: { 'js-yaml': '^4.1.0' } },

@@ -5,8 +5,8 @@ import { byName } from '../naming.ts';
 import { printModule, type Files } from './source.ts';
 import { toIdentifier } from './symbols.ts';
 
-/** The `types` of models. `exports` hides it from imports and the dot from `include`, so only the editor reads it. */
-export const KIND_INDEX = '.auto-import.d.ts';
+/** The `types` of core's copy. `exports` hides it from imports and the dot from `include`, so only the editor reads it. */
+export const KIND_INDEX = 'dist/.auto-import.d.ts';
 
 /** A package, and the kind that it exports. */
 export interface NamedKind {
@@ -37,7 +37,7 @@ export function emitAutoImports(packages: NamedKind[], scope: string): Files {
     sorted.map(({ name }) => ({ kind: StructureKind.ImportDeclaration, moduleSpecifier: `${scope}/${name}` })),
   );
   return new Map([
-    [`models/${KIND_INDEX}`, index],
+    [`core/${KIND_INDEX}`, index],
     ['core/auto-import.d.ts', imports],
   ]);
 }

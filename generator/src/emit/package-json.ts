@@ -1,6 +1,5 @@
 import { PERKIND_VERSION } from '../installation.ts';
 import type { Layout } from '../layout.ts';
-import { KIND_INDEX } from './auto-import.ts';
 
 /** What the packages of one run have in common. */
 export interface PackageInfo {
@@ -37,7 +36,6 @@ export function packageJson(name: string, description: string, origin: PackageIn
     license: 'Apache-2.0',
     type: 'module',
     sideEffects: false,
-    types: name === 'models' && origin.layout === 'flat' ? `./${KIND_INDEX}` : undefined,
     ...fields,
     // In one package only, so that a cluster's upgrade touches just the kinds that it changes.
     perkind: { format: PACKAGE_FORMAT, kubernetes: name === 'models' ? origin.kubernetes : undefined },

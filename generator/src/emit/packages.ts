@@ -1,7 +1,8 @@
+import { asObject } from '@perkind/core/json';
 import { listInstalled, readInstalled } from '../installation.ts';
 import { packageFolder, type Layout } from '../layout.ts';
 import { isCustom, type GenerationPlan, type KindPackage } from '../plan.ts';
-import { emitAutoImports, type NamedKind } from './auto-import.ts';
+import { emitAutoImports, KIND_INDEX, type NamedKind } from './auto-import.ts';
 import { emitKindPackage } from './kind-package.ts';
 import { emitModels, emitModules } from './models.ts';
 import type { PackageInfo } from './package-json.ts';
@@ -11,8 +12,10 @@ import { nameTypes, type Symbols } from './symbols.ts';
 /** A copy of the core that came with this perkind, so that the output installs with no registry copy of ours. */
 function copyCore(): Files {
   const built = listInstalled('packages/core/dist').map((path) => `dist/${path}`);
-  const paths = ['package.json', 'README.md', 'LICENSE', ...built];
+  const paths = ['README.md', 'LICENSE', ...built];
   const files = new Map(paths.map((path) => [path, readInstalled(`packages/core/${path}`)]));
+  const manifest = { ...asObject(JSON.parse(readInstalled('packages/core/package.json'))), types: `./${KIND_INDEX}` };
+  files.set('package.json', `${JSON.stringify(manifest, null, 2)}\n`);
   return files.set(
     '.gitignore',
     '# Most projects ignore dist, but this one is part of the package.\n!/dist/\n!/dist/**\n',

@@ -82,8 +82,8 @@ export class Dependencies {
 }
 
 /**
- * Names every generated package, and none that has vanished. Kinds are optional dependencies, which every manager
- * installs: with over ten plain ones, TypeScript stops offering imports from any package of the project.
+ * Names every generated package, and none that has vanished. They are optional dependencies, which every manager
+ * installs. An editor reads all of each plain one, and with over ten it stops offering imports from any.
  */
 export function linkPackages(
   dependencies: Dependencies,
@@ -98,7 +98,6 @@ export function linkPackages(
     const isStale = generated ? generated.name !== name : !existsSync(join(target, 'package.json'));
     if (isStale || (isByHand && generated?.isKind && section === 'dependencies')) dependencies.remove(section, name);
   }
-  for (const { name, folder, isKind } of packages)
-    if (folder !== 'core')
-      dependencies.link(isKind ? 'optionalDependencies' : 'dependencies', name, linkProtocol, join(out, folder));
+  for (const { name, folder } of packages)
+    if (folder !== 'core') dependencies.link('optionalDependencies', name, linkProtocol, join(out, folder));
 }
