@@ -1,11 +1,12 @@
 // What a project lacks to run and type-check a program. It is the user's to change.
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join, relative, resolve, sep } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import ts from 'typescript';
 import { Dependencies, listAncestors } from './dependencies.ts';
 import { readJsonFile } from './json-file.ts';
 import type { PackageManager } from './package-manager.ts';
+import { toPortablePath } from './portable-path.ts';
 
 const COMPILER_OPTIONS = {
   module: 'nodenext',
@@ -25,7 +26,7 @@ export function isResolvable(project: string, name: string): boolean {
 
 function checkTsconfig(project: string, out: string): string[] {
   const path = join(project, 'tsconfig.json');
-  const outName = relative(project, out).replaceAll(sep, '/');
+  const outName = toPortablePath(project, out);
   const suggested = { compilerOptions: COMPILER_OPTIONS, exclude: [outName] };
   if (!existsSync(path)) return [`There is no tsconfig.json. This one works: ${JSON.stringify(suggested)}`];
   const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic() {} };

@@ -1,11 +1,12 @@
 // The entries of a project's package.json that name the generated packages.
 import { existsSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { asObject } from '@perkind/core/json';
 import { byName } from '../naming.ts';
 import { readJsonFile, updateJsonFile } from './json-file.ts';
 import type { OutputPackage } from './output-packages.ts';
 import type { PackageManager } from './package-manager.ts';
+import { toPortablePath } from './portable-path.ts';
 
 const SECTIONS = ['dependencies', 'optionalDependencies', 'devDependencies'] as const;
 type Section = (typeof SECTIONS)[number];
@@ -59,7 +60,7 @@ export class Dependencies {
   }
 
   link(section: Section, name: string, protocol: string, folder: string): void {
-    this.set(section, name, protocol + relative(this.#project, folder).replaceAll(sep, '/'));
+    this.set(section, name, protocol + toPortablePath(this.#project, folder));
   }
 
   remove(section: Section, name: string): void {

@@ -5,6 +5,7 @@ import { ConfigError } from '@perkind/core';
 import { mapPaths, OPTION_NAMES, readConfig, resolvePaths, type Config } from '../config.ts';
 import { bundledVersions, isVersion } from '../sources/versions.ts';
 import { updateJsonFile } from './json-file.ts';
+import { toPortablePath } from './portable-path.ts';
 
 interface ConfigPlan {
   config: Config;
@@ -46,7 +47,7 @@ export async function planConfig(file: string, flags: Config): Promise<ConfigPla
   const config: Config = Object.fromEntries(
     OPTION_NAMES.map((name) => [name, given[name] ?? stored?.[name] ?? defaults[name]]),
   );
-  const portable = mapPaths(config, (path) => relative(dirname(file), path).replaceAll(sep, '/') || '.');
+  const portable = mapPaths(config, (path) => toPortablePath(dirname(file), path) || '.');
   const changes = Object.fromEntries(
     OPTION_NAMES.filter((name) => !isDeepStrictEqual(config[name], stored?.[name])).map((name) => [
       name,
