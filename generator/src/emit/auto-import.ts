@@ -5,7 +5,10 @@ import { byName } from '../naming.ts';
 import { printModule, type Files } from './source.ts';
 import { toIdentifier } from './symbols.ts';
 
-/** The `types` of core's copy. `exports` hides it from imports and the dot from `include`, so only the editor reads it. */
+/**
+ * Lists every kind, for editors alone. The output's core names it as its `types`, which imports ignore in favour of
+ * `exports`. The dot keeps it out of a tsconfig's `include`, and it is in `dist` because pnpm copies only core's `files`.
+ */
 export const KIND_INDEX = 'dist/.auto-import.d.ts';
 
 /** A package, and the kind that it exports. */

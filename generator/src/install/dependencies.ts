@@ -83,8 +83,8 @@ export class Dependencies {
 }
 
 /**
- * Names every generated package, and none that has vanished. They are optional dependencies, which every manager
- * installs. An editor reads all of each plain one, and with over ten it stops offering imports from any.
+ * Names the kinds and models, and no package that has vanished. They go in `optionalDependencies`, which every manager
+ * installs. In `dependencies`, an editor would read each package whole, and with over ten it would offer no imports.
  */
 export function linkPackages(
   dependencies: Dependencies,
