@@ -22,7 +22,15 @@ const LAYERS = [
 ];
 const ENTRY_POINTS = ['index.ts', 'entry/client.ts', 'json.ts', 'manifest.ts', 'spec.ts'];
 // Each extension, with the others that it may use.
-const EXTENSIONS = { app: [], controller: [], ops: [], task: ['app', 'ops'], testing: [] };
+const EXTENSIONS = {
+  app: [],
+  controller: [],
+  crd: [],
+  operator: ['controller', 'crd'],
+  ops: [],
+  task: ['app', 'ops'],
+  testing: ['controller', 'crd', 'operator'],
+};
 
 // A type, a comparison or a list of allowed values may name the method. Nothing else may.
 const DESTROYING_REQUESTS = [
