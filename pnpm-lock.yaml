@@ -26,6 +26,9 @@ importers:
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
+      asn1js:
+        specifier: ^4.1.0
+        version: 4.1.0
       commander:
         specifier: ^15.1.0
         version: 15.1.0
@@ -237,6 +240,9 @@ importers:
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
+      asn1js:
+        specifier: ^4.1.0
+        version: 4.1.0
       diff:
         specifier: ^10.0.1
         version: 10.0.1
