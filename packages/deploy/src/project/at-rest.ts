@@ -1,12 +1,12 @@
 // Most applications of most deploys need nothing, and the plan has read all that it takes to know.
 import type { Cluster, Kind, KubernetesObject, SetEntry } from '@perkind/core';
-import { isSameApp } from './environment.ts';
 import type { ProjectPlan } from './plan.ts';
 import { hasChanges, type AppOutcome } from './run-app.ts';
+import { findNewestRevision } from './unlisted.ts';
 
 /** A revision that has failed or was cut short must still be recorded as deployed, though its objects are all there. */
 function isRecorded({ deployed }: ProjectPlan, { app, revision }: AppOutcome): boolean {
-  const newest = deployed.find((one) => isSameApp(app, one))?.revision;
+  const newest = findNewestRevision(app, deployed);
   return newest?.status === 'deployed' && newest.revision === revision;
 }
 

@@ -43,9 +43,12 @@ export function warnOfCopies(selected: PlacedApp[], deployed: AppSummary[], unli
   });
 }
 
+export const findNewestRevision = (app: PlacedApp, deployed: AppSummary[]): AppSummary['revision'] =>
+  deployed.find((one) => isSameApp(app, one))?.revision;
+
 /** The newest revision of an application, unless that was deployed. */
 export function findUnfinished(app: PlacedApp, deployed: AppSummary[]): AppSummary['revision'] {
-  const newest = deployed.find((one) => isSameApp(app, one))?.revision;
+  const newest = findNewestRevision(app, deployed);
   return newest?.status === 'deployed' ? undefined : newest;
 }
 
@@ -54,7 +57,7 @@ export function warnOfUnnamed({ apps }: ChosenEnvironment, selected: PlacedApp[]
   const unnamed = apps.filter((app) => !selected.some(({ name }) => name === app.name));
   return unnamed.flatMap((app) => {
     const dependent = selected.find(({ after }) => after.includes(app.name));
-    const status = deployed.find((one) => isSameApp(app, one))?.revision?.status;
+    const status = findNewestRevision(app, deployed)?.status;
     if (!dependent || status === 'deployed') return [];
     const state = status ? `whose newest revision is ${status}` : 'which is not deployed';
     return `${dependent.name} comes after ${app.name}, ${state}. To include it, name it too`;
