@@ -4,7 +4,7 @@ import { connect } from '@perkind/core';
 import { control } from '@perkind/core/controller';
 import { Secret } from '@perkind/secret';
 import { Deployment } from '@perkind/deployment';
-import { WebApp } from '../../examples/operator/generated/kinds/example-com-web-app/v1/index.js';
+import { WebApp } from '../../test/formats/release-2/examples/operator/generated/kinds/example-com-web-app/v1/index.js';
 import { heapMegabytes } from './heap.mjs';
 
 const [command, namespace, count] = process.argv.slice(2);

@@ -26,7 +26,7 @@ const webApp = () => ({ apiVersion: 'example.com/v1', kind: 'WebApp', spec: { im
 
 export const controller = () =>
   Arena.run((arena) => {
-    arena.kubectl('apply', '-f', 'examples/operator/crd.yaml');
+    arena.kubectl('apply', '-f', 'test/formats/release-2/examples/operator/crd.yaml');
     const rows: { name: string; samples: Sample[] }[] = [];
     for (const count of [100, 1000]) {
       const namespaces = [1, 2, 3].map(() => filledWith(arena, count, webApp));

@@ -1,4 +1,4 @@
-import { cpSync, globSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { globSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { testExamples } from '../docs/examples.ts';
@@ -6,8 +6,9 @@ import { readBlocks, runPage } from '../docs/run-page.ts';
 import { useOwnCluster } from '../support/cluster.ts';
 import { ROOT, useFolders, writeFiles } from '../support/files.ts';
 import { perkind, succeeding } from '../support/processes.ts';
-import { linkPackages, standInForInstallers, typeErrorsIn } from '../support/project.ts';
+import { standInForInstallers, typeErrorsIn } from '../support/project.ts';
 import { runVitest } from '../support/vitest.ts';
+import { projectOf } from './released-project.ts';
 
 // Each folder has what users of a release have: its examples, the code blocks of its manual, and the packages that it
 // generated for the kinds in them. The second leaves out the pages whose code is that of the first. Neither is ever edited
@@ -22,19 +23,6 @@ const todaysManual = globSync('docs/{,guides/,reference/}*.md', { cwd: ROOT })
 // A page of commands alone uses no released package. While today's manual has the same commands, its own test runs them.
 const isRunElsewhere = (page) =>
   readBlocks(page).every(([block, language]) => language !== 'ts' && todaysManual.includes(block));
-
-/** A project with a release's examples and packages, and today's core. */
-function projectOf(release) {
-  const project = folderWith({ 'package.json': { type: 'module' } });
-  const scope = join(project, 'node_modules/@perkind');
-  cpSync(join(release, 'examples'), join(project, 'examples'), { recursive: true });
-  cpSync(join(release, 'packages/kinds'), scope, { recursive: true });
-  cpSync(join(release, 'packages/models'), join(scope, 'models'), { recursive: true });
-  symlinkSync(join(ROOT, 'packages/core'), join(scope, 'core'));
-  for (const name of ['@kubernetes', 'vitest'])
-    symlinkSync(join(ROOT, 'node_modules', name), join(project, 'node_modules', name));
-  return project;
-}
 
 function testManual(t, release, project) {
   const textOf = (page) => read(release, 'manual', page);
@@ -52,7 +40,7 @@ function testManual(t, release, project) {
 describe('the first release', () => {
   const release = join(import.meta.dirname, 'release-0.1.0');
   const t = useOwnCluster();
-  const project = projectOf(release);
+  const project = projectOf(release, folderWith());
   testExamples(t, join(project, 'examples'));
   testManual(t, release, project);
 
@@ -64,10 +52,7 @@ describe('the first release', () => {
 describe('the second release', () => {
   const release = join(import.meta.dirname, 'release-2');
   const t = useOwnCluster();
-  const project = projectOf(release);
-  const generated = join(project, 'examples/operator/generated');
-  cpSync(join(generated, 'models'), join(generated, 'kinds/models'), { recursive: true });
-  linkPackages(project, join(generated, 'kinds'));
+  const project = projectOf(release, folderWith());
   testExamples(t, join(project, 'examples'));
   testManual(t, release, project);
 

@@ -1,7 +1,8 @@
-// The example operator as processes, under only the rights that it derives.
+// An operator made of `control` and `lead` as processes, under only the rights that it derives.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { projectOf } from '../../formats/released-project.ts';
 import { useOwnCluster } from '../../support/cluster.ts';
 import { kubeconfigOf } from '../../support/control-plane.ts';
 import { ROOT, useFolders } from '../../support/files.ts';
@@ -10,11 +11,11 @@ import { answerWith, statusOf } from '../../support/proxy.ts';
 import { useProxy } from '../../support/use-proxy.ts';
 import { lagWatches } from './controllers.ts';
 
-const EXAMPLE = join(ROOT, 'examples/operator');
+const folderWith = useFolders();
+const EXAMPLE = join(projectOf(join(ROOT, 'test/formats/release-2'), folderWith()), 'examples/operator');
 const apiServerFlags = ['--enable-admission-plugins=OwnerReferencesPermissionEnforcement'];
 const t = useOwnCluster({ crds: join(EXAMPLE, 'crd.yaml'), apiServerFlags });
 const proxy = useProxy(t);
-const folderWith = useFolders();
 const directory = folderWith();
 
 function startOperator() {
