@@ -3,3 +3,16 @@
  * @module
  */
 export type { CustomKind } from './extensions/crd/custom-kind.ts';
+export { defineKind } from './extensions/crd/define-kind.ts';
+export { field, type StatusCondition } from './extensions/crd/field.ts';
+export type { ObjectMeta } from './extensions/crd/object-meta.ts';
+export type {
+  CustomObject,
+  DefinedKind,
+  KindOptions,
+  ObjectOf,
+  PrinterColumn,
+  ScalePaths,
+  StandardJsonSchema,
+  VersionOptions,
+} from './extensions/crd/types.ts';
