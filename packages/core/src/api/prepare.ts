@@ -2,7 +2,7 @@ import { ValidationError } from '../util/errors.ts';
 import { asObject, asText, dig, isObject, type JsonObject } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { identityProblems } from '../schema/identity.ts';
-import { toPlain } from '../schema/plain.ts';
+import { toPlain } from '../util/plain.ts';
 import { toProblem, unknownFields, type FieldProblem } from '../schema/unknown-fields.ts';
 import { padMicroTimes } from './micro-time.ts';
 import type { Call, Resource } from './resource.ts';

@@ -5,7 +5,7 @@ import type { Wait } from '../readiness/types.ts';
 import { WaitError } from '../readiness/wait-error.ts';
 import { toSnake, toWire } from '../schema/casing.ts';
 import type { Kind } from '../schema/kind.ts';
-import { toPlain } from '../schema/plain.ts';
+import { toPlain } from '../util/plain.ts';
 import { InvalidError, respellProblems, ValidationError, type Problem } from '../util/errors.ts';
 import { isObject, type JsonObject } from '../util/json.ts';
 import { describeTarget } from '../util/text.ts';

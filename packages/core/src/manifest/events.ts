@@ -1,6 +1,6 @@
 import type { Event } from 'js-yaml';
 import { ManifestError } from '../util/errors.ts';
-import { MAX_DEPTH } from '../schema/plain.ts';
+import { MAX_DEPTH } from '../util/plain.ts';
 import type { Budget } from './budget.ts';
 import { mend } from './leniency.ts';
 import { parsingCost, splitLines, tryParse, UNDER_INDENTED, type Fault } from './parser.ts';

@@ -1,7 +1,7 @@
 import { ManifestError } from '../util/errors.ts';
 import { parseJson } from '../util/json.ts';
 import type { Steps } from '../util/turns.ts';
-import { MAX_DEPTH } from '../schema/plain.ts';
+import { MAX_DEPTH } from '../util/plain.ts';
 import { bytesPerCharacter, COST, type Budget } from './budget.ts';
 import { LONGEST_NUMBER } from './scalars.ts';
 

@@ -1,4 +1,4 @@
-import { toPlain } from '../schema/plain.ts';
+import { toPlain } from '../util/plain.ts';
 import { hideMistypedKeys } from '../util/secret-keys.ts';
 import { ValidationError } from '../util/errors.ts';
 import { isList, isObject, type JsonObject } from '../util/json.ts';

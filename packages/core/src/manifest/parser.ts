@@ -1,5 +1,5 @@
 import { parseEvents, YAMLException, type Event } from 'js-yaml';
-import { MAX_DEPTH } from '../schema/plain.ts';
+import { MAX_DEPTH } from '../util/plain.ts';
 import { bytesPerCharacter } from './budget.ts';
 import { countMatches } from './source.ts';
 

@@ -1,7 +1,7 @@
 import { EVENT_ID, type AliasEvent, type MappingEvent, type ScalarEvent, type SequenceEvent } from 'js-yaml';
 import { ManifestError } from '../util/errors.ts';
 import { isList, isObject, setOwn, type JsonObject } from '../util/json.ts';
-import { MAX_DEPTH } from '../schema/plain.ts';
+import { MAX_DEPTH } from '../util/plain.ts';
 import { bytesPerCharacter, COST, indexCost, type Budget } from './budget.ts';
 import type { Parsed } from './events.ts';
 import { isMergeKey, resolveScalar } from './scalars.ts';

@@ -6,7 +6,7 @@ import { checkOptions, FLAG } from '../util/check-options.ts';
 import { toWire } from './casing.ts';
 import { identityProblems } from './identity.ts';
 import type { Kind } from './kind.ts';
-import { toPlain } from './plain.ts';
+import { toPlain } from '../util/plain.ts';
 import { isSecret, mistypedDataKeys } from '../util/secret-keys.ts';
 import { toProblem, unknownFields, type FieldProblem } from './unknown-fields.ts';
 

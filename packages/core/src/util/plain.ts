@@ -1,11 +1,16 @@
-import { isList, isObject, narrowInteger, setOwn, type JsonObject } from '../util/json.ts';
-import type { FieldProblem } from './unknown-fields.ts';
+import { isList, isObject, narrowInteger, setOwn, type JsonObject } from './json.ts';
+import type { FieldPath } from './text.ts';
 
 export const MAX_DEPTH = 200;
 
+interface NotJson {
+  path: FieldPath;
+  message: string;
+}
+
 /** A copy that holds only what JSON can say, and the places where writing it as JSON would have changed a value. */
-export function toPlain(object: JsonObject): { plain: JsonObject; problems: FieldProblem[] } {
-  const problems: FieldProblem[] = [];
+export function toPlain(object: JsonObject): { plain: JsonObject; problems: NotJson[] } {
+  const problems: NotJson[] = [];
   const path: (string | number)[] = [];
   let tooDeep = false;
   const refuse = (message: string) => void problems.push({ path: [...path], message });
