@@ -1,14 +1,9 @@
 import { ConfigError, readManifests, type KubernetesObject } from '@perkind/core';
+import { isModule } from '@perkind/generator/modules/is-module';
 import type { FileFlags } from './flags.ts';
 import type { ModuleRun, RenderTarget } from './modules/context.ts';
 import { parseValues } from './modules/values.ts';
 import { printWarnings } from './terminal.ts';
-
-const fs = process.getBuiltinModule('node:fs');
-
-/** Anything else, be it a folder named chart.js or a missing file, is left to the reader of manifests. */
-export const isModule = (path: string): boolean =>
-  /\.m?[jt]s$/.test(path) && fs.existsSync(path) && fs.statSync(path).isFile();
 
 const loadModules = () => import('./modules/context.ts');
 

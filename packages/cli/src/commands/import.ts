@@ -1,8 +1,8 @@
 import { ManifestError, readManifests } from '@perkind/core';
+import { isModule } from '@perkind/generator/modules/is-module';
 import type { Command } from 'commander';
 import { findConfig } from '../find-config.ts';
 import { collect, toggle } from '../flags.ts';
-import { isModule } from '../read-objects.ts';
 import { print, printWarnings } from '../terminal.ts';
 
 interface ImportFlags {

@@ -1,10 +1,11 @@
 import { ConfigError } from '@perkind/core';
 import type { ReportFormat } from '@perkind/generator';
+import { isModule } from '@perkind/generator/modules/is-module';
 import type { Command } from 'commander';
 import { connectWith, optionalTarget, withConnectionFlags, type ConnectionFlags } from '../connection.ts';
 import { findConfig } from '../find-config.ts';
 import { namesObjects, outputOption, withFileFlags, type FileFlags } from '../flags.ts';
-import { isModule, readObjects } from '../read-objects.ts';
+import { readObjects } from '../read-objects.ts';
 import { print, printWarnings, withProgress } from '../terminal.ts';
 import { upgradeMarkdown, upgradeText } from '../upgrade-report.ts';
 

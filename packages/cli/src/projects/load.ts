@@ -30,9 +30,10 @@ function findFile(given: string | undefined): string {
 
 export async function loadProject(flags: { project?: string }, environmentName: string): Promise<LoadedProject> {
   const file = findFile(flags.project);
-  const [{ checkProject, chooseEnvironment }, { importDefault, runUsersCode }] = await Promise.all([
+  const [{ checkProject, chooseEnvironment }, { importDefault }, { runUsersCode }] = await Promise.all([
     loadProjects(),
     import('../modules/run-module.ts'),
+    import('@perkind/generator/modules/users-code'),
   ]);
   const project = await importDefault(file);
   if (typeof project !== 'object' || Array.isArray(project))

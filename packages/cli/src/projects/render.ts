@@ -9,7 +9,7 @@ export async function renderEnvironment(
 ): Promise<{ apps: RenderedApp[]; warnings: string[] }> {
   const [{ renderApps, selectApps }, { withUsersCode }] = await Promise.all([
     loadProjects(),
-    import('../modules/run-module.ts'),
+    import('@perkind/generator/modules/users-code'),
   ]);
   const selected = selectApps(environment, only);
   if (cluster) await setDefaultCluster(cluster);
