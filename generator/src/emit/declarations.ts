@@ -4,6 +4,7 @@ import { StructureKind, VariableDeclarationKind } from 'ts-morph';
 import { claim } from '../naming.ts';
 import { kindDocs } from './kind-docs.ts';
 import { createKindNames, type Context } from './kind-names.ts';
+import { namedTypesInterface } from './named-types.ts';
 import { printModule } from './source.ts';
 import { storedKindInterface } from './stored.ts';
 import { toIdentifier } from './symbols.ts';
@@ -58,10 +59,12 @@ export function emitDeclarations(kind: Kind, casing: Casing, context: Context): 
   const storedName = claim(`Stored${name}`, exported);
   const descriptorName = claim(`${name}Kind`, exported);
   const stored = context.plan.strict ? [storedKindInterface(storedName, kind, names, context)] : [];
+  // A CRD can hold only wire names.
+  const named = casing === 'wire' ? [namedTypesInterface(claim(`${name}Types`, exported), kind, names)] : [];
   const docs = kindDocs(kind, context.plan.definitions[root]?.description);
   const tasks = imports.aliasFor(`${context.scope}/models/${TASK_MODULE}`, TASK_MODULE);
   const flat = `${tasks}.Lazy<${imports.aliasFor(parametersModule, 'parameters')}.${parameters}>`;
-  const type = `${imports.aliasFor('@perkind/core', 'core')}.Kind<${name}, ${featureUnion(kind)}, ${flat}>`;
+  const type = `${imports.aliasFor('@perkind/core', 'core')}.Kind<${name}, ${featureUnion(kind)}, ${flat}${named.map(({ name }) => `, ${name}`).join('')}>`;
   const head = [...imports.lines(), ...reexports, reexport([parameters], parametersModule)];
   return printModule(
     [
@@ -82,6 +85,7 @@ export function emitDeclarations(kind: Kind, casing: Casing, context: Context): 
         ],
       },
       ...stored,
+      ...named,
       // A hover shows this name in place of all the type arguments.
       {
         kind: StructureKind.TypeAlias,

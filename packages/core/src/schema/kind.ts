@@ -28,7 +28,12 @@ export type Has<Features extends Feature> = {
  * A descriptor: the data that a kind package exports. As a parameter's type, `Features` are those that it must have.
  * @example const readStatus = <Shape>(kind: Kind<Shape, 'status'>, ref: Ref) => cluster.api(kind).status.get(ref);
  */
-export interface Kind<Shape = unknown, Features extends Feature = Feature, Flat = unknown> extends KindInfo {
+export interface Kind<
+  Shape = unknown,
+  Features extends Feature = Feature,
+  Flat = unknown,
+  Named = unknown,
+> extends KindInfo {
   /** The descriptor format. */
   readonly format: number;
   /** Every version of this kind in the spec that the descriptor came from, the preferred one first. */
@@ -36,7 +41,7 @@ export interface Kind<Shape = unknown, Features extends Feature = Feature, Flat 
   readonly casing: Casing;
   readonly schema: Schema;
   /** Carries types only. It is never set. */
-  readonly '~types'?: { object: Shape; flat: Flat; features(all: Features): void; has: Has<Features> };
+  readonly '~types'?: { object: Shape; flat: Flat; named: Named; features(all: Features): void; has: Has<Features> };
 }
 
 export const formatApiVersion = ({ group, version }: Pick<KindInfo, 'group' | 'version'>): string =>
