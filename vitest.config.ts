@@ -88,6 +88,7 @@ const GENERATING_OR_COMPILING = [
   'generator/killed',
   'generator/spec-diff',
   'generator/spec-check',
+  'generator/crd-modules',
   'generator/any-version',
   'generator/incremental',
   'types/controller',

@@ -13,6 +13,7 @@ import type { ChartChange } from './charts/report.ts';
 import type { ChartEntry } from './charts/sources/source.ts';
 import { buildCrds } from './crds/build-all.ts';
 import { metadataIn } from './crds/build-one.ts';
+import { withModulesRun } from './crds/of-modules.ts';
 import { CrdPackages } from './crds/packages.ts';
 import { comparePackages, type SpecChange } from './diff/compare.ts';
 import { emitAnsibleCollection, emitAnsibleLibrary } from './emit/ansible.ts';
@@ -79,7 +80,7 @@ async function readInput(
   const written = [options.out, options.ansible, options.collection].flatMap((path) => path || []);
   const charts = await buildCharts(options.charts ?? [], { folder, outputs: written, warn, onProgress });
   // The last counts, so a CRD that the user names wins over a chart's.
-  const crd = [...charts.crds, ...(options.crd ?? [])];
+  const crd = await withModulesRun([...charts.crds, ...(options.crd ?? [])], specs, options);
   if (!folder || library || collection || !crd.length)
     return { sources: withCrds(specs, await readCrds(crd, warn), warn), crds: new CrdPackages([]), charts };
   const settings = { scope, layout, include, strictTypes, metadata: metadataIn(specs.definitions) };

@@ -8,6 +8,7 @@ import {
   type CatalogKind,
   type GroupVersionKind,
 } from '@perkind/core/spec';
+import { isModule } from '../modules/is-module.ts';
 import type { Pin } from '../sources/download.ts';
 import { loadSources, type Sources } from '../sources/load.ts';
 import { isSnapshot } from '../sources/snapshot.ts';
@@ -107,7 +108,7 @@ export class UpgradeTarget {
 
 async function typeOf(given: string): Promise<UpgradeTarget['type']> {
   if (isVersion(given)) return 'version';
-  if (given === '-') return 'crds';
+  if (given === '-' || isModule(given)) return 'crds';
   if (isSnapshot(given)) return 'spec';
   const first = (await scanObjects(given).next()).value as JsonObject | undefined;
   return (first?.openapi ?? first?.swagger) ? 'spec' : 'crds';

@@ -5,6 +5,8 @@ import { asText, dig, isObject, sameJson, stringifyJson, type JsonObject } from 
 import { scanObjects, sourceLocation } from '@perkind/core/manifest';
 import { catalogFromCrd, isCrd, type Catalog, type Definitions } from '@perkind/core/spec';
 import { sha256 } from '../cache.ts';
+import { isModule } from '../modules/is-module.ts';
+import { readModuleCrds } from '../modules/read-crds.ts';
 
 /** What tells one CRD from another. */
 export interface CrdIdentity {
@@ -20,7 +22,7 @@ export interface FoundCrd extends CrdIdentity {
   read(): Promise<JsonObject>;
 }
 
-/** A file, a folder, `-` for standard input, or a CRD itself. */
+/** A file, a folder, a module, `-` for standard input, or a CRD itself. */
 export type CrdSource = string | JsonObject;
 
 /** A larger file is for the reader of manifests to refuse. */
@@ -71,11 +73,13 @@ export interface KnownFiles {
   set(digest: string, crds: CrdIdentity[]): void;
 }
 
-/** Finds the CRDs in files, folders (at any depth) or standard input. A file that is known is parsed only if it must be. */
+/** Finds the CRDs in files, folders (at any depth), modules or standard input. A file that is known is parsed only if it must be. */
 export async function* findCrds(sources: CrdSource[], known?: KnownFiles): AsyncGenerator<FoundCrd> {
   let latest: { file: string; crds: JsonObject[] } | undefined;
 
   async function findIn(file: string): Promise<FoundCrd[]> {
+    // A module's bytes say nothing of the files that it imports, so it is never known.
+    if (isModule(file)) return (await readModuleCrds(file)).map(toFoundCrd);
     const digest = known && digestOfFile(file);
     if (!digest) return (await parseCrds(file)).map(toFoundCrd);
     async function parse(): Promise<JsonObject[]> {
@@ -91,16 +95,23 @@ export async function* findCrds(sources: CrdSource[], known?: KnownFiles): Async
     return identities.map((identity, index) => ({ ...identity, read: async () => (await parse())[index] ?? {} }));
   }
 
-  yield* sources.filter(isObject).map(toFoundCrd);
-  for (const path of sources.filter((source) => typeof source === 'string')) {
+  for (const source of sources) {
+    if (isObject(source)) {
+      yield toFoundCrd(source);
+      continue;
+    }
     let count = 0;
-    for (const file of filesAt(path)) {
+    for (const file of filesAt(source)) {
       const found = await findIn(file);
       count += found.length;
       yield* found;
     }
     if (!count)
-      throw new ManifestError(path === '-' ? 'standard input' : path, undefined, 'holds no CustomResourceDefinition');
+      throw new ManifestError(
+        source === '-' ? 'standard input' : source,
+        undefined,
+        'holds no CustomResourceDefinition',
+      );
   }
   latest = undefined;
 }
@@ -134,7 +145,7 @@ export function checkedCrdCatalog(crd: JsonObject, known: Definitions, warn: (te
   }
 }
 
-/** The CRDs in files, folders or standard input, all at once. Other documents are skipped. */
+/** The CRDs in files, folders, modules or standard input, all at once. Other documents are skipped. */
 export async function readCrds(sources: CrdSource[], warn: (text: string) => void): Promise<JsonObject[]> {
   const found = await withoutDuplicates(await Array.fromAsync(findCrds(sources)), warn);
   return Promise.all(found.map((crd) => crd.read()));

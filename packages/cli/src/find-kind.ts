@@ -17,7 +17,7 @@ export const withSchemaFlags = (command: Command, files?: { isRequired: boolean 
     withFileFlags(command, files)
       .option('--kube-version <version>', 'a version of Kubernetes, such as 1.36 (default: the newest bundled)')
       .option('--spec <path>', 'a snapshot or OpenAPI file with more kinds (repeatable)', collect)
-      .option('--crd <path>', 'CRD files or folders; CRDs among the manifests count too (repeatable)', collect)
+      .option('--crd <path>', 'CRD files, folders or modules; CRDs among the manifests count too (repeatable)', collect)
       .option('--config <file>', 'a config whose CRDs count too (default: perkind.config.json or .yaml, if there)')
       .option(
         '--cluster',

@@ -75,7 +75,7 @@ export function withGenerateFlags(command: Command): Command {
       'a version of Kubernetes such as 1.36, a snapshot, or an OpenAPI file (repeatable)',
       collect,
     )
-    .option('--crd <path>', 'a CRD file, a folder, or - for standard input (repeatable)', collect)
+    .option('--crd <path>', 'a CRD file, a folder, a module of kinds, or - for standard input (repeatable)', collect)
     .option(
       '--chart <source>',
       'a Helm chart: a folder, a .tgz file or URL, https://REPOSITORY/NAME@VERSION, or oci://HOST/PATH/NAME:VERSION; @sha256:DIGEST at the end pins it (repeatable)',

@@ -46,7 +46,7 @@ export function addSpecCheck(spec: Command): void {
     .description(
       "say what an upgrade breaks in the project's code, in manifests and in the cluster; it changes nothing",
     )
-    .argument('<target>', 'a version such as 1.36, a snapshot, or a folder of newer CRDs')
+    .argument('<target>', 'a version such as 1.36, a snapshot, or newer CRDs in a folder or a module')
     .option(
       '--cluster',
       'also check applications, Helm releases, stored objects and the calls that the server has seen',

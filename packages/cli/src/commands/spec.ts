@@ -1,4 +1,5 @@
 import type { ReportFormat } from '@perkind/generator';
+import { isModule } from '@perkind/generator/modules/is-module';
 import type { Command } from 'commander';
 import { connectWith, withConnectionFlags, type ConnectionFlags } from '../connection.ts';
 import { collect, outputOption } from '../flags.ts';
@@ -22,8 +23,9 @@ interface DiffFlags extends ConnectionFlags {
 
 async function diff(older: string, newer: string, flags: DiffFlags): Promise<void> {
   const { diffSpecs, renderChanges } = await import('@perkind/generator');
+  const areCrds = flags.crds || [older, newer].some(isModule);
   const toSource = async (spec: string) =>
-    spec === 'cluster' ? { cluster: await connectWith(flags) } : { [flags.crds ? 'crd' : 'spec']: [spec] };
+    spec === 'cluster' ? { cluster: await connectWith(flags) } : { [areCrds ? 'crd' : 'spec']: [spec] };
   const changes = await diffSpecs(await toSource(older), await toSource(newer), flags.include, (warning) =>
     printWarnings([warning]),
   );
@@ -45,10 +47,13 @@ export function addSpec(program: Command): void {
     spec
       .command('diff')
       .description('list what changes for your code between two specs')
-      .argument('<old>', 'a version such as 1.36, a snapshot, an OpenAPI file, or the word "cluster"')
+      .argument(
+        '<old>',
+        'a version such as 1.36, a snapshot, an OpenAPI file, a module of kinds, or the word "cluster"',
+      )
       .argument('<new>', 'the same')
       .option('--include <pattern>', 'only these kinds, groups or packages (repeatable)', collect)
-      .option('--crds', 'the two paths are CRD files or folders')
+      .option('--crds', 'the two paths are CRD files or folders; a module on either side implies it')
       .option('--fail-on-breaking', 'exit with 1 if a change can break your code')
       .addOption(outputOption(['text', 'markdown', 'json'])),
   ).action(diff);
