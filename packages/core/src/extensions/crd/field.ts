@@ -3,6 +3,7 @@
 import type { z } from 'zod';
 import { ConfigError } from '../../util/errors.ts';
 import { asList, dig, stringifyJson } from '../../util/json.ts';
+import { embed } from './embed.ts';
 import { mark } from './schema/marks.ts';
 import { loadZod } from './zod.ts';
 
@@ -86,4 +87,4 @@ function conditions(): z.ZodArray<z.ZodType<StatusCondition, StatusCondition>> {
 }
 
 /** What a CRD can say and Zod cannot. It needs Zod 4. */
-export const field = { immutable, rule, keyedList, conditions };
+export const field = { immutable, rule, keyedList, conditions, embed };

@@ -1,0 +1,37 @@
+import type { Kind } from '../../index.ts';
+import { shortTypeName } from '../../spec.ts';
+import { ConfigError } from '../../util/errors.ts';
+import { capitalize, nearest } from '../../util/text.ts';
+
+const MAX_SUGGESTIONS = 5;
+
+/** As a kind's package exports it: `PodSpec`, or `WidgetSpecTls` for an object that a CRD spells out in place. */
+export const exportedName = (definition: string): string =>
+  shortTypeName(definition)
+    .split(/[^a-z\d]+/i)
+    .map(capitalize)
+    .join('');
+
+const quoted = (names: string[]) => names.map((name) => `"${name}"`).join(' or ');
+
+function suggest(name: string, names: string[]): string[] {
+  const containing = names
+    .filter((other) => other.toLowerCase().includes(name.toLowerCase()))
+    .sort((a, b) => a.length - b.length);
+  const closest = nearest(name, names);
+  return [...new Set([...(closest ? [closest] : []), ...containing])].slice(0, MAX_SUGGESTIONS);
+}
+
+/** The definition that a short or a full name means. */
+export function findDefinition({ kind, schema }: Pick<Kind, 'kind' | 'schema'>, name: string): string {
+  if (Object.hasOwn(schema.definitions, name)) return name;
+  const byName = Map.groupBy(Object.keys(schema.definitions), exportedName);
+  const matches = byName.get(name) ?? [];
+  if (matches.length > 1)
+    throw new ConfigError(`field.embed: ${kind} has several types named "${name}"; write ${quoted(matches)}`);
+  if (matches[0] !== undefined) return matches[0];
+
+  const meant = suggest(name, [...byName.keys()]);
+  const remedy = meant.length ? `did you mean ${quoted(meant)}?` : 'take it from a kind that has a field of that type';
+  throw new ConfigError(`field.embed: ${kind} has no type named "${name}"; ${remedy}`);
+}
