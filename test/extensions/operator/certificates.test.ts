@@ -3,14 +3,20 @@ import { inspect } from 'node:util';
 import { ForbiddenError } from '@perkind/core';
 import { afterEach, expect, test, vi } from 'vitest';
 import { rejectionOf, useSharedCluster } from '../../support/cluster.ts';
+import { passOn, resetBefore } from '../../support/proxy.ts';
+import { useProxy } from '../../support/use-proxy.ts';
 import { base64, isSignedByOneOf, useCertificates, webhookOf } from './certificates.ts';
 
 const harness = useSharedCluster();
+const proxy = useProxy(harness);
 const setUp = useCertificates(harness);
 afterEach(() => void vi.restoreAllMocks());
 
 const DAY = 24 * 3_600_000;
 const KEY = 'certificates.json';
+const throughProxy = () => ({
+  connection: { kubeconfig: undefined, server: proxy.url, token: harness.access.token, retries: 0 },
+});
 const withoutSecret = (objects) => objects.filter(({ kind }) => kind !== 'Secret');
 const contentOf = (hooks) => harness.stored('secret', hooks.secretName)?.data?.[KEY];
 const generationsOf = (hooks) => JSON.parse(Buffer.from(contentOf(hooks), 'base64').toString()).generations;
@@ -66,6 +72,17 @@ test('replicas that start at once share one certificate, and change nothing but 
   // While kubectl reads, any timer that is due has fired.
   const countAfterPause = async () => (await hooks.user.request('/version'), hooks.stored(), restarted.requests.length);
   await expect.poll(async () => (await countAfterPause()) - (await countAfterPause())).toBe(0);
+});
+
+test('a replica that is overtaken as it creates the Secret takes what the other has stored', async () => {
+  const hooks = await setUp({ install: withoutSecret });
+  let quicker;
+  proxy.on(/^PATCH .*secrets/, async (exchange) => {
+    quicker = await hooks.start();
+    await quicker.stop();
+    await passOn(exchange);
+  });
+  expect((await hooks.start(throughProxy())).pairs).toEqual(quicker.pairs);
 });
 
 test('every right names its objects, so no other Secret can be read or created', async () => {
@@ -207,6 +224,24 @@ test('a shorter lifetime takes effect without waiting for the longer one', async
   await hooks.start({ options: { lifetime: 3 * DAY } });
   const { validToDate } = new X509Certificate(generationsOf(hooks)[1].server.cert);
   expect(Math.round((validToDate.getTime() - Date.now()) / DAY)).toBe(3);
+});
+
+test('while the API server is away the certificate stays, and what was missed is mended afterwards', async () => {
+  const hooks = await setUp();
+  proxy.on(/./, resetBefore, Infinity);
+  const replica = await hooks.launch(throughProxy());
+  await expect.poll(replica.problems).not.toEqual([]);
+  proxy.reset();
+  await replica.started;
+  const content = contentOf(hooks);
+
+  proxy.on(/./, resetBefore, Infinity);
+  proxy.cut();
+  harness.kubectl(['delete', 'secret', hooks.secretName]);
+  harness.kubectl(['replace', '--force', '-f', '-'], hooks.mutating);
+  proxy.reset();
+  await expect.poll(() => [contentOf(hooks), sizes(hooks)]).toEqual([content, [1, 1, 1]]);
+  expect(replica.pairs).toHaveLength(1);
 });
 
 test('closing the connection ends it, with that error', async () => {

@@ -1,7 +1,7 @@
 // The Secret in which the replicas share the certificates that they make. Each write has a precondition, so any may write.
 import { X509Certificate } from 'node:crypto';
 import type { Log } from '../../../controller.ts';
-import { ConfigError, type Cluster, type KubernetesObject, type WireObject } from '../../../index.ts';
+import { ConfigError, ConflictError, type Cluster, type KubernetesObject, type WireObject } from '../../../index.ts';
 import { readAnnotation } from '../../../util/annotations.ts';
 import { dig } from '../../../util/json.ts';
 import { retryOnConflict } from '../../../util/retry.ts';
@@ -92,26 +92,24 @@ export class OwnSecret implements Source {
     const { name, namespace } = this.secret;
     const found = await secrets.find({ name, namespace }, { signal });
     if (found) return found;
-    // Unlike a plain create, an apply can be allowed for one name.
+    // Unlike a plain create, an apply can be allowed for one name. Over an existing Secret it would remove the data.
     const { object } = await secrets.ensure(emptySecret(this.#options.name, namespace), {
       live: null,
-      beforeWrite: (live) => this.#assertOurs(live),
+      beforeWrite: () => {
+        throw new ConflictError(this.secret, { code: 409 }, 'was created by somebody else in the meantime');
+      },
       fieldManager: FIELD_MANAGER,
       signal,
     });
     return object;
   }
 
-  #assertOurs(secret: KubernetesObject): void {
-    if (readAnnotation(secret, CERTIFICATES_OF) === this.#options.name) return;
-    throw new ConfigError(
-      `${describeTarget(this.secret)}: is not this operator's, as it lacks the annotation ` +
-        `${CERTIFICATES_OF}: ${this.#options.name}. Remove it, or to serve its certificate, name it in certificate.secret`,
-    );
-  }
-
   #parse(secret: KubernetesObject): Generation[] {
-    this.#assertOurs(secret);
+    if (readAnnotation(secret, CERTIFICATES_OF) !== this.#options.name)
+      throw new ConfigError(
+        `${describeTarget(this.secret)}: is not this operator's, as it lacks the annotation ` +
+          `${CERTIFICATES_OF}: ${this.#options.name}. Remove it, or to serve its certificate, name it in certificate.secret`,
+      );
     const stored = parseGenerations(readSecretKey(secret, KEY));
     if (stored !== 'newer-format') return stored;
     throw new ConfigError(
