@@ -5,6 +5,14 @@ import { anySignal, backoff, sleep } from '../../../util/time.ts';
 /** A timer neither reaches months ahead nor runs while a machine is suspended, so the clock is read this often. */
 const LONGEST_SLEEP = 60_000;
 
+/** Another program may undo each of our writes. Past so many wakes in a period, each is followed by a pause. */
+const BURST = { wakes: 30, period: 60_000, pause: 1000 };
+
+async function sleepUntil(time: number, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted && Date.now() < time)
+    await sleep(Math.min(time - Date.now(), LONGEST_SLEEP), signal).catch(() => {});
+}
+
 export interface Watched {
   kind: Kind;
   name: string;
@@ -15,6 +23,7 @@ export class Changes {
   readonly #cluster: Cluster;
   readonly #signal: AbortSignal;
   #changed = new AbortController();
+  #recentWakes: number[] = [];
 
   constructor(cluster: Cluster, signal: AbortSignal) {
     this.#cluster = cluster;
@@ -55,8 +64,10 @@ export class Changes {
 
   /** Until a change, the signal, or a time in milliseconds since 1970. */
   async waitUntil(time: number): Promise<void> {
-    const interrupted = anySignal(this.#changed.signal, this.#signal);
-    while (!interrupted.aborted && Date.now() < time)
-      await sleep(Math.min(time - Date.now(), LONGEST_SLEEP), interrupted).catch(() => {});
+    await sleepUntil(time, anySignal(this.#changed.signal, this.#signal));
+    const now = performance.now();
+    this.#recentWakes = [...this.#recentWakes.filter((wake) => now - wake < BURST.period), now];
+    if (this.#recentWakes.length > BURST.wakes)
+      await sleepUntil(Math.min(time, Date.now() + BURST.pause), this.#signal);
   }
 }
