@@ -1,7 +1,9 @@
 // A TLS Secret that somebody else fills and renews, such as cert-manager.
 import type { X509Certificate } from 'node:crypto';
 import { ConfigError, type Cluster, type KubernetesObject } from '../../../index.ts';
+import { loadTls } from '../../../util/builtins.ts';
 import { describeTarget } from '../../../util/text.ts';
+import type { KeyPair } from '../webhooks/route.ts';
 import { readSecretKey, SECRET, type Offer, type Source } from './source.ts';
 import { expiryOf, hasExpired, isAmong, isSignedBy, isValidFor, matchesKey, readCertificates } from './x509.ts';
 
@@ -14,6 +16,16 @@ function findAuthority(chain: X509Certificate[], authorities: X509Certificate[])
   return rest[0] && isSignedBy(certificate, rest[0]) ? findAuthority(rest, authorities) : undefined;
 }
 
+/** OpenSSL's code, as for a weak key or a damaged chain. */
+function refusalToServe(pair: KeyPair): string | undefined {
+  try {
+    loadTls().createSecureContext(pair);
+    return undefined;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code ?? 'OpenSSL refuses them';
+  }
+}
+
 /** What the Secret offers, or else what is wrong with it. */
 function examine(secret: KubernetesObject, hosts: readonly string[]): Offer | string {
   const pair = { cert: readSecretKey(secret, 'tls.crt'), key: readSecretKey(secret, 'tls.key') };
@@ -21,6 +33,8 @@ function examine(secret: KubernetesObject, hosts: readonly string[]): Offer | st
   const [certificate] = chain;
   if (!certificate) return 'tls.crt holds no certificate in PEM';
   if (!matchesKey(certificate, pair.key)) return 'tls.key is not the unencrypted key of the certificate in tls.crt';
+  const refusal = refusalToServe(pair);
+  if (refusal) return `tls.crt and tls.key cannot be served: ${refusal}`;
   const missing = hosts.filter((host) => !isValidFor(certificate, host));
   if (missing.length)
     return `tls.crt is not valid for ${missing.join(', ')}. Add that to its subject alternative names (dnsNames)`;

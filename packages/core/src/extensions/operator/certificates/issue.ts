@@ -1,6 +1,5 @@
 // Making certificates. The library encodes them, and node:crypto makes the keys and signs.
 import { generateKeyPairSync, randomBytes, sign, X509Certificate } from 'node:crypto';
-import { isIP } from 'node:net';
 import { AsnConvert, OctetString } from '@peculiar/asn1-schema';
 import {
   AlgorithmIdentifier,
@@ -27,6 +26,7 @@ import {
   Validity,
   Version,
 } from '@peculiar/asn1-x509';
+import { net } from '../../../util/builtins.ts';
 import type { KeyPair } from '../webhooks/route.ts';
 
 const COMMON_NAME = '2.5.4.3';
@@ -86,7 +86,7 @@ export const issueAuthority = (validity: { notBefore: Date; notAfter: Date }): K
 /** It is valid for as long as the authority is. */
 export function issueServerCertificate(authority: KeyPair, hosts: readonly string[]): KeyPair {
   const { subject, validity } = AsnConvert.parse(new X509Certificate(authority.cert).raw, Certificate).tbsCertificate;
-  const names = hosts.map((host) => new GeneralName(isIP(host) ? { iPAddress: host } : { dNSName: host }));
+  const names = hosts.map((host) => new GeneralName(net.isIP(host) ? { iPAddress: host } : { dNSName: host }));
   const extensions = [
     extension(id_ce_basicConstraints, new BasicConstraints({ cA: false }), { critical: true }),
     extension(id_ce_keyUsage, new KeyUsage(KeyUsageFlags.digitalSignature), { critical: true }),

@@ -1,6 +1,6 @@
 // Reading certificates. Making them is in issue.ts, which is loaded only when that is needed.
 import { createPrivateKey, X509Certificate } from 'node:crypto';
-import { isIP } from 'node:net';
+import { net } from '../../../util/builtins.ts';
 
 const PEM_CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
 
@@ -37,6 +37,6 @@ export function matchesKey(certificate: X509Certificate, key: string): boolean {
 
 /** As the API server judges it, which ignores the common name. */
 export const isValidFor = (certificate: X509Certificate, host: string): boolean =>
-  (isIP(host)
+  (net.isIP(host)
     ? certificate.checkIP(host)
     : certificate.checkHost(host, { subject: 'never', partialWildcards: false })) !== undefined;
