@@ -67,6 +67,7 @@ const ON_THE_CLOCK = [
   'extensions/controller/control',
   'connection/request-faults',
   'extensions/controller/lead',
+  'extensions/operator/certificate-renewal',
   'extensions/app/lost-lease',
   'extensions/app/large',
   'readiness/wait-status',
@@ -114,6 +115,8 @@ const WITH_MANY_CASES = [
   'extensions/task/answers',
   'extensions/controller/cache',
   'extensions/controller/adoption',
+  'extensions/operator/certificates',
+  'extensions/operator/certificate-redeploy',
 ];
 const WITH_HELM_OR_KUSTOMIZE = ['cli/target', 'cli/kustomize', 'cli/handover', 'formats/made-up'];
 const SLOW = [LONGEST, ON_OWN_SERVER, ON_THE_CLOCK, WITH_MANY_CASES, WITH_HELM_OR_KUSTOMIZE, GENERATING_OR_COMPILING]
