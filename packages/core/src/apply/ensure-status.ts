@@ -6,7 +6,8 @@ import { asObject, isObject, omit, sameJson, withoutUndefined, type JsonObject }
 import { withMetadata, type WireObject } from '../util/object.ts';
 import { onlyIfStill, ourManagers } from './attempt.ts';
 import { buildResult, type WireResult } from './result/diff.ts';
-import { fieldsOwnedBy, sortEntries, toOwners } from './ownership/managed-fields.ts';
+import { fieldsOwnedBy } from '../util/field-sets.ts';
+import { sortEntries, toOwners } from './ownership/managed-fields.ts';
 import { threeWayMerge } from './merge/merge.ts';
 import { isApplyNeedless } from './ownership/needless-apply.ts';
 import { retryLostRaces } from './races.ts';

@@ -4,7 +4,8 @@ import { childNode, nodeFor, resolveNode, type SchemaNode } from '../../schema/n
 import { asList, asObject, getOwn, isList, isObject, sameJson, setOwn, type JsonObject } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import { canonicalQuantity } from '../ownership/canonical-quantity.ts';
-import { memberForItem, type FieldSet } from '../ownership/field-set.ts';
+import { type FieldSet } from '../../util/field-sets.ts';
+import { memberForItem } from '../ownership/field-set.ts';
 import { rewritesBelow, rewritesFor, type Rewrites } from '../ownership/rewrites.ts';
 import { defaultsOf, omitsZero } from './defaults.ts';
 

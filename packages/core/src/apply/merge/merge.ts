@@ -1,7 +1,8 @@
 import { asList, asObject, getOwn, isList, isObject, sameJson, setOwn, type JsonObject } from '../../util/json.ts';
 import { childNode, nodeFor, resolveNode, rootNode, type Schema, type SchemaNode } from '../../schema/node.ts';
 import type { FieldPath } from '../../util/text.ts';
-import { hasSelf, isLeaf, memberForItem } from '../ownership/field-set.ts';
+import { hasSelf, isLeaf } from '../../util/field-sets.ts';
+import { memberForItem } from '../ownership/field-set.ts';
 import { ownersBelow, type Owners } from '../ownership/managed-fields.ts';
 
 /** Something in the live object that we do not declare, and that a merge would leave there. */

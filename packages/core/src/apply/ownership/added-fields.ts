@@ -8,8 +8,9 @@ import { formatPath } from '../../util/text.ts';
 import { defaultsOf } from '../local/defaults.ts';
 import type { AddedField } from '../types.ts';
 import { controllerEntries, isControllersField } from './controllers.ts';
-import { hasSelf, isLeaf, membersIn, readFieldSet, valueForMember, type FieldSet } from './field-set.ts';
-import { fieldsOwnedBy, sortEntries } from './managed-fields.ts';
+import { fieldsOwnedBy, hasSelf, isLeaf, membersIn, readFieldSet, type FieldSet } from '../../util/field-sets.ts';
+import { valueForMember } from './field-set.ts';
+import { sortEntries } from './managed-fields.ts';
 import { stepFor } from './taken-fields.ts';
 
 /** One place in an object. */

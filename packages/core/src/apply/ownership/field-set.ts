@@ -1,53 +1,7 @@
-import {
-  asList,
-  asObject,
-  dig,
-  getOwn,
-  isList,
-  isObject,
-  parseJson,
-  sameJson,
-  sortKeys,
-  stringifyJson,
-} from '../../util/json.ts';
+import { asList, asObject, dig, getOwn, isList, isObject, parseJson, sameJson } from '../../util/json.ts';
+import { itemMember, union, type FieldSet } from '../../util/field-sets.ts';
 import type { JsonObject } from '../../util/json.ts';
 import { childNode, nodeFor, resolveNode, rootNode, type Schema, type SchemaNode } from '../../schema/node.ts';
-
-/**
- * Some fields of an object, as `managedFields` lists them: `f:name` for a field, `k:{"name":"x"}` or `v:"x"` for an item
- * of a list, and `.` for the parent itself.
- */
-export interface FieldSet {
-  [member: string]: FieldSet;
-}
-
-export const membersIn = (set: FieldSet | undefined): [string, FieldSet][] =>
-  Object.entries(set ?? {}).filter(([member]) => member !== '.');
-
-/** Whether the set has this place, and nothing below it. */
-export const isLeaf = (set: FieldSet | undefined): boolean => set !== undefined && !membersIn(set).length;
-
-/** Whether the set has this place itself, and not only something below it. */
-export const hasSelf = (set: FieldSet | undefined): boolean => isLeaf(set) || set?.['.'] !== undefined;
-
-export function union(sets: (FieldSet | undefined)[]): FieldSet | undefined {
-  const given = sets.filter((set) => set !== undefined);
-  if (given.length < 2) return given[0];
-  const members = Map.groupBy(given.flatMap(membersIn), ([member]) => member);
-  const joined = Array.from(members, ([member, inner]) => [member, union(inner.map(([, set]) => set)) ?? {}] as const);
-  return { ...(joined.length > 0 && given.some(hasSelf) && { '.': {} }), ...Object.fromEntries(joined) };
-}
-
-const itemMember = (prefix: string, key: unknown) => `${prefix}${stringifyJson(sortKeys(key))}`;
-
-/** The server's set, with the keys of items spelt as they are here. */
-export const readFieldSet = (fieldsV1: unknown): FieldSet =>
-  Object.fromEntries(
-    Object.entries(asObject(fieldsV1)).map(([member, inner]) => [
-      /^[kv]:/.test(member) ? itemMember(member.slice(0, 2), parseJson(member.slice(2))) : member,
-      readFieldSet(inner),
-    ]),
-  );
 
 /** The member that stands for an item of a list with keys. */
 export function memberForItem(schema: Schema, { listKeys = [], items }: SchemaNode, item: unknown): string {

@@ -14,7 +14,8 @@ import {
   stringifyJson,
 } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
-import { membersIn, valueForMember, type FieldSet } from './field-set.ts';
+import { membersIn, type FieldSet } from '../../util/field-sets.ts';
+import { valueForMember } from './field-set.ts';
 import { hasGeneratedValues, withoutGeneratedValues } from './generated-fields.ts';
 import { hasLastApplied, isOwnApply, sortEntries } from './managed-fields.ts';
 

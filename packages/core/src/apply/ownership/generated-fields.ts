@@ -4,7 +4,7 @@ import { generatedKeys, secretValue, withoutKeys } from '../../util/generated-ke
 import { asObject, omit } from '../../util/json.ts';
 import { withMetadata, type ManagedFieldsEntry, type WireObject } from '../../util/object.ts';
 import { contestedKeys } from '../generate.ts';
-import { isLeaf, type FieldSet } from './field-set.ts';
+import { isLeaf, type FieldSet } from '../../util/field-sets.ts';
 
 /** The generated keys of a Secret that is about to be written, and the annotation that lists them. */
 export function generatedFields(desired: WireObject): FieldSet | undefined {

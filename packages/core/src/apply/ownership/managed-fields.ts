@@ -1,6 +1,6 @@
 import { dig } from '../../util/json.ts';
 import { LAST_APPLIED, type ManagedFieldsEntry, type WireObject } from '../../util/object.ts';
-import { readFieldSet, union, type FieldSet } from './field-set.ts';
+import { fieldsOwnedBy, type FieldSet } from '../../util/field-sets.ts';
 import { helmWriters } from './helm-writers.ts';
 
 /** Who owns which fields, at some place in an object. */
@@ -57,20 +57,8 @@ export function sortEntries(live: WireObject, ourManagers: string[], subresource
 export const isOwnApply = ({ manager, operation }: ManagedFieldsEntry, [own]: string[]): boolean =>
   manager === own && operation === 'Apply';
 
-export const fieldsOwnedBy = (entries: ManagedFieldsEntry[]): FieldSet | undefined =>
-  union(entries.map(({ fieldsV1 }) => readFieldSet(fieldsV1)));
-
 export const toOwners = ({ ours, clientApply, theirs }: Entries): Owners => ({
   ours: fieldsOwnedBy(ours),
   theirs: fieldsOwnedBy(theirs),
   recorded: fieldsOwnedBy([...ours, ...clientApply, ...theirs]),
 });
-
-/** The entries, all said to be written at one version. The server tracks nothing while it cannot convert one of them. */
-export function atVersion(entries: ManagedFieldsEntry[], apiVersion: string): ManagedFieldsEntry[] {
-  const byWriter = Map.groupBy(
-    entries,
-    ({ manager, operation, subresource }) => `${operation} ${subresource} ${manager}`,
-  );
-  return Array.from(byWriter.values(), (same) => ({ ...same.at(-1), apiVersion, fieldsV1: fieldsOwnedBy(same) }));
-}

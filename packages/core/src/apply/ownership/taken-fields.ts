@@ -5,7 +5,8 @@ import { describeTarget } from '../../util/text.ts';
 import type { Attempt } from '../attempt.ts';
 import type { Remedy } from '../../util/remedy.ts';
 import { managerIn } from '../../util/server-messages.ts';
-import { isLeaf, membersIn, readFieldSet, valueForMember, type FieldSet } from './field-set.ts';
+import { isLeaf, membersIn, readFieldSet, type FieldSet } from '../../util/field-sets.ts';
+import { valueForMember } from './field-set.ts';
 import { isGeneratedField } from './generated-fields.ts';
 import { sortEntries, toOwners } from './managed-fields.ts';
 

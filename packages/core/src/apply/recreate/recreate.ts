@@ -17,7 +17,8 @@ import { overlay, predictPatch, replace } from '../strategy/client-strategies.ts
 import { SERVER_METADATA, withoutStatus } from '../../util/content.ts';
 import { withoutUidLabels } from '../desired.ts';
 import { writeMerged } from '../strategy/guarded-write.ts';
-import { fieldsOwnedBy, isKubernetesOwn } from '../ownership/managed-fields.ts';
+import { fieldsOwnedBy } from '../../util/field-sets.ts';
+import { isKubernetesOwn } from '../ownership/managed-fields.ts';
 import { cannotRecreate, judgeRecreate } from './permit-recreate.ts';
 import { isOverQuota } from './quota.ts';
 import { predictCreated, refuseDoomedCreate } from './recreate-checks.ts';

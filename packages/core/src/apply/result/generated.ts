@@ -13,7 +13,8 @@ import {
   type JsonObject,
 } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
-import { fieldsOwnedBy, isKubernetesOwn } from '../ownership/managed-fields.ts';
+import { fieldsOwnedBy } from '../../util/field-sets.ts';
+import { isKubernetesOwn } from '../ownership/managed-fields.ts';
 
 type GroupKind = Pick<KindInfo, 'group' | 'kind'>;
 

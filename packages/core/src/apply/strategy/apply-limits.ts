@@ -4,7 +4,8 @@ import { asObject, dig, isList, isObject, sameJson } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import type { KindInfo } from '../../schema/kind.ts';
 import { isRefusedByValidation } from './blockers.ts';
-import { isLeaf, membersIn, valueForMember } from '../ownership/field-set.ts';
+import { isLeaf, membersIn } from '../../util/field-sets.ts';
+import { valueForMember } from '../ownership/field-set.ts';
 import {
   hasLastApplied,
   isOwnApply,

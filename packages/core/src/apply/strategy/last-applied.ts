@@ -6,7 +6,8 @@ import type { Schema } from '../../schema/node.ts';
 import { describeTarget } from '../../util/text.ts';
 import type { Attempt } from '../attempt.ts';
 import { withoutStatus } from '../../util/content.ts';
-import { declaredFields, type FieldSet } from '../ownership/field-set.ts';
+import { type FieldSet } from '../../util/field-sets.ts';
+import { declaredFields } from '../ownership/field-set.ts';
 import { threeWayMerge } from '../merge/merge.ts';
 
 export function readLastApplied(
