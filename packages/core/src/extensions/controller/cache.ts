@@ -6,7 +6,7 @@ import { didYouMean } from '../../util/text.ts';
 import { abortable, anySignal } from '../../util/time.ts';
 import type { Cache, CacheOptions, Indexes } from './cache-types.ts';
 import { KeyIndex } from './key-index.ts';
-import { safeLog } from './log.ts';
+import { safeLog } from '../shared/log.ts';
 import { checkFunction, readDuration, WATCH_SELECTION } from './options.ts';
 import type { Log } from './running-types.ts';
 import { fromKey } from './store.ts';

@@ -4,7 +4,7 @@ import { ConfigError } from '../../util/errors.ts';
 import { anySignal, sleep } from '../../util/time.ts';
 import { newIdentity } from '../shared/lease.ts';
 import { Contender } from './contender.ts';
-import { safeLog } from './log.ts';
+import { safeLog } from '../shared/log.ts';
 import { attach } from './monitor.ts';
 import { checkFunction, readDuration, RUNNING_OPTIONS } from './options.ts';
 import type { LeadOptions } from './running-types.ts';

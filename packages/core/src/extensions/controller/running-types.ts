@@ -1,16 +1,6 @@
-import type { Target } from '../../index.ts';
+import type { Log } from '../shared/log.ts';
 
-export interface LogEntry {
-  level: 'info' | 'warn' | 'error';
-  message: string;
-  /** The name of the controller, or of the Lease. */
-  name?: string;
-  object?: Target;
-  error?: unknown;
-}
-
-/** @example { log: ({ level, message, ...fields }) => pino[level](fields, message) } */
-export type Log = (entry: LogEntry) => void;
+export type { Log, LogEntry } from '../shared/log.ts';
 
 export interface MonitorOptions {
   /**

@@ -4,7 +4,7 @@ import { assertDescriptor } from '../../util/descriptor.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { isObject, type JsonObject } from '../../util/json.ts';
 import type { ControlOptions, Owned } from './control-types.ts';
-import { safeLog } from './log.ts';
+import { safeLog } from '../shared/log.ts';
 import { checkFunction, readDuration, RUNNING_OPTIONS, WATCH_SELECTION } from './options.ts';
 
 export type AnyOptions = ControlOptions<JsonObject, JsonObject[]>;

@@ -1,5 +1,16 @@
-import { describeTarget, errorMessage } from '../../util/text.ts';
-import type { Log, LogEntry } from './running-types.ts';
+import { describeTarget, errorMessage, type Target } from '../../util/text.ts';
+
+export interface LogEntry {
+  level: 'info' | 'warn' | 'error';
+  message: string;
+  /** The name of the controller, or of the Lease. */
+  name?: string;
+  object?: Target;
+  error?: unknown;
+}
+
+/** @example { log: ({ level, message, ...fields }) => pino[level](fields, message) } */
+export type Log = (entry: LogEntry) => void;
 
 function toStandardError({ level, message, name, object, error }: LogEntry): void {
   if (level === 'info') return;
