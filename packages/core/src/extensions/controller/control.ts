@@ -62,7 +62,7 @@ export async function control<Shape, Others extends readonly unknown[] = []>(
   kind: Kind<Shape>,
   options: ControlOptions<OfKind<Shape>, Others>,
 ): Promise<void> {
-  const settings = readSettings(cluster, kind, options as unknown as AnyOptions);
+  const settings = readSettings(kind, options as unknown as AnyOptions, cluster.fieldManager);
   const stop = anySignal(options.signal, cluster.closed);
   if (stop.aborted) return;
   using _claim = claimObjects(cluster, kind, settings, stop);
@@ -71,6 +71,7 @@ export async function control<Shape, Others extends readonly unknown[] = []>(
   using monitored = attach(options.monitor, {
     isReady: () => hasStarted && caches.all.every(({ watches }) => watches.every(({ fault }) => !fault)),
     isHealthy: () => !workers.isStuck,
+    work: () => ({ name: settings.name, hasStarted, caches, workers, events }),
   });
   const ended = new AbortController();
   const caches = new Caches(cluster, kind, settings);

@@ -1,4 +1,5 @@
-import { toSnake, toWire, type Api, type Cluster, type Kind, type Ref, type Selection } from '../../index.ts';
+import { toSnake, toWire } from '../../index.ts';
+import type { Api, Cluster, Kind, Ref, RequestOptions, Selection } from '../../index.ts';
 import { assertDescriptor } from '../../util/descriptor.ts';
 import { ConfigError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';
@@ -61,19 +62,33 @@ export class KindClient {
   }
 
   /** One object of a scope. It lists, as a list says as of which resourceVersion an object is absent, and a get does not. */
-  async findIn({ labelSelector, fieldSelector }: Scope, { name, namespace: given }: Ref, signal: AbortSignal) {
-    const { group, plural } = this.kind;
-    const type = this.#target;
-    const namespace = this.#namespaceFor(given);
-    const place = namespace ? `namespaces/${encodeURIComponent(namespace)}/` : '';
+  async findIn({ labelSelector, fieldSelector }: Scope, { name, namespace }: Ref, signal: AbortSignal) {
     const byName = selectorText({ 'metadata.name': name }, 'field');
-    const query = { labelSelector, fieldSelector: fieldSelector ? `${fieldSelector},${byName}` : byName };
-    const { items, metadata } = await this.#cluster.request<WireObject & { items?: WireObject[] | null }>(
-      `/${group ? 'apis' : 'api'}/${type.apiVersion}/${place}${plural}`,
-      { query, signal },
-    );
+    const scope = {
+      namespace: this.#namespaceFor(namespace),
+      labelSelector,
+      fieldSelector: fieldSelector ? `${fieldSelector},${byName}` : byName,
+    };
+    const { items, resourceVersion } = await this.#list(scope, { signal });
     // The items of built-in kinds come without apiVersion and kind.
-    return { object: items?.[0] && { ...type, ...items[0] }, resourceVersion: metadata.resourceVersion };
+    return { object: items[0] && { ...this.#target, ...items[0] }, resourceVersion };
+  }
+
+  /** An aggregated API may give whole objects. */
+  listMetadata(scope: Scope, signal: AbortSignal) {
+    const accept = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1, application/json';
+    return this.#list(scope, { accept, signal });
+  }
+
+  /** With the resourceVersion of the list, which `api.list` does not tell. */
+  async #list({ namespace, labelSelector, fieldSelector }: Scope, options: RequestOptions) {
+    const { group, plural } = this.kind;
+    const place = namespace ? `namespaces/${encodeURIComponent(namespace)}/` : '';
+    const { items, metadata } = await this.#cluster.request<WireObject & { items?: WireObject[] | null }>(
+      `/${group ? 'apis' : 'api'}/${this.#target.apiVersion}/${place}${plural}`,
+      { ...options, query: { labelSelector, fieldSelector } },
+    );
+    return { items: items ?? [], resourceVersion: metadata.resourceVersion };
   }
 
   get #target() {

@@ -2,8 +2,12 @@ import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { ConfigError } from '../../util/errors.ts';
 import type { Metrics } from './metrics.ts';
 import type { Monitor, MonitorOptions } from './running-types.ts';
+import { settle, type Work } from './settle.ts';
 
-type Check = Pick<Monitor, 'isHealthy' | 'isReady'>;
+interface Check extends Pick<Monitor, 'isHealthy' | 'isReady'> {
+  /** A controller has it, and an election does not. */
+  work?: () => Work;
+}
 
 const states = new WeakMap<Monitor, { checks: Set<Check>; metrics: Metrics | undefined }>();
 
@@ -33,6 +37,7 @@ export async function createMonitor(options: MonitorOptions = {}): Promise<Monit
   const monitor: Monitor = {
     isHealthy: () => [...checks].every((check) => check.isHealthy()),
     isReady: () => checks.size > 0 && [...checks].every((check) => check.isReady()),
+    settled: (options = {}) => settle(() => [...checks].flatMap(({ work }) => work?.() ?? []), options),
     metrics: () => metrics?.text() ?? Promise.reject(new ConfigError('createMonitor was not given { metrics: true }')),
     handler(request, response) {
       void answer(request.url?.split('?')[0]).then(([code, text]) => {

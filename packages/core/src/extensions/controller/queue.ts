@@ -42,6 +42,13 @@ export class WorkQueue {
     return this.#fresh.times.size + this.#backlog.times.size;
   }
 
+  /** The keys that are running, and then those that wait for their turn. */
+  *unfinished(): Generator<string> {
+    yield* this.#running.keys();
+    yield* this.#fresh.times.keys();
+    yield* this.#backlog.times.keys();
+  }
+
   add(key: string): void {
     this.#unschedule(key);
     if (this.#running.has(key)) {

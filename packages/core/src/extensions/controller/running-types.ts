@@ -10,12 +10,27 @@ export interface MonitorOptions {
   metrics?: boolean;
 }
 
+export interface SettledOptions {
+  /**
+   * In milliseconds.
+   * @default 30_000
+   */
+  timeout?: number;
+  signal?: AbortSignal;
+}
+
 /** Tells how the controllers and elections fare that were given it. */
 export interface Monitor {
   /** False while a reconcile has ignored its deadline for as long again: only a restart frees its object. */
   isHealthy(): boolean;
   /** Whether something runs, and every cache is complete and may be watched. One that waits to lead is ready. */
   isReady(): boolean;
+  /**
+   * Resolves when its controllers have seen what the server holds now, and have nothing left to do. Rejects if a
+   * reconcile keeps failing, or at the timeout. It lists every watched kind, so it is for tests.
+   * @example await configMaps.ensure(settings); await monitor.settled();
+   */
+  settled(options?: SettledOptions): Promise<void>;
   /** In Prometheus' text format. */
   metrics(): Promise<string>;
   /**

@@ -1,4 +1,4 @@
-import type { Cluster, Kind } from '../../index.ts';
+import type { Kind } from '../../index.ts';
 import { checkOptions, type OptionTable } from '../../util/check-options.ts';
 import { assertDescriptor } from '../../util/descriptor.ts';
 import { ConfigError } from '../../util/errors.ts';
@@ -9,7 +9,7 @@ import { checkFunction, readDuration, RUNNING_OPTIONS, WATCH_SELECTION } from '.
 
 export type AnyOptions = ControlOptions<JsonObject, JsonObject[]>;
 
-const OPTIONS: OptionTable<AnyOptions> = {
+export const CONTROL_OPTIONS: OptionTable<AnyOptions> = {
   ...WATCH_SELECTION,
   ...RUNNING_OPTIONS,
   reconcile: true,
@@ -41,11 +41,10 @@ function checkOwnable(owner: Kind, { kind }: Owned): void {
     );
 }
 
-/** The options of `control`, checked and with their defaults. */
-export function readSettings(cluster: Cluster, kind: Kind, options: AnyOptions) {
+/** The options of `control`, checked and with their defaults. `connection` is the connection's field manager. */
+export function readSettings(kind: Kind, options: AnyOptions, connection = 'perkind') {
   assertDescriptor(kind);
-  const connection = cluster.fieldManager;
-  checkOptions('control', options, OPTIONS);
+  checkOptions('control', options, CONTROL_OPTIONS);
   const { namespace, namespaces, allNamespaces, labelSelector, fieldSelector } = options;
   const { name = kind.kind.toLowerCase(), reconcile, finalizer, indexes, watches = [], concurrency = 1 } = options;
   // Under the default name, whoever applies an object with perkind would remove what the controller has put there.

@@ -7,7 +7,7 @@ import { isTransient, needsRelist } from '../../util/retry.ts';
 import { KindClient, type Scope } from './kind-client.ts';
 import type { Log } from './running-types.ts';
 import { matches } from './selectors.ts';
-import { fromKey, Store, toKey, type Content } from './store.ts';
+import { fromKey, Store, toKey, type Content, type Snapshot } from './store.ts';
 
 export type Transform = (object: never) => unknown;
 
@@ -96,6 +96,18 @@ export class SharedWatch {
       const { object, resourceVersion } = await this.#client.findIn(this.source.scope, fromKey(key), signal);
       this.store.learn(key, resourceVersion, object);
       if (this.#stale.get(key) === mark) this.#stale.delete(key);
+    }
+  }
+
+  /** What the server holds now, for `store.hasReached`. */
+  async snapshot(signal: AbortSignal): Promise<Snapshot> {
+    try {
+      const { items, resourceVersion } = await this.#client.listMetadata(this.source.scope, signal);
+      const versions = new Map(items.map(({ metadata }) => [toKey(metadata), metadata.resourceVersion]));
+      return { versions, resourceVersion };
+    } catch (error) {
+      if (isMissingKind(error)) return { versions: new Map(), resourceVersion: undefined };
+      throw error;
     }
   }
 

@@ -40,6 +40,12 @@ export function fromKey(key: string): { name: string; namespace?: string } {
 /** A resourceVersion may be past 2^53, where a number would round it. Zero for one that is no number. */
 const toVersion = (resourceVersion = ''): bigint => (/^\d+$/.test(resourceVersion) ? BigInt(resourceVersion) : 0n);
 
+/** What a list has shown: the resourceVersion of each key, and that of the list. */
+export interface Snapshot {
+  versions: Map<string, string | undefined>;
+  resourceVersion: string | undefined;
+}
+
 /**
  * The objects that a watch has reported, and over them those of our own writes that it has yet to report. It relies on
  * the resourceVersions of one kind being numbers that grow. Where they are none, it follows the watch alone.
@@ -87,6 +93,22 @@ export class Store implements WatchStore {
     const version = toVersion(isKnown ? entry.resourceVersion : existedAt);
     if (isKnown || this.#isNewer(key, version)) this.#putAhead(key, { version, deletedUid: uid });
     return isKnown || version > 0n;
+  }
+
+  /**
+   * Whether the watch has reported all that a list has shown. A quiet watch never learns of the list's resourceVersion,
+   * so it is enough that it has the same objects, and that no event of our own writes is still to come.
+   */
+  hasReached({ versions, resourceVersion }: Snapshot): boolean {
+    if (this.isListing) return false;
+    const listedAt = toVersion(resourceVersion);
+    if (listedAt > 0n && this.#progress >= listedAt) return true;
+    const isAwaited = ({ entry }: Ahead) => toVersion(entry?.resourceVersion) > this.#progress;
+    return (
+      versions.size === this.#watched.size &&
+      [...this.#watched].every(([key, entry]) => versions.get(key) === entry.resourceVersion) &&
+      ![...this.#ahead.values()].some(isAwaited)
+    );
   }
 
   #isNewer(key: string, version: bigint): boolean {

@@ -5,11 +5,20 @@ import { Reconciliation, type Parts } from './reconciliation.ts';
 import { WorkQueue, type WorkItem } from './queue.ts';
 import { fromKey } from './store.ts';
 
+/** How the last reconcile of an object ended, if that calls for another. */
+export interface Repeat {
+  /** Milliseconds from its end to the next. */
+  delay: number;
+  /** How many in a row have failed. */
+  failures: number;
+  error?: unknown;
+}
+
 /** Runs the reconciles: so many at once, each within its deadline, and again later if it fails or asks for that. */
 export class Workers {
   readonly #parts: Parts;
   readonly #metrics: ControllerMetrics | undefined;
-  readonly #failures = new Map<string, number>();
+  readonly #repeats = new Map<string, Repeat>();
   /** The reconciles that count against the concurrency. */
   readonly #active = new Map<AbortController, Promise<void>>();
   /** Those that have run past their deadline, and since when. Each holds up only its own key. */
@@ -17,6 +26,8 @@ export class Workers {
   #isStopped = false;
   #isWaking = false;
   readonly queue: WorkQueue;
+  /** How many reconciles have begun, and the key of the last. */
+  readonly begun = { count: 0, lastKey: '' };
 
   constructor(parts: Parts, metrics: ControllerMetrics | undefined) {
     this.#parts = parts;
@@ -29,6 +40,10 @@ export class Workers {
 
   get isStuck(): boolean {
     return [...this.#overdue.values()].some((since) => performance.now() - since > this.#parts.settings.timeout);
+  }
+
+  get repeats(): ReadonlyMap<string, Repeat> {
+    return this.#repeats;
   }
 
   /** Starts no more reconciles, and resolves when those under way have ended. */
@@ -63,6 +78,8 @@ export class Workers {
     const { key } = item;
     const started = performance.now();
     const deadline = setTimeout(() => this.#giveUp(key, aborter), settings.timeout);
+    this.begun.count++;
+    this.begun.lastKey = key;
     triggers.beginReconcile(key);
     const { result, delay } = await this.#attempt(item, aborter);
     clearTimeout(deadline);
@@ -87,13 +104,14 @@ export class Workers {
       const delay = dig(returned, 'requeueAfter');
       if (delay !== undefined && !(typeof delay === 'number' && delay >= 0))
         throw new PerkindError('requeueAfter must be a number of milliseconds, 0 or more');
-      this.#failures.delete(key);
+      if (delay === undefined) this.#repeats.delete(key);
+      else this.#repeats.set(key, { delay, failures: 0 });
       return { result: delay === undefined ? 'success' : 'requeue_after', delay } as const;
     } catch (error) {
-      const failures = this.#failures.get(key) ?? 0;
-      this.#failures.set(key, failures + 1);
+      const failures = this.#repeats.get(key)?.failures ?? 0;
       const delay = Math.min(settings.initialBackoff * 2 ** failures, settings.maxBackoff);
-      const object = this.#target(key);
+      this.#repeats.set(key, { delay, failures: failures + 1, error });
+      const object = this.target(key);
       const isGone =
         error instanceof NotFoundError && error.target.kind === object.kind && error.target.name === object.name;
       if (!isGone && !aborter.signal.aborted)
@@ -110,7 +128,7 @@ export class Workers {
   #giveUp(key: string, aborter: AbortController): void {
     const { log, timeout } = this.#parts.settings;
     const message = `the reconcile took longer than its timeout of ${timeout / 1000} s`;
-    log({ level: 'error', message: `${message}, and is tried again once it has ended`, object: this.#target(key) });
+    log({ level: 'error', message: `${message}, and is tried again once it has ended`, object: this.target(key) });
     this.#metrics?.timedOut();
     this.#active.delete(aborter);
     this.#overdue.set(aborter, performance.now());
@@ -118,7 +136,7 @@ export class Workers {
     this.#wake();
   }
 
-  #target(key: string) {
+  target(key: string) {
     return { kind: this.#parts.caches.primary.client.kind.kind, ...fromKey(key) };
   }
 }
