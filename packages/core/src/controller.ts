@@ -4,9 +4,11 @@
  */
 export { cache } from './extensions/controller/cache.ts';
 export { control } from './extensions/controller/control.ts';
+export { controller } from './extensions/controller/controller.ts';
 export { lead } from './extensions/controller/lead.ts';
 export { createMonitor } from './extensions/controller/monitor.ts';
 export { rbacRules } from './extensions/controller/rbac.ts';
 export type * from './extensions/controller/cache-types.ts';
 export type * from './extensions/controller/control-types.ts';
+export type * from './extensions/controller/controller-types.ts';
 export type * from './extensions/controller/running-types.ts';

@@ -6,6 +6,7 @@ import { KeyIndex } from './key-index.ts';
 import { KindClient } from './kind-client.ts';
 import { LabelIndex } from './label-index.ts';
 import { ownersOf } from './owners.ts';
+import { isPlaced, placesAround } from './places.ts';
 import type { Settings } from './settings.ts';
 import { fromKey, toKey } from './store.ts';
 import { View } from './view.ts';
@@ -25,13 +26,7 @@ export class Caches {
   constructor(cluster: Cluster, kind: Kind, settings: Settings) {
     this.#cluster = cluster;
     this.#settings = settings;
-    const { namespace, namespaces, allNamespaces } = settings.selection;
-    const isPlaced = (one: WatchSelection) => (one.namespace ?? one.namespaces ?? one.allNamespaces) !== undefined;
-    // The children of a cluster-scoped object may be anywhere.
-    const places =
-      kind.namespaced || isPlaced(settings.selection)
-        ? { namespace, namespaces, allNamespaces }
-        : { allNamespaces: true };
+    const places = placesAround(kind, settings.selection);
     try {
       this.primary = this.#open(kind, settings.selection);
       this.owned = settings.owns.map(({ kind, ...selection }) => {

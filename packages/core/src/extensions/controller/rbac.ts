@@ -4,7 +4,7 @@ import type { RbacOptions } from './control-types.ts';
 import type { RbacRule } from './running-types.ts';
 import { toOwned } from './settings.ts';
 
-const WATCH = ['get', 'list', 'watch'];
+export const WATCH = ['get', 'list', 'watch'];
 
 /**
  * The rules that a controller needs, from the options that `control` is given. A Role will do for namespaced kinds in

@@ -1,0 +1,42 @@
+import type { Cluster, Kind } from '../../index.ts';
+import type { WatchSelection } from './cache-types.ts';
+import type { ControlOptions } from './control-types.ts';
+import type { RbacRule, RunningOptions } from './running-types.ts';
+
+/** Those of `control`, less what it is given when it is run. */
+export interface ControllerOptions<
+  Shape,
+  Others extends readonly unknown[] = readonly { metadata?: { namespace?: string; labels?: Record<string, string> } }[],
+> extends Omit<ControlOptions<Shape, Others>, keyof RunningOptions> {
+  /**
+   * Other kinds that `context.get` and `context.list` read.
+   * @default []
+   */
+  reads?: readonly Kind[];
+  /**
+   * The rights that its child Roles and bindings give. Kubernetes lets it give only those that it holds itself.
+   * @default []
+   * @example { grants: [{ apiGroups: [''], resources: ['pods'], verbs: ['list'] }] }
+   */
+  grants?: readonly RbacRule[];
+}
+
+/** Where a controller works, unless its own options say so. */
+export type Namespaces = Pick<WatchSelection, 'namespace' | 'namespaces' | 'allNamespaces'>;
+
+/** A rule, and the namespace in which it is needed. With none, it is needed in the whole cluster. */
+export interface Right {
+  namespace: string | undefined;
+  rule: RbacRule;
+}
+
+/** What `controller` gives. */
+export interface Controller {
+  readonly kind: Kind;
+  readonly name: string;
+  readonly fieldManager: string;
+  /** What it needs when it is run in these namespaces, on a connection whose own namespace is `home`. */
+  rights(namespaces: Namespaces, home: string): Right[];
+  /** As `control`. */
+  run(cluster: Cluster, namespaces: Namespaces, options?: RunningOptions): Promise<void>;
+}
