@@ -1,0 +1,28 @@
+import { checkOptions } from '../../util/check-options.ts';
+import { checkNamespaces } from '../shared/namespaces.ts';
+import { planInstallation, serviceOf } from './installation.ts';
+import { readSettings } from './settings.ts';
+import { start } from './start.ts';
+import type { Operator, OperatorOptions } from './types.ts';
+
+/**
+ * Kinds, controllers and webhooks as one value, from which its objects and its rights follow. Nothing runs yet.
+ * @example export default operator({ name: 'databases', kinds: [Database], controllers: [databases] });
+ */
+export function operator(options: OperatorOptions): Operator {
+  const settings = readSettings(options);
+  const { name, kinds, controllers, webhooks } = settings;
+  return {
+    name,
+    kinds,
+    controllers,
+    webhooks,
+    objects(where) {
+      checkOptions('objects', where, { namespace: 'text' });
+      const { namespace = '' } = where;
+      checkNamespaces('objects', { namespace });
+      return planInstallation(settings, namespace, { service: serviceOf(settings, namespace) }).objects;
+    },
+    start: (cluster, running) => start(cluster, settings, running),
+  };
+}

@@ -1,0 +1,72 @@
+// The part of an operator that runs on every replica: the webhook server, and what keeps its certificate.
+import { addAbortListener } from 'node:events';
+import type { Log } from '../../controller.ts';
+import type { Cluster } from '../../index.ts';
+import { admissionRoutes } from './admission/routes.ts';
+import { keepCertificate } from './certificates/keep.ts';
+import { planInstallation, serviceOf } from './installation.ts';
+import type { Settings } from './settings.ts';
+import type { LocalInstaller } from './types.ts';
+import { conversionRoute } from './webhooks/conversion.ts';
+import { serveWebhooks } from './webhooks/server.ts';
+
+const IN_CLUSTER = { host: undefined, port: 9443 };
+const LOOPBACK = { host: '127.0.0.1', port: 0 };
+
+export interface Serving {
+  /** Rejects if it fails for good, and otherwise resolves after `close`. */
+  done: Promise<void>;
+  close(): Promise<void>;
+}
+
+interface ServeOptions {
+  log: Log;
+  local: LocalInstaller | undefined;
+  /** Gives up the start. */
+  signal: AbortSignal;
+}
+
+/** Resolves once API servers can call the webhooks. */
+export async function serve(cluster: Cluster, given: Settings, { log, local, signal }: ServeOptions): Promise<Serving> {
+  const { namespace } = cluster;
+  // A certificate from elsewhere is for the Service's name.
+  const settings = local && given.certificate?.secret ? { ...given, certificate: undefined } : given;
+  const { name, kinds: ownKinds, webhooks, converted, scope, certificate: options } = settings;
+  const service = serviceOf(settings, namespace);
+  if (!settings.servesWebhooks) {
+    await local?.install(planInstallation(settings, namespace, { service }).objects);
+    return { done: Promise.resolve(), close: () => Promise.resolve() };
+  }
+
+  const routes = [
+    ...admissionRoutes(webhooks, { namespace, ownKinds, namespaces: scope.namespaces }),
+    ...converted.map(conversionRoute),
+  ];
+  const server = await serveWebhooks({ ...(local ? LOOPBACK : IN_CLUSTER), routes, log });
+  const closed = new AbortController();
+  try {
+    using _untilStarted = addAbortListener(signal, () => closed.abort(signal.reason));
+    const address = local ? { url: `https://${LOOPBACK.host}:${server.port}` } : { service };
+    const { objects, targets } = planInstallation(settings, namespace, address);
+    await local?.install(objects);
+    const { done } = await keepCertificate(cluster, {
+      name,
+      namespace,
+      options,
+      hosts: [local ? LOOPBACK.host : `${service.name}.${namespace}.svc`],
+      targets,
+      onKeyPair: (pair) => server.setKeyPair(pair),
+      log,
+      signal: closed.signal,
+    });
+    async function close(): Promise<void> {
+      closed.abort();
+      await Promise.allSettled([server.close(), done]);
+    }
+    return { done, close };
+  } catch (error) {
+    closed.abort();
+    await server.close();
+    throw error;
+  }
+}

@@ -1,0 +1,75 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import type { Controller, RunningOptions, SettledOptions } from '../../controller.ts';
+import type { CustomKind } from '../../crd.ts';
+import type { Cluster, WireObject } from '../../index.ts';
+import type { Admission } from './admission/types.ts';
+import type { CertificateOptions } from './certificates/options.ts';
+
+export interface OperatorOptions {
+  /**
+   * Of its ServiceAccount, and in the names of its other objects.
+   * @example 'databases'
+   */
+  name: string;
+  /**
+   * The kinds whose CRDs it installs and converts, from `defineKind`.
+   * @default []
+   */
+  kinds?: readonly CustomKind[];
+  /** @default [] */
+  controllers?: readonly Controller[];
+  /** @default [] */
+  webhooks?: readonly Admission[];
+  /** @default it makes and renews its own */
+  certificate?: CertificateOptions;
+  /**
+   * The one namespace that it works in.
+   * @default all
+   */
+  namespace?: string;
+  /** Several, in place of `namespace`. */
+  namespaces?: readonly string[];
+}
+
+/** For an operator that runs outside its cluster, and on the API server's machine. */
+export interface LocalInstaller {
+  /** Is given the operator's objects, with the webhooks' address on loopback. Resolves once its rights are in effect. */
+  install(objects: WireObject[]): Promise<void>;
+  /** Is called when the webhooks are served and trusted. The controllers start once it has resolved. */
+  confirm(): Promise<void>;
+}
+
+export interface StartOptions extends RunningOptions {
+  /** @default it runs in the cluster, and its objects are installed */
+  local?: LocalInstaller;
+}
+
+export interface RunningOperator extends AsyncDisposable {
+  /** Resolves when it has been stopped, and rejects if it has failed for good. */
+  readonly done: Promise<void>;
+  /**
+   * Resolves when it has seen what the server holds now, and has nothing left to do. Rejects if a reconcile keeps
+   * failing, or at the timeout.
+   */
+  settled(this: void, options?: SettledOptions): Promise<void>;
+  /** Lets the reconciles and the webhooks' requests under way finish, and then settles as `done`. Disposal does the same. */
+  stop(this: void): Promise<void>;
+}
+
+/** What `operator` gives. */
+export interface Operator {
+  readonly name: string;
+  readonly kinds: readonly CustomKind[];
+  readonly controllers: readonly Controller[];
+  readonly webhooks: readonly Admission[];
+  /**
+   * What must be installed for it to run in a namespace: its CRDs, account, rights and webhook configurations.
+   * @example await cluster.ensureAll(databases.objects({ namespace: 'databases-system' }));
+   */
+  objects(options: { namespace: string }): WireObject[];
+  /**
+   * Serves its webhooks, and then starts its controllers. Resolves once their caches are complete. The connection's
+   * namespace is the one that it was installed in.
+   */
+  start(cluster: Cluster, options?: StartOptions): Promise<RunningOperator>;
+}
