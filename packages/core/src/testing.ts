@@ -3,4 +3,4 @@
  * @module
  */
 export { startCluster } from './extensions/testing/start-cluster.ts';
-export type { StartClusterOptions, TestCluster } from './extensions/testing/types.ts';
+export type { RunOptions, StartClusterOptions, TestCluster, TestOperator } from './extensions/testing/types.ts';

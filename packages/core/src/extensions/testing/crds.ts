@@ -1,4 +1,4 @@
-import { ConfigError, PerkindError, type Cluster } from '../../index.ts';
+import { ConfigError, PerkindError, type Cluster, type EnsureAllOptions } from '../../index.ts';
 import { scanObjects } from '../../manifest.ts';
 import { dig } from '../../util/json.ts';
 import { poll } from '../../util/retry.ts';
@@ -10,7 +10,7 @@ interface Crd {
   spec: { group: string; names: { kind: string }; versions?: { name: string; served: boolean }[] };
 }
 
-const isCrd = (object: unknown): object is Crd => dig(object, 'kind') === 'CustomResourceDefinition';
+export const isCrd = (object: unknown): object is Crd => dig(object, 'kind') === 'CustomResourceDefinition';
 
 export async function readCrds(sources: StartClusterOptions['crds'] = []): Promise<Crd[]> {
   const crds: Crd[] = [];
@@ -26,9 +26,9 @@ export async function readCrds(sources: StartClusterOptions['crds'] = []): Promi
 }
 
 /** Resolves once discovery lists them, which is a little after they are established. */
-export async function installCrds(cluster: Cluster, crds: Crd[]): Promise<void> {
+export async function installCrds(cluster: Cluster, crds: object[], options: EnsureAllOptions = {}): Promise<void> {
   if (!crds.length) return;
-  const { results } = await cluster.ensureAll(crds, { wait: { timeout: SERVE_TIMEOUT } });
+  const { results } = await cluster.ensureAll(crds, { ...options, wait: { timeout: SERVE_TIMEOUT } });
   let awaited = results.flatMap(({ object }) => {
     const { group, names, versions = [] } = (object as unknown as Crd).spec;
     return versions.filter(({ served }) => served).map(({ name }) => `${group}/${name} ${names.kind}`);
@@ -39,5 +39,5 @@ export async function installCrds(cluster: Cluster, crds: Crd[]): Promise<void> 
     return !awaited.length;
   }
   if (!(await poll(areListed, { timeout: SERVE_TIMEOUT, interval: 100 })))
-    throw new PerkindError(`startCluster: the server does not list ${awaited.join(', ')}`);
+    throw new PerkindError(`The test cluster does not list ${awaited.join(', ')}`);
 }

@@ -7,6 +7,7 @@ import { installCrds, readCrds } from './crds.ts';
 import { createTemporaryFolder } from './daemon.ts';
 import { startNodeThread } from './node-thread.ts';
 import { findPrograms } from './programs.ts';
+import { Operators } from './run-operator.ts';
 import type { StartClusterOptions, TestCluster } from './types.ts';
 
 function settleOptions(options: StartClusterOptions) {
@@ -47,7 +48,8 @@ export async function startCluster(options: StartClusterOptions = {}): Promise<T
   try {
     await plane.startApiServer(apiServerFlags);
     const cluster = await plane.connect();
-    clients.push(cluster);
+    const operators = new Operators(cluster, plane.kubeconfig);
+    clients.push(operators, cluster);
     // Before the controllers, as the garbage collector looks for new kinds only twice a minute.
     await installCrds(cluster, crds);
     const node = simulatesPods ? startNodeThread(plane.kubeconfig) : undefined;
@@ -59,6 +61,7 @@ export async function startCluster(options: StartClusterOptions = {}): Promise<T
       cluster,
       kubeconfig: plane.kubeconfig,
       kubectl: join(programs, 'kubectl'),
+      run: (operator, running) => operators.run(operator, running),
       async restartApiServer() {
         if (stopping) throw new ConfigError('restartApiServer: the cluster was stopped; start another');
         await plane.restartApiServer();

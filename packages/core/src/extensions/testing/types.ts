@@ -1,5 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+import type { Log, LogEntry } from '../../controller.ts';
 import type { Cluster } from '../../index.ts';
+import type { Operator, RunningOperator } from '../../operator.ts';
 
 export interface StartClusterOptions {
   /**
@@ -33,6 +35,21 @@ export interface StartClusterOptions {
   apiServerFlags?: readonly string[];
 }
 
+export interface RunOptions {
+  /** @default warnings and errors go to standard error */
+  log?: Log;
+}
+
+/** An operator that runs in the test's process. */
+export interface TestOperator extends RunningOperator {
+  /** That of its ServiceAccount. */
+  readonly namespace: string;
+  /** Its own connection, with its rights. */
+  readonly cluster: Cluster;
+  /** All that it has logged so far. */
+  readonly logs: readonly LogEntry[];
+}
+
 export interface TestCluster extends AsyncDisposable {
   /** A connection as an administrator, in the namespace `default`. */
   readonly cluster: Cluster;
@@ -40,8 +57,13 @@ export interface TestCluster extends AsyncDisposable {
   readonly kubeconfig: string;
   /** The path of a kubectl of the server's version. Give it the kubeconfig. */
   readonly kubectl: string;
+  /**
+   * Installs an operator, and runs it in this process under its own rights. Resolves once its webhooks are in effect.
+   * @example await using running = await lab.run(databases);
+   */
+  run(this: void, operator: Operator, options?: RunOptions): Promise<TestOperator>;
   /** Kills the API server, and starts it again on the same port and data. */
   restartApiServer(this: void): Promise<void>;
-  /** Ends the programs and deletes their data. Disposal does the same. */
+  /** Stops its operators, ends the programs and deletes their data. Disposal does the same. */
   stop(this: void): Promise<void>;
 }
