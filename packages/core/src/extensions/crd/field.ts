@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import { ConfigError } from '../../util/errors.ts';
 import { asList, dig, stringifyJson } from '../../util/json.ts';
 import { embed } from './embed.ts';
+import { QUANTITY_PATTERN } from './embed-schema.ts';
 import { mark } from './schema/marks.ts';
 import { loadZod } from './zod.ts';
 
@@ -86,5 +87,14 @@ function conditions(): z.ZodArray<z.ZodType<StatusCondition, StatusCondition>> {
   return keyedList(array(condition), 'type').describe('The latest observations of the state of the object.');
 }
 
+/**
+ * An amount as Kubernetes writes it: `'500m'`, `'2Gi'`, or a whole number.
+ * @example storage: field.quantity().default('1Gi')
+ */
+function quantity(): z.ZodType<string | number, string | number> {
+  const { int, string, union } = loadZod('field.quantity');
+  return union([int(), string().regex(new RegExp(QUANTITY_PATTERN))]);
+}
+
 /** What a CRD can say and Zod cannot. It needs Zod 4. */
-export const field = { immutable, rule, keyedList, conditions, embed };
+export const field = { immutable, rule, keyedList, conditions, quantity, embed };

@@ -1,8 +1,8 @@
 import type { WireObject } from '../../index.ts';
 import { ConfigError } from '../../util/errors.ts';
-import { omit, sameJson, withoutUndefined, type JsonObject } from '../../util/json.ts';
+import { sameJson, withoutUndefined, type JsonObject } from '../../util/json.ts';
 import { checkScale, completeColumn } from './json-paths.ts';
-import { mapSubschemas, type CrdSchema } from './schema/crd-schema.ts';
+import { withoutDescriptions, type CrdSchema } from './schema/crd-schema.ts';
 import type { KindOptions, VersionOptions } from './types.ts';
 
 type Version = VersionOptions & { schema: CrdSchema };
@@ -14,9 +14,6 @@ function pluralOf(singular: string): string {
   if (/(s|x|z|ch|sh)$/.test(singular)) return `${singular}es`;
   return /[^aeiou]y$/.test(singular) ? `${singular.slice(0, -1)}ies` : `${singular}s`;
 }
-
-const withoutDescriptions = (schema: CrdSchema): CrdSchema =>
-  mapSubschemas(omit(schema, ['description']), withoutDescriptions);
 
 /** Without functions, the server only changes an object's apiVersion and prunes what the other version lacks. */
 function conversion(kind: string, versions: Record<string, Version>, storage: string): JsonObject {

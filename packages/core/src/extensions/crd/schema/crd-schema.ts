@@ -1,5 +1,5 @@
 import { ConfigError } from '../../../util/errors.ts';
-import { mapValues, type JsonObject } from '../../../util/json.ts';
+import { mapValues, omit, type JsonObject } from '../../../util/json.ts';
 import { formatPath } from '../../../util/text.ts';
 
 export interface CelRule extends JsonObject {
@@ -15,6 +15,7 @@ interface Keywords<Self> extends JsonObject {
   enum?: unknown[];
   minimum?: number;
   maximum?: number;
+  multipleOf?: number;
   maxLength?: number;
   maxItems?: number;
   maxProperties?: number;
@@ -32,6 +33,8 @@ interface Keywords<Self> extends JsonObject {
   'x-perkind-immutable'?: true;
 }
 
+export type Pattern = Pick<RegExp, 'source' | 'flags'>;
+
 /** JSON Schema 2020-12, as a library gives it. */
 export interface JsonSchema extends Keywords<JsonSchema> {
   $ref?: string;
@@ -42,7 +45,7 @@ export interface JsonSchema extends Keywords<JsonSchema> {
   /** Ours: why a CRD cannot say this schema, with the remedy. It is reported where the field's path is known. */
   'x-perkind-refused'?: string;
   /** Ours: patterns with their flags. */
-  'x-perkind-patterns'?: { source: string; flags: string }[];
+  'x-perkind-patterns'?: Pattern[];
   /** Ours: a part of a CRD that is ready as it is. */
   'x-perkind-verbatim'?: CrdSchema;
 }
@@ -71,6 +74,18 @@ export const rulesOf = (schema: CrdSchema | JsonSchema): CelRule[] => schema['x-
 
 export const withRules = <Schema extends CrdSchema | JsonSchema>(schema: Schema, rules: CelRule[]): Schema =>
   rules.length ? { ...schema, 'x-kubernetes-validations': [...rulesOf(schema), ...rules] } : schema;
+
+export const withPattern = (json: JsonSchema, { source, flags }: Pattern): JsonSchema => ({
+  ...json,
+  'x-perkind-patterns': [...(json['x-perkind-patterns'] ?? []), { source, flags }],
+});
+
+/** With further schemas that a value must fit. */
+export const withChecks = (schema: CrdSchema, checks: CrdSchema[]): CrdSchema =>
+  checks.length ? { ...schema, allOf: [...(schema.allOf ?? []), ...checks] } : schema;
+
+export const withoutDescriptions = (schema: CrdSchema): CrdSchema =>
+  mapSubschemas(omit(schema, ['description']), withoutDescriptions);
 
 /** Where a schema is, for errors. In the path, `undefined` stands for every item of a list or map. */
 export interface Place {
