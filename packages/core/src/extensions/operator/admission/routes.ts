@@ -2,7 +2,6 @@ import type { Kind, Problem } from '../../../index.ts';
 import { describeProblem } from '../../../util/errors.ts';
 import { stringifyJson, type JsonObject } from '../../../util/json.ts';
 import type { Route } from '../webhooks/route.ts';
-import { isBookkeeping } from './bookkeeping.ts';
 import { reachOf, type Installation, type Reach } from './reach.ts';
 import { readRequest, type AdmissionRequest } from './request.ts';
 import { runHandler } from './run-handler.ts';
@@ -23,11 +22,8 @@ function invalid({ group, kind }: Kind, name: string | undefined, denials: Probl
   return refusal(422, 'Invalid', denials.map(describeProblem).join('; '), { group, kind, name, causes });
 }
 
-function isExempt({ operation, object, old, user }: AdmissionRequest, { exemptAccountsOf }: Reach): boolean {
-  if (exemptAccountsOf.some((namespace) => user.username.startsWith(`system:serviceaccount:${namespace}:`)))
-    return true;
-  return operation === 'UPDATE' && old !== undefined && isBookkeeping(object, old);
-}
+const isExempt = ({ user }: AdmissionRequest, { exemptAccountsOf }: Reach): boolean =>
+  exemptAccountsOf.some((namespace) => user.username.startsWith(`system:serviceaccount:${namespace}:`));
 
 function routeFor(webhook: Webhook, reach: Reach): Route {
   const { kind, phase, path } = webhook;

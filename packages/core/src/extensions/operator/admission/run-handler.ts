@@ -2,6 +2,7 @@ import type { Operation } from 'rfc6902';
 import type { Problem } from '../../../index.ts';
 import type { JsonObject } from '../../../util/json.ts';
 import { collectSecretValues, hideValues } from '../../../util/secrets.ts';
+import { isBookkeeping } from './bookkeeping.ts';
 import { inKindCasing, pathInWireNames } from './casing.ts';
 import { Deadline } from './deadline.ts';
 import { describeFailure, HandlerError, type Failure } from './failure.ts';
@@ -44,6 +45,7 @@ export async function runHandler({ kind, options, phase }: Webhook, request: Adm
   }
 
   try {
+    if (operation === 'UPDATE' && old && isBookkeeping(object, old)) return { denials, warnings, patch: [] };
     given = phase === 'mutate' ? draftOf(kind, object) : inKindCasing(kind, object);
     const context = {
       operation,
