@@ -1,14 +1,21 @@
+import { execFileSync } from 'node:child_process';
 import { X509Certificate } from 'node:crypto';
 import { inspect } from 'node:util';
 import { ForbiddenError } from '@perkind/core';
 import { afterEach, expect, test, vi } from 'vitest';
+import {
+  issueAuthority,
+  issueServerCertificate,
+} from '../../../packages/core/src/extensions/operator/certificates/issue.ts';
 import { rejectionOf, useSharedCluster } from '../../support/cluster.ts';
+import { useFolders } from '../../support/files.ts';
 import { passOn, resetBefore } from '../../support/proxy.ts';
 import { useProxy } from '../../support/use-proxy.ts';
 import { base64, isSignedByOneOf, useCertificates, webhookOf } from './certificates.ts';
 
 const harness = useSharedCluster();
 const proxy = useProxy(harness);
+const folderWith = useFolders();
 const setUp = useCertificates(harness);
 afterEach(() => void vi.restoreAllMocks());
 
@@ -83,6 +90,13 @@ test('a replica that is overtaken as it creates the Secret takes what the other 
     await passOn(exchange);
   });
   expect((await hooks.start(throughProxy())).pairs).toEqual(quicker.pairs);
+});
+
+test("the certificates pass OpenSSL's strict check of the standard", () => {
+  const authority = issueAuthority({ notBefore: new Date(Date.now() - DAY), notAfter: new Date('2060-01-01') });
+  const cwd = folderWith({ 'ca.crt': authority.cert, 'tls.crt': issueServerCertificate(authority, ['a.b.svc']).cert });
+  const args = ['verify', '-x509_strict', '-purpose', 'sslserver', '-CAfile', 'ca.crt', 'tls.crt'];
+  expect(execFileSync('openssl', args, { cwd, encoding: 'utf8' })).toBe('tls.crt: OK\n');
 });
 
 test('every right names its objects, so no other Secret can be read or created', async () => {

@@ -1,26 +1,31 @@
 // Making certificates. The library encodes them, and node:crypto makes the keys and signs.
-import { generateKeyPairSync, randomBytes, sign, X509Certificate } from 'node:crypto';
+import { createHash, createPublicKey, generateKeyPairSync, randomBytes, sign, X509Certificate } from 'node:crypto';
 import { AsnConvert, OctetString } from '@peculiar/asn1-schema';
 import {
   AlgorithmIdentifier,
   AttributeTypeAndValue,
   AttributeValue,
+  AuthorityKeyIdentifier,
   BasicConstraints,
   Certificate,
   ExtendedKeyUsage,
   Extension,
   Extensions,
   GeneralName,
+  id_ce_authorityKeyIdentifier,
   id_ce_basicConstraints,
   id_ce_extKeyUsage,
   id_ce_keyUsage,
   id_ce_subjectAltName,
+  id_ce_subjectKeyIdentifier,
   id_kp_serverAuth,
+  KeyIdentifier,
   KeyUsage,
   KeyUsageFlags,
   Name,
   RelativeDistinguishedName,
   SubjectAlternativeName,
+  SubjectKeyIdentifier,
   SubjectPublicKeyInfo,
   TBSCertificate,
   Validity,
@@ -42,6 +47,13 @@ function commonName(utf8String: string): Name {
   return new Name([new RelativeDistinguishedName([attribute])]);
 }
 
+/** A digest of a private key's public half. */
+const identifierOf = (key: string) =>
+  createHash('sha256')
+    .update(createPublicKey(key).export({ type: 'spki', format: 'der' }))
+    .digest()
+    .subarray(0, 20);
+
 interface Contents {
   subject: Name;
   validity: Validity;
@@ -55,19 +67,25 @@ function issue({ subject, validity, extensions }: Contents, issuer?: { name: Nam
     publicKeyEncoding: { type: 'spki', format: 'der' },
     privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
   });
+  const signer = issuer ?? { name: subject, key: privateKey };
+  const keyIdentifier = new KeyIdentifier(identifierOf(signer.key));
   const signatureAlgorithm = new AlgorithmIdentifier({ algorithm: ECDSA_WITH_SHA256 });
   const tbsCertificate = new TBSCertificate({
     version: Version.v3,
     // The first byte keeps the number positive, and its encoding the shortest, as Go demands.
     serialNumber: toArrayBuffer(Buffer.concat([Buffer.of(1), randomBytes(16)])),
     signature: signatureAlgorithm,
-    issuer: issuer?.name ?? subject,
+    issuer: signer.name,
     validity,
     subject,
     subjectPublicKeyInfo: AsnConvert.parse(publicKey, SubjectPublicKeyInfo),
-    extensions: new Extensions(extensions),
+    extensions: new Extensions([
+      ...extensions,
+      extension(id_ce_subjectKeyIdentifier, new SubjectKeyIdentifier(identifierOf(privateKey))),
+      extension(id_ce_authorityKeyIdentifier, new AuthorityKeyIdentifier({ keyIdentifier })),
+    ]),
   });
-  const signature = sign('sha256', Buffer.from(AsnConvert.serialize(tbsCertificate)), issuer?.key ?? privateKey);
+  const signature = sign('sha256', Buffer.from(AsnConvert.serialize(tbsCertificate)), signer.key);
   const certificate = new Certificate({ tbsCertificate, signatureAlgorithm, signatureValue: toArrayBuffer(signature) });
   return { cert: new X509Certificate(Buffer.from(AsnConvert.serialize(certificate))).toString(), key: privateKey };
 }
