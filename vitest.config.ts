@@ -90,6 +90,8 @@ const GENERATING_OR_COMPILING = [
   'generator/spec-diff',
   'generator/spec-check',
   'generator/crd-modules',
+  'extensions/crd/breaking-changes',
+  'types/embed',
   'generator/any-version',
   'generator/incremental',
   'types/controller',

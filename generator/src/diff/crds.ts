@@ -93,6 +93,15 @@ function compareVersion(before: JsonObject, after: JsonObject): KindChange[] {
   ];
 }
 
+/** The same CRD, less the address of its conversion webhook. */
+export function withoutWebhookAddress(crd: JsonObject): JsonObject {
+  const spec = asObject(crd.spec);
+  const conversion = asObject(spec.conversion);
+  if (!isObject(conversion.webhook)) return crd;
+  const webhook = without(conversion.webhook, ['clientConfig']);
+  return { ...crd, spec: { ...spec, conversion: { ...conversion, webhook } } };
+}
+
 export function compareCrds(older: JsonObject, newer: JsonObject): KindChange[] {
   const changes = compareSettings(settingsOf(older), settingsOf(newer), '');
   const [was, is] = [storageVersionOf(older), storageVersionOf(newer)];
