@@ -5,6 +5,11 @@ import { ConfigError } from '../../util/errors.ts';
 
 let loaded: typeof Zod | undefined;
 
+/** For a bundle, where there is no node_modules to look in. */
+export function provideZod(zod: typeof Zod | undefined): void {
+  loaded = zod;
+}
+
 /**
  * The user's own Zod, which need not be installed until this is called. It is the ES module that their `import` gives,
  * where `require('zod')` would load a second copy.

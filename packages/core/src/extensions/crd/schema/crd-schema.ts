@@ -56,6 +56,19 @@ export interface CrdSchema extends Keywords<CrdSchema> {
   nullable?: boolean;
 }
 
+/** The keywords that limit a number or the length of a string. */
+export const BOUNDS = [
+  'minimum',
+  'maximum',
+  'exclusiveMinimum',
+  'exclusiveMaximum',
+  'multipleOf',
+  'minLength',
+  'maxLength',
+];
+/** The keywords that limit the size of a list or a map. */
+export const SIZES = ['minItems', 'maxItems', 'minProperties', 'maxProperties'];
+
 export const mapValueSchema = ({ additionalProperties: values }: CrdSchema): CrdSchema | undefined =>
   typeof values === 'object' ? values : undefined;
 

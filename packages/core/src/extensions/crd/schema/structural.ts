@@ -1,7 +1,16 @@
 // From JSON Schema to the structural schema of a CRD. A keyword that judges a value is carried over, or is an error.
 import { asList, dig, getOwn, isList, mapValues, omit, withoutUndefined, type JsonObject } from '../../../util/json.ts';
 import { annotate, ANNOTATIONS } from './annotations.ts';
-import { inside, refuse, withChecks, type CrdSchema, type JsonSchema, type Place } from './crd-schema.ts';
+import {
+  BOUNDS,
+  inside,
+  refuse,
+  SIZES,
+  withChecks,
+  type CrdSchema,
+  type JsonSchema,
+  type Place,
+} from './crd-schema.ts';
 import { REASONS } from './reasons.ts';
 import { numberSchema, stringSchema } from './scalars.ts';
 import { mergeChoices } from './unions.ts';
@@ -29,9 +38,16 @@ const UNSAYABLE: Record<string, string> = {
 
 /** The keywords that are read only together with a type. */
 const NEED_A_TYPE = [
-  ...['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf', 'minLength', 'maxLength', 'pattern'],
-  ...['format', 'items', 'minItems', 'maxItems', 'properties', 'required', 'additionalProperties', 'maxProperties'],
-  ...['minProperties', 'enum', 'x-perkind-patterns'],
+  ...BOUNDS,
+  ...SIZES,
+  'pattern',
+  'format',
+  'enum',
+  'items',
+  'properties',
+  'required',
+  'additionalProperties',
+  'x-perkind-patterns',
 ];
 
 const hasOnly = (schema: JsonObject, keywords: string[]) =>
@@ -94,8 +110,9 @@ function splitByType(json: JsonSchema, place: Place): JsonSchema[] {
 const orNull = ({ enum: values, ...schema }: CrdSchema): CrdSchema =>
   withChecks({ ...schema, nullable: true }, values ? [{ enum: values }] : []);
 
-const isNull = (json: JsonSchema) =>
-  json.type === 'null' || (json.enum ?? [json.const]).every((value) => value === null);
+const valuesOf = (json: JsonSchema) => json.enum ?? [json.const];
+
+const isNull = (json: JsonSchema) => json.type === 'null' || valuesOf(json).every((value) => value === null);
 
 /** A union within a union adds its choices, unless that would change which are exclusive. */
 const flatten = (choices: JsonSchema[], keyword: 'anyOf' | 'oneOf'): JsonSchema[] =>
@@ -103,6 +120,15 @@ const flatten = (choices: JsonSchema[], keyword: 'anyOf' | 'oneOf'): JsonSchema[
     const inner = Object.keys(choice).length === 1 ? choice[keyword] : undefined;
     return inner ? flatten(inner, keyword) : [choice];
   });
+
+/** Taken one by one, 1 and 1.5 would be of two types. */
+function joinNumbers(choices: JsonSchema[]): JsonSchema[] {
+  const isNumber = (choice: JsonSchema) =>
+    hasOnly(choice, ['type', 'enum', 'const']) && valuesOf(choice).every((value) => typeof value === 'number');
+  const numbers = choices.filter(isNumber).flatMap(valuesOf);
+  if (numbers.every(Number.isInteger)) return choices;
+  return [{ enum: numbers }, ...choices.filter((choice) => !isNumber(choice))];
+}
 
 function unionSchema(choices: JsonSchema[], isExclusive: boolean, place: Place, convert: Convert): CrdSchema {
   const converted = choices.filter((choice) => !isNull(choice)).map((choice) => convert(choice, place));
@@ -135,7 +161,7 @@ function shapeOf(json: JsonSchema, place: Place, convert: Convert): CrdSchema {
     if (stray) refuse(place, `"${stray}" needs a type beside it; put it on the schema within`);
   }
   if (verbatim) return structuredClone(verbatim);
-  if (choices) return unionSchema(flatten(choices, keyword), keyword === 'oneOf', place, convert);
+  if (choices) return unionSchema(joinNumbers(flatten(choices, keyword)), keyword === 'oneOf', place, convert);
   const [only = {}, ...others] = splitByType(json, place);
   return others.length ? unionSchema([only, ...others], false, place, convert) : typedSchema(only, place, convert);
 }

@@ -1,15 +1,17 @@
 // A tagged union as one object: it has the fields of every choice, and rules that say which go with which tag.
 import { getOwn, omit, sameJson } from '../../../util/json.ts';
 import { celFieldPath, celName, hasCelType } from './cel.ts';
-import { inside, refuse, rulesOf, withoutDescriptions, withRules } from './crd-schema.ts';
+import { BOUNDS, inside, refuse, rulesOf, SIZES, withoutDescriptions, withRules } from './crd-schema.ts';
 import type { CelRule, CrdSchema, Place } from './crd-schema.ts';
 
 const OPEN = 'x-kubernetes-preserve-unknown-fields';
 /** What the choices may differ in, for a field that several have. */
-const CHECKS = new Set([
-  ...['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf', 'minLength', 'maxLength'],
-  ...['minItems', 'maxItems', 'minProperties', 'maxProperties', 'pattern', 'enum', 'format', 'allOf', 'not'],
-]);
+const CHECKS = new Set([...BOUNDS, ...SIZES, 'pattern', 'enum', 'format', 'allOf', 'not']);
+/** These mean something only together. */
+const PAIRS = [
+  ['minimum', 'exclusiveMinimum'],
+  ['maximum', 'exclusiveMaximum'],
+];
 
 const fieldOf = (choice: CrdSchema, name: string) => getOwn(choice.properties, name);
 const requires = (choice: CrdSchema, name: string) => choice.required?.includes(name) === true;
@@ -63,9 +65,8 @@ const descriptionsOf = (schemas: CrdSchema[]) => new Set(schemas.flatMap((schema
 function commonPart(schemas: CrdSchema[], place: Place): { common: CrdSchema; differing: string[] } {
   const [first = {}, ...others] = schemas.map(withoutDescriptions);
   const keywords = new Set([first, ...others].flatMap((schema) => Object.keys(schema)));
-  const differing = [...keywords].filter((keyword) =>
-    others.some((other) => !sameJson(other[keyword], first[keyword])),
-  );
+  const differs = (keyword: string) => others.some((other) => !sameJson(other[keyword], first[keyword]));
+  const differing = [...keywords].filter((one) => (PAIRS.find((pair) => pair.includes(one)) ?? [one]).some(differs));
   if (!differing.every((keyword) => CHECKS.has(keyword)))
     refuse(place, 'the choices of the union differ in more than the bounds of this field; give it a name for each');
   const description = [...descriptionsOf(schemas)].join('\n');

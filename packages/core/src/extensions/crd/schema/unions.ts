@@ -1,9 +1,8 @@
 import { omit, withoutUndefined } from '../../../util/json.ts';
 import { escapeRegExp } from '../../../util/text.ts';
-import { refuse, withRules, type CrdSchema, type Place } from './crd-schema.ts';
+import { BOUNDS, refuse, withChecks, type CrdSchema, type Place } from './crd-schema.ts';
 import { taggedUnion } from './tagged-union.ts';
 
-const BOUNDS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf', 'minLength', 'maxLength'];
 /** What may stand under `anyOf`, as it only judges a value and says nothing of its structure. */
 const CHECKS = [...BOUNDS, 'pattern', 'enum', 'allOf', 'anyOf', 'oneOf', 'not'];
 
@@ -41,9 +40,10 @@ function intOrString(integer: CrdSchema, text: CrdSchema, place: Place): CrdSche
     pattern: text.enum ? `^(${text.enum.map((value) => escapeRegExp(String(value))).join('|')})$` : text.pattern,
   });
   if (!integer.enum) return schema;
-  const values = integer.enum.join(', ');
-  const rule = `type(self) == string || self in [${values}]`;
-  return withRules(schema, [{ rule, message: `as a number, must be one of ${values}` }]);
+  // A rule that asks for the type would be over the cost limit in a list.
+  return withChecks(schema, [
+    { anyOf: integer.enum.map((value) => ({ minimum: Number(value), maximum: Number(value) })) },
+  ]);
 }
 
 function mergeScalars(choices: CrdSchema[], isExclusive: boolean, place: Place): CrdSchema {
