@@ -19,7 +19,8 @@ const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8')) as { d
 const CORE = 'packages/core/dist';
 const ANSIBLE = 'dist/ansible';
 
-const external = Object.keys(dependencies);
+// Zod is the user's own, if they have it.
+const external = [...Object.keys(dependencies), 'zod'];
 
 // Split, so that a program loads only the parts that it calls.
 const shared: BuildOptions = {
@@ -39,7 +40,7 @@ const [core] = await Promise.all([
   build({
     ...shared,
     external,
-    entryPoints: ['packages/core/src/*.ts'],
+    entryPoints: ['packages/core/src/*.ts', 'packages/core/src/entry/crd-for-bundlers.ts'],
     outdir: CORE,
     sourcemap: true,
     metafile: true,
