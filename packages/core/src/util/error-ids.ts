@@ -53,6 +53,7 @@ export const ERROR_IDS = [
   'drain-refused',
   'output-too-large',
   'chart-failed',
+  'conversion-failed',
 ] as const;
 
 /**

@@ -1,9 +1,9 @@
 import type { WireObject } from '../../../index.ts';
 import { ValidationError } from '../../../util/errors.ts';
-import { asObject, getOwn, omit, withoutUndefined, type JsonObject } from '../../../util/json.ts';
-
-/** From a whole object to its `{ spec, status }` in another version. */
-export type ConversionFunction = (object: never) => unknown;
+import { asObject, asText, parseJson, stringifyJson, type JsonObject } from '../../../util/json.ts';
+import { contentOf, withContent, type ConversionFunction, type Version } from './direction.ts';
+import { takeStep, type Step } from './step.ts';
+import { withDefaults } from '../../shared/structural-schema.ts';
 
 export interface VersionToConvert {
   /** Its `openAPIV3Schema`. */
@@ -19,18 +19,41 @@ export interface KindToConvert {
   versions: Record<string, VersionToConvert>;
 }
 
+/** The server has filled in the defaults of what it sends, and server-side apply may have taken out even the name. */
+const isManifest = ({ metadata }: WireObject) => metadata.name !== undefined && metadata.uid === undefined;
+
 /** Gives a copy of an object of any version, in another. */
 export function createConverter({ group, kind, storage, versions }: KindToConvert) {
-  function run(object: WireObject, version: string, change: ConversionFunction | undefined): WireObject {
-    const { spec, status } = asObject(change ? change(structuredClone(object) as never) : object);
-    const content = withoutUndefined({ spec, status });
-    return { ...(omit(object, ['spec', 'status']) as WireObject), apiVersion: `${group}/${version}`, ...content };
+  const known = Object.entries(versions).map(([name, given]) => ({ ...given, name, apiVersion: `${group}/${name}` }));
+
+  function findVersion(apiVersion: unknown, { metadata }: WireObject): Version & VersionToConvert {
+    const found = known.find((version) => version.apiVersion === apiVersion);
+    if (found) return found;
+    const message = `must be one of ${known.map((version) => version.apiVersion).join(', ')}`;
+    throw new ValidationError({ kind, namespace: metadata.namespace, name: metadata.name }, [
+      { path: 'apiVersion', message: `${message}, and not ${asText(apiVersion) ?? 'missing'}` },
+    ]);
   }
-  return (object: object, version: string): WireObject => {
-    const given = structuredClone(object) as WireObject;
-    const from = getOwn(versions, given.apiVersion.slice(group.length + 1));
-    const to = getOwn(versions, version);
-    if (!from || !to) throw new ValidationError({ kind }, [{ path: 'apiVersion', message: 'is not a version of it' }]);
-    return from === to ? given : run(run(given, storage, from.toStorage), version, to.fromStorage);
+
+  function stepToStorage(version: Version & VersionToConvert, stored: Version): Step {
+    return {
+      there: { from: version, to: stored, name: `toStorage of ${version.name}`, convert: version.toStorage },
+      back: { from: stored, to: version, name: `fromStorage of ${version.name}`, convert: version.fromStorage },
+    };
+  }
+
+  return (given: object, version: string): WireObject => {
+    const copy = asObject(parseJson(stringifyJson(given)));
+    let object = { kind, ...copy, metadata: asObject(copy.metadata) } as WireObject;
+    const from = findVersion(object.apiVersion, object);
+    const to = findVersion(`${group}/${version}`, object);
+    const stored = findVersion(`${group}/${storage}`, object);
+
+    if (isManifest(object)) object = withContent(object, from, withDefaults(contentOf(object), from.schema));
+    if (from === to) return object;
+    if (from !== stored) object = takeStep(stepToStorage(from, stored), object);
+    if (to === stored) return object;
+    const { there, back } = stepToStorage(to, stored);
+    return takeStep({ there: back, back: there }, object);
   };
 }
