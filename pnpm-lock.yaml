@@ -246,6 +246,9 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
+      fast-check:
+        specifier: ^5.0.1
+        version: 5.0.1
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
