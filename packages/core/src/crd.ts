@@ -16,3 +16,5 @@ export type {
   StandardJsonSchema,
   VersionOptions,
 } from './extensions/crd/types.ts';
+export { migrateStorage } from './extensions/crd/migration/migrate-storage.ts';
+export type { MigrateStorageOptions, StorageMigration, UnmigratedObject } from './extensions/crd/migration/types.ts';
