@@ -39,6 +39,16 @@ const isIdle = (work: Work) => work.hasStarted && findBusyKey(work) === undefine
 const describeReconcile = ({ name, workers }: Work, key: string) =>
   `the reconcile of ${describeTarget(workers.target(key))} by the controller ${name}`;
 
+const withCause = (text: string, error: unknown) => (error ? `${text}: ${errorMessage(error)}` : text);
+
+function describeBusy(work: Work, reconciles: number): string {
+  const key = findBusyKey(work) ?? work.workers.begun.key;
+  const delay = work.workers.repeats.get(key)?.delay ?? Infinity;
+  const why =
+    delay < SOON ? `keeps asking for another after ${delay} ms` : 'does not end, or is set off again and again';
+  return `${describeReconcile(work, key)} ${why} (reconciles meanwhile: ${reconciles})`;
+}
+
 function findFailure(all: Work[]): PerkindError | undefined {
   const failed = all.flatMap((work) =>
     [...work.workers.repeats].filter(([, { failures }]) => failures).map(([key, repeat]) => ({ work, key, ...repeat })),
@@ -110,23 +120,18 @@ class Settling {
   /** What holds it up. */
   explain(): string {
     const all = this.#current();
-    for (const work of all.filter(({ hasStarted }) => !hasStarted)) {
-      const fault = watchesOf(work).find(({ fault }) => fault)?.fault;
-      return `the controller ${work.name} has not started${fault ? `: ${errorMessage(fault)}` : ''}`;
-    }
-    const begunSince = ({ workers }: Work) => workers.begun.count - (this.#begunBefore.get(workers) ?? 0);
-    const byActivity = all.toSorted((one, other) => begunSince(other) - begunSince(one));
-    const busy = byActivity.find((work) => !isIdle(work) || begunSince(work) > work.caches.primary.keys().length * 10);
-    if (busy) {
-      const key = findBusyKey(busy) ?? busy.workers.begun.lastKey;
-      const delay = busy.workers.repeats.get(key)?.delay ?? Infinity;
-      const why =
-        delay < SOON ? `keeps asking for another after ${delay} ms` : 'has not ended, or is set off again and again';
-      return `${describeReconcile(busy, key)} ${why} (reconciles begun meanwhile: ${begunSince(busy)})`;
-    }
-    for (const [watch, error = watch.fault] of this.#behind)
-      return `the watch of ${watch.source.kind.kind} has not caught up${error ? `: ${errorMessage(error)}` : ''}`;
-    return 'Events are still being sent';
+    const starting = all.find(({ hasStarted }) => !hasStarted);
+    if (starting)
+      return withCause(
+        `the controller ${starting.name} has not started`,
+        watchesOf(starting).find(({ fault }) => fault)?.fault,
+      );
+    const busy = all.find((work) => !isIdle(work) || performance.now() - work.workers.begun.at < SOON);
+    if (busy) return describeBusy(busy, busy.workers.begun.count - (this.#begunBefore.get(busy.workers) ?? 0));
+    const [behind] = this.#behind;
+    if (!behind) return 'Events are still being sent';
+    const [watch, error = watch.fault] = behind;
+    return withCause(`the watch of ${watch.source.kind.kind} has not caught up`, error);
   }
 }
 

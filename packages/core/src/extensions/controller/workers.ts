@@ -26,8 +26,8 @@ export class Workers {
   #isStopped = false;
   #isWaking = false;
   readonly queue: WorkQueue;
-  /** How many reconciles have begun, and the key of the last. */
-  readonly begun = { count: 0, lastKey: '' };
+  /** How many reconciles have begun, and the key and time of the last. */
+  begun = { count: 0, key: '', at: -Infinity };
 
   constructor(parts: Parts, metrics: ControllerMetrics | undefined) {
     this.#parts = parts;
@@ -78,8 +78,7 @@ export class Workers {
     const { key } = item;
     const started = performance.now();
     const deadline = setTimeout(() => this.#giveUp(key, aborter), settings.timeout);
-    this.begun.count++;
-    this.begun.lastKey = key;
+    this.begun = { count: this.begun.count + 1, key, at: started };
     triggers.beginReconcile(key);
     const { result, delay } = await this.#attempt(item, aborter);
     clearTimeout(deadline);
