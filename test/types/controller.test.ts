@@ -7,6 +7,7 @@ const project = useFolders()({
 import { ConfigMap } from '@perkind/config-map';
 import { connect, type Stored } from '@perkind/core';
 import { cache, control, rbacRules, type ControlOptions } from '@perkind/core/controller';
+import { controller, operator } from '@perkind/core/operator';
 import { Deployment } from '@perkind/deployment/snake';
 import { PodDisruptionBudget } from '@perkind/pod-disruption-budget';
 import { Secret } from '@perkind/secret';
@@ -52,6 +53,25 @@ const exact: ControlOptions<ConfigMap, [Secret]> = {
   reconcile() {},
 };
 await Promise.all([control(cluster, ConfigMap, declared), control(cluster, ConfigMap, exact)]);
+
+const budgets = controller(PodDisruptionBudget, {
+  reads: [Secret],
+  indexes: { policy: ({ spec }) => spec?.unhealthyPodEvictionPolicy },
+  watches: [
+    { kind: Secret, map: ({ type }, budgets) => budgets.byIndex('policy', type ?? '').map(({ metadata }) => metadata) },
+    // @ts-expect-error a ConfigMap has no type
+    { kind: ConfigMap, map: ({ type }) => [] },
+  ],
+  async reconcile({ spec }, context) {
+    await context.setStatus({ currentHealthy: Number(spec?.minAvailable) });
+    // @ts-expect-error misspelt
+    await context.setStatus({ condition: [] });
+  },
+});
+// @ts-expect-error the operator gives the signal
+controller(Secret, { signal: AbortSignal.abort(), reconcile() {} });
+// @ts-expect-error a generated kind has no CRD
+operator({ name: 'budgets', kinds: [Secret], controllers: [budgets] });
 
 const whole = await cache(cluster, Secret, { indexes: { type: ({ type }) => type } });
 const name: string | undefined = whole.get({ name: 'x' })?.metadata.name;
