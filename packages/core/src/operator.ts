@@ -9,3 +9,4 @@ export type * from './extensions/operator/types.ts';
 export { admission } from './extensions/operator/admission/admission.ts';
 export type * from './extensions/operator/admission/object-types.ts';
 export type * from './extensions/operator/admission/types.ts';
+export type { CertificateOptions } from './extensions/operator/certificates/options.ts';
