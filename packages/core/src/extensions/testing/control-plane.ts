@@ -30,6 +30,9 @@ export class ControlPlane {
   readonly #minor: number;
   readonly #daemons = new Map<string, Daemon>();
   #apiServerFlags: string[] = [];
+  /** Undefined in a cluster without controllers. */
+  #controllerFlags: string[] | undefined;
+  #lastRestart: Promise<unknown> = Promise.resolve();
 
   constructor(folder: TemporaryFolder, programs: string, version: string) {
     this.kubeconfig = join(folder.path, 'kubeconfig');
@@ -84,7 +87,7 @@ export class ControlPlane {
   }
 
   async startControllers(moreFlags: readonly string[]): Promise<void> {
-    const daemon = this.#start('kube-controller-manager', [
+    this.#controllerFlags = [
       `--kubeconfig=${this.kubeconfig}`,
       '--leader-elect=false',
       '--secure-port=0',
@@ -94,8 +97,26 @@ export class ControlPlane {
       // These versions have clients for storage systems built in, which dial the address in a StorageClass.
       ...(this.#minor >= 21 && this.#minor <= 25 ? ['--volume-host-cidr-denylist=0.0.0.0/0,::/0'] : []),
       ...moreFlags,
-    ]);
-    await this.#waitForPaths(daemon, ['/api/v1/namespaces/default/serviceaccounts/default']);
+    ];
+    await this.#runControllers(this.#controllerFlags, 'default');
+  }
+
+  /** The `default` account of the namespace is made anew, which shows that they are at work again. */
+  async restartControllers(admin: Cluster, namespace: string): Promise<void> {
+    const flags = this.#controllerFlags;
+    if (!flags) return;
+    const restart = async () => {
+      await this.#daemons.get('kube-controller-manager')?.stop();
+      await admin.removeAll([{ apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'default', namespace } }]);
+      await this.#runControllers(flags, namespace);
+    };
+    this.#lastRestart = this.#lastRestart.then(restart, restart);
+    await this.#lastRestart;
+  }
+
+  async #runControllers(flags: string[], namespace: string): Promise<void> {
+    const daemon = this.#start('kube-controller-manager', flags);
+    await this.#waitForPaths(daemon, [`/api/v1/namespaces/${namespace}/serviceaccounts/default`]);
   }
 
   connect(): Promise<Cluster> {

@@ -25,14 +25,17 @@ export async function readCrds(sources: StartClusterOptions['crds'] = []): Promi
   return crds;
 }
 
+/** Each as `apiVersion kind`. */
+export const servedKinds = (crds: readonly object[]): string[] =>
+  (crds as Crd[]).flatMap(({ spec: { group, names, versions = [] } }) =>
+    versions.filter(({ served }) => served).map(({ name }) => `${group}/${name} ${names.kind}`),
+  );
+
 /** Resolves once discovery lists them, which is a little after they are established. */
 export async function installCrds(cluster: Cluster, crds: object[], options: EnsureAllOptions = {}): Promise<void> {
   if (!crds.length) return;
   const { results } = await cluster.ensureAll(crds, { ...options, wait: { timeout: SERVE_TIMEOUT } });
-  let awaited = results.flatMap(({ object }) => {
-    const { group, names, versions = [] } = (object as unknown as Crd).spec;
-    return versions.filter(({ served }) => served).map(({ name }) => `${group}/${name} ${names.kind}`);
-  });
+  let awaited = servedKinds(results.map(({ object }) => object as object));
   async function areListed() {
     const served = new Set((await cluster.kinds()).map(({ apiVersion, kind }) => `${apiVersion} ${kind}`));
     awaited = awaited.filter((kind) => !served.has(kind));

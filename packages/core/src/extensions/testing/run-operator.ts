@@ -1,7 +1,7 @@
 // It needs only the type of an operator, so that a test of something else loads none of that code.
 import { addAbortListener } from 'node:events';
 import type { Log, LogEntry } from '../../controller.ts';
-import { ConfigError, connect, PerkindError, type Cluster, type WireObject } from '../../index.ts';
+import { ConfigError, connect, PerkindError, type Cluster } from '../../index.ts';
 import type { Operator } from '../../operator.ts';
 import { formatGroupKind } from '../../spec.ts';
 import { checkOptions } from '../../util/check-options.ts';
@@ -9,46 +9,19 @@ import { dig } from '../../util/json.ts';
 import { errorMessage } from '../../util/text.ts';
 import { anySignal } from '../../util/time.ts';
 import { safeLog } from '../shared/log.ts';
-import { installCrds, isCrd } from './crds.ts';
-import { awaitCrds, awaitRights, awaitWebhooks, isWebhookConfiguration } from './in-effect.ts';
+import { Installer, type Lab } from './installer.ts';
 import type { RunOptions, TestOperator } from './types.ts';
 
 const START_TIMEOUT = 60_000;
 
-/** What one operator has in the test cluster. */
-class Installed {
-  readonly #admin: Cluster;
-  readonly #account: Cluster;
-  #objects: WireObject[] = [];
-
-  constructor(admin: Cluster, account: Cluster) {
-    this.#admin = admin;
-    this.#account = account;
+function keepingLog(hook: Log | undefined): { log: Log; logs: LogEntry[] } {
+  const logs: LogEntry[] = [];
+  const passOn = safeLog(hook);
+  function log(entry: LogEntry): void {
+    logs.push(entry);
+    passOn(entry);
   }
-
-  async install(objects: WireObject[]): Promise<void> {
-    this.#objects = objects;
-    const names = new Set(objects.flatMap(({ metadata }) => metadata.namespace ?? []));
-    const namespaces = [...names].map((name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }));
-    // A patch leaves alone what the test has put on them.
-    await this.#admin.ensureAll(namespaces, { strategy: 'patch' });
-    // Whoever installed them before, nothing of an earlier conversion's address may stay.
-    await installCrds(this.#admin, objects.filter((object) => isCrd(object)), { strategy: 'replace' });
-    await this.#admin.ensureAll(objects.filter((object) => !isCrd(object)));
-    await awaitRights(this.#account, objects);
-  }
-
-  async confirm(): Promise<void> {
-    if (this.#objects.some((object) => isCrd(object))) await awaitCrds(this.#admin);
-    if (this.#objects.some(isWebhookConfiguration)) await awaitWebhooks(this.#admin, this.#account.namespace);
-  }
-
-  async removeWebhooks(): Promise<void> {
-    const configurations = this.#objects.filter(isWebhookConfiguration);
-    if (!configurations.length) return;
-    await this.#admin.removeAll(configurations);
-    await awaitWebhooks(this.#admin, this.#account.namespace);
-  }
+  return { log, logs };
 }
 
 function tooSlow({ name }: Operator, logs: LogEntry[]): PerkindError {
@@ -59,17 +32,15 @@ function tooSlow({ name }: Operator, logs: LogEntry[]): PerkindError {
 
 /** The operators of one test cluster. */
 export class Operators {
-  readonly #admin: Cluster;
-  readonly #kubeconfig: string;
+  readonly #lab: Lab;
   readonly #closed = new AbortController();
-  /** Those that run, each with what resolves when it has ended. */
-  readonly #running = new Map<Operator, Promise<void>>();
+  /** Those that start or run, each with what resolves when it has ended and is cleaned up. */
+  readonly #running = new Map<Operator, Promise<unknown>>();
   /** How often each name has been run. */
   readonly #runs = new Map<string, number>();
 
-  constructor(admin: Cluster, kubeconfig: string) {
-    this.#admin = admin;
-    this.#kubeconfig = kubeconfig;
+  constructor(lab: Lab) {
+    this.#lab = lab;
   }
 
   async run(operator: Operator, options: RunOptions = {}): Promise<TestOperator> {
@@ -81,7 +52,17 @@ export class Operators {
       this.#running.delete(operator);
       ended.resolve();
     };
-    return this.#start(operator, options, release);
+    try {
+      const running = await this.#start(operator, options);
+      const done = running.done.finally(release);
+      // The operator has logged its failure, and `stop` gives it again.
+      done.catch(() => undefined);
+      const stop = () => running.stop().finally(() => done);
+      return { ...running, done, stop, [Symbol.asyncDispose]: stop };
+    } catch (error) {
+      release();
+      throw error;
+    }
   }
 
   /** Stops them all, and waits for no reconcile. */
@@ -95,7 +76,8 @@ export class Operators {
     if (typeof dig(operator, 'start') !== 'function') throw new ConfigError('run takes what operator({ … }) gives');
     const kinds = operator.kinds.map(formatGroupKind);
     for (const other of this.#running.keys()) {
-      if (other.name === operator.name) throw new ConfigError(`run: the operator ${other.name} runs already; stop it first`);
+      if (other.name === operator.name)
+        throw new ConfigError(`run: the operator ${other.name} runs already; stop it first`);
       const shared = other.kinds.map(formatGroupKind).find((kind) => kinds.includes(kind));
       if (shared)
         throw new ConfigError(
@@ -104,59 +86,46 @@ export class Operators {
     }
   }
 
-  /** A new one for each run, so that the account has none of the rights of an earlier one. */
-  #nextNamespace(name: string): string {
+  /** Each run has a new namespace, so that its account has none of the rights of an earlier one. */
+  #connectAs(name: string, log: Log): Promise<Cluster> {
     const run = (this.#runs.get(name) ?? 0) + 1;
     this.#runs.set(name, run);
-    return run === 1 ? `${name}-system` : `${name}-system-${run}`;
-  }
-
-  async #start(operator: Operator, options: RunOptions, release: () => void): Promise<TestOperator> {
-    const logs: LogEntry[] = [];
-    const print = safeLog(options.log);
-    const log: Log = (entry) => {
-      logs.push(entry);
-      print(entry);
-    };
-    const namespace = this.#nextNamespace(operator.name);
-    const account = await connect({
-      kubeconfig: this.#kubeconfig,
+    const namespace = run === 1 ? `${name}-system` : `${name}-system-${run}`;
+    return connect({
+      kubeconfig: this.#lab.plane.kubeconfig,
       proxyUrl: '',
       namespace,
-      impersonate: { user: `system:serviceaccount:${namespace}:${operator.name}` },
-      onWarning: (message) => log({ level: 'warn', name: operator.name, message }),
-    }).catch((error: unknown) => {
-      release();
-      throw error;
+      impersonate: { user: `system:serviceaccount:${namespace}:${name}` },
+      onWarning: (message) => log({ level: 'warn', name, message }),
     });
+  }
+
+  /** Its `done` comes after the clean-up. */
+  async #start(operator: Operator, options: RunOptions): Promise<TestOperator> {
+    const { log, logs } = keepingLog(options.log);
+    const account = await this.#connectAs(operator.name, log);
+    const installer = new Installer(this.#lab, account);
     const labClosed = this.#closed.signal;
+    const late = new AbortController();
+    const signal = anySignal(late.signal, labClosed);
     // A closed connection cuts the reconciles short.
-    const closing = addAbortListener(anySignal(labClosed), () => void account.close());
-    const installed = new Installed(this.#admin, account);
+    const closing = addAbortListener(signal, () => void account.close());
     async function cleanUp(): Promise<void> {
       closing[Symbol.dispose]();
-      try {
-        await account.close();
-        if (!labClosed.aborted) await installed.removeWebhooks();
-      } catch (error) {
+      await account.close();
+      await installer.removeWebhooks().catch((error: unknown) => {
         if (!labClosed.aborted) throw error;
-      } finally {
-        release();
-      }
+      });
     }
 
-    const late = new AbortController();
     const timer = setTimeout(() => late.abort(tooSlow(operator, logs)), START_TIMEOUT);
     try {
-      const running = await operator.start(account, { local: installed, log, signal: anySignal(late.signal, labClosed) });
-      const done = running.done.finally(cleanUp);
-      // The operator has logged its failure, and `stop` gives it again.
-      done.catch(() => undefined);
-      const stop = () => running.stop().finally(() => done);
-      return { namespace, cluster: account, logs, done, settled: running.settled, stop, [Symbol.asyncDispose]: stop };
+      const running = await operator.start(account, { local: installer, log, signal });
+      return { ...running, done: running.done.finally(cleanUp), namespace: account.namespace, cluster: account, logs };
     } catch (error) {
+      const cause: unknown = signal.aborted ? signal.reason : error;
       await cleanUp().catch(() => undefined);
-      throw error;
+      throw cause;
     } finally {
       clearTimeout(timer);
     }

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { ConfigError } from '../../index.ts';
 import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { ControlPlane } from './control-plane.ts';
-import { installCrds, readCrds } from './crds.ts';
+import { installCrds, readCrds, servedKinds } from './crds.ts';
 import { createTemporaryFolder } from './daemon.ts';
 import { startNodeThread } from './node-thread.ts';
 import { findPrograms } from './programs.ts';
@@ -48,7 +48,7 @@ export async function startCluster(options: StartClusterOptions = {}): Promise<T
   try {
     await plane.startApiServer(apiServerFlags);
     const cluster = await plane.connect();
-    const operators = new Operators(cluster, plane.kubeconfig);
+    const operators = new Operators({ admin: cluster, plane, collectedKinds: new Set(servedKinds(crds)) });
     clients.push(operators, cluster);
     // Before the controllers, as the garbage collector looks for new kinds only twice a minute.
     await installCrds(cluster, crds);
