@@ -3,7 +3,9 @@ import { field } from '@perkind/core/crd';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
+import { writeKept } from '../../../packages/core/src/extensions/shared/conversion-annotations.ts';
 import { valuesOf } from '../../../packages/core/src/extensions/testing/round-trips-values.ts';
+import { digestOf } from '../../../packages/core/src/util/digest.ts';
 import { defineStore, down, RICH, RICH_AT_V1, up, V1, V2 } from './conversion-kind.ts';
 
 const GROUP = 'example.com';
@@ -203,6 +205,17 @@ test.each([
     expect({ tier: 'free', ...spec, backup: {} }).toEqual({ ...Store.convert(plain, 'v2').spec, backup: {} });
     expect(metadata.name).toBe('one');
   }
+});
+
+// The next write through v1 would store what it shows, and an immutable rule would see no change.
+test.each([
+  ['gigabytes', 99],
+  ['class', 'small'],
+  ['class', undefined],
+])('an annotation on a stored object cannot make v1 show another %s', (name, value) => {
+  const difference = { path: ['spec', name], was: digestOf(RICH_AT_V1[name]), value };
+  const annotations = writeKept({}, 'v1', [difference], digestOf({ spec: RICH }));
+  expect(Store.convert(at('v2', RICH, { metadata: { name: 'one', annotations } }), 'v1').spec).toEqual(RICH_AT_V1);
 });
 
 test('annotations of a later format pass through', () => {

@@ -28,7 +28,7 @@ export type Annotations = Record<string, string>;
 
 export interface Kept {
   differences: Difference[];
-  /** The digest of the spec and status that they were written beside. */
+  /** The digest of the spec and status that they were written beside. A stored object has none. */
   digest: string | undefined;
   /** Whether the summary counts another number of them. */
   isIncomplete: boolean;

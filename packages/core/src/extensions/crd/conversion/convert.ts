@@ -39,6 +39,7 @@ export function createConverter({ group, kind, storage, versions }: KindToConver
     return {
       there: { from: version, to: stored, name: `toStorage of ${version.name}`, convert: version.toStorage },
       back: { from: stored, to: version, name: `fromStorage of ${version.name}`, convert: version.fromStorage },
+      isToStorage: true,
     };
   }
 
@@ -54,6 +55,6 @@ export function createConverter({ group, kind, storage, versions }: KindToConver
     if (from !== stored) object = takeStep(stepToStorage(from, stored), object);
     if (to === stored) return object;
     const { there, back } = stepToStorage(to, stored);
-    return takeStep({ there: back, back: there }, object);
+    return takeStep({ there: back, back: there, isToStorage: false }, object);
   };
 }

@@ -10,7 +10,6 @@ import {
   writeKept,
   type Annotations,
   type Difference,
-  type Path,
 } from '../../shared/conversion-annotations.ts';
 import { chooseDifferences, type Judge } from './choose.ts';
 import { findDifferences, startsWith } from './differences.ts';
@@ -22,6 +21,7 @@ import { countMixedUnions } from '../../shared/tagged-unions.ts';
 export interface Step {
   there: Direction;
   back: Direction;
+  isToStorage: boolean;
 }
 
 function withAnnotations(object: WireObject, annotations: Annotations): WireObject {
@@ -30,21 +30,28 @@ function withAnnotations(object: WireObject, annotations: Annotations): WireObje
 }
 
 /** A kept field must not hide what the writer has set, as a kept `paused: true` could hide a new number of replicas. */
-function judgeFor({ there: { from, to }, back }: Step, source: WireObject, converted: JsonObject): Judge {
+function judgeFor({ there, back, isToStorage }: Step, source: WireObject, converted: JsonObject): Judge {
+  const { from, to } = there;
   const restored = (differences: Difference[]) => withDefaults(restore(converted, to.schema, differences), to.schema);
-  function placesReadOtherwise(content: JsonObject): Path[] {
+  function misreadings(content: JsonObject): Difference[] {
     const read = withDefaults(convertContent(back, withContent(source, to, content)), from.schema);
-    return findDifferences(contentOf(source), read, from.schema).map(({ path }) => path);
+    return findDifferences(contentOf(source), read, from.schema);
   }
-  const lostAnyway = placesReadOtherwise(restored([]));
+  const misreadAnyway = misreadings(restored([]));
   const mixedAnyway = countMixedUnions(restored([]), to.schema);
+  // A stored object's annotations are anybody's, and a false value that they showed would be stored by the next write.
+  const isHarmless = (one: Difference) =>
+    misreadAnyway.some((anyway) => {
+      const areBothMissing = one.value === undefined && anyway.value === undefined;
+      return isToStorage || areBothMissing ? startsWith(one.path, anyway.path) : sameJson(one, anyway);
+    });
   return {
     countMissing: (differences) => countMissingFields(restored(differences), to.schema),
     allows(differences) {
       const content = restored(differences);
       if (countMixedUnions(content, to.schema) > mixedAnyway) return false;
       try {
-        return placesReadOtherwise(content).every((path) => lostAnyway.some((lost) => startsWith(path, lost)));
+        return misreadings(content).every(isHarmless);
       } catch {
         return false;
       }
@@ -62,10 +69,11 @@ export function takeStep(step: Step, object: WireObject): WireObject {
 
   const converted = convertContent(step.there, source);
   const kept = readKept(annotations, to.name);
-  const needsNoChoice = !kept.differences.length || kept.digest === digestOf(original);
-  const chosen = needsNoChoice
-    ? kept.differences
-    : chooseDifferences(kept.differences, judgeFor(step, source, converted));
+  const isUntouched = step.isToStorage && kept.digest === digestOf(original);
+  const chosen =
+    isUntouched || !kept.differences.length
+      ? kept.differences
+      : chooseDifferences(kept.differences, judgeFor(step, source, converted));
   const restored = restore(converted, to.schema, chosen);
 
   // Only server-side apply sends objects that lack defaults or kept fields. A default would undo the removal that it is
@@ -76,7 +84,7 @@ export function takeStep(step: Step, object: WireObject): WireObject {
 
   const differences = findDifferences(convertContent(step.back, result), original, from.schema);
   if (!differences.length && !isPartial) return result;
-  const written = writeKept(others, from.name, differences, digestOf(content));
+  const written = writeKept(others, from.name, differences, step.isToStorage ? undefined : digestOf(content));
   if (annotationBytes(written) <= MAX_ANNOTATION_BYTES) return withAnnotations(result, written);
   const reason = `the fields that ${to.name} lacks do not fit in the 256 KiB that annotations may have`;
   throw conversionError(object, step.there, `${reason}; make those fields or its other annotations smaller`);
