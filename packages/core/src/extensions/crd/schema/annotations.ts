@@ -1,4 +1,4 @@
-import { asList, getOwn, withoutUndefined } from '../../../util/json.ts';
+import { asList, dig, getOwn, withoutUndefined } from '../../../util/json.ts';
 import { didYouMean } from '../../../util/text.ts';
 import { refuse, rulesOf, withRules, type CrdSchema, type JsonSchema, type Place } from './crd-schema.ts';
 
@@ -37,6 +37,8 @@ function checkListKeys({ items, 'x-kubernetes-list-map-keys': keys = [] }: CrdSc
 export function annotate(shape: CrdSchema, json: JsonSchema, place: Place): CrdSchema {
   const unknown = Object.keys(json).find((name) => name.startsWith('x-kubernetes-') && !ANNOTATIONS.includes(name));
   if (unknown) refuse(place, `"${unknown}" cannot be set${didYouMean(unknown, ANNOTATIONS)}`);
+  // ArkType puts our refusal in the place of a default that it cannot write.
+  if (dig(json.default, 'x-perkind-refused')) refuse(place, 'its default is not JSON; give one that is');
   if (json.default === null) refuse(place, 'the server ignores a default of null; make the field optional');
 
   const schema: CrdSchema = { ...shape };

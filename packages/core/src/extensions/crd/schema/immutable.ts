@@ -54,7 +54,7 @@ export function addImmutableRules(schema: CrdSchema, place: Place, isGuarded = f
   const mapped = mapSubschemas(omit(schema, [MARK]), (child, name) => {
     if (name !== undefined)
       return addImmutableRules(child, inside(place, name), coversFields || mayBeAbsent(schema, name));
-    if (child.nullable && immutablePaths(child).length)
+    if (child.nullable && hasCelType(child) && immutablePaths(child).length)
       refuse(inside(place), 'a null here would get round field.immutable(); do not make the items nullable');
     return addImmutableRules(child, inside(place));
   });

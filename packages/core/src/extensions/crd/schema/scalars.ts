@@ -1,13 +1,5 @@
 import { withoutUndefined } from '../../../util/json.ts';
-import {
-  refuse,
-  withChecks,
-  withRules,
-  type CelRule,
-  type CrdSchema,
-  type JsonSchema,
-  type Place,
-} from './crd-schema.ts';
+import { refuse, withChecks, withRules, type CrdSchema, type JsonSchema, type Place } from './crd-schema.ts';
 import { toRe2 } from './pattern.ts';
 
 /** The server ignores any other format. */
@@ -17,6 +9,9 @@ const STRING_FORMATS = new Set([
   ...['date', 'duration', 'date-time', 'k8s-short-name', 'k8s-long-name'],
 ]);
 
+/** Where there is a format, the server takes a list for a string. No list has this size. */
+const NOT_A_LIST = { minItems: 1, maxItems: 0 };
+
 export function stringSchema(json: JsonSchema, place: Place): CrdSchema {
   const { format, minLength, maxLength } = json;
   // In JSON Schema, a pattern is read as with the u flag.
@@ -25,7 +20,7 @@ export function stringSchema(json: JsonSchema, place: Place): CrdSchema {
   const isKnown = format === undefined || STRING_FORMATS.has(format);
   if (!isKnown && !first) refuse(place, `the server does not know the format "${format}"; use a pattern`);
   const schema = { type: 'string', format: isKnown ? format : undefined, minLength, maxLength, enum: json.enum };
-  return withChecks(withoutUndefined({ ...schema, ...first }), others);
+  return withChecks(withoutUndefined({ ...schema, ...first }), schema.format ? [...others, { ...NOT_A_LIST }] : others);
 }
 
 const celDouble = (value: number) => (Number.isInteger(value) ? value.toExponential() : String(value));
@@ -53,20 +48,21 @@ function withBound(schema: CrdSchema, json: JsonSchema, side: typeof LOWER | typ
   return withRules(schema, [{ rule, message: `must be ${comparison} ${bound}` }]);
 }
 
-/** The server would cut 1.2 down to 1 before it compares it with an enum's 1. */
-const enumRule = (values: number[]): CelRule => ({
-  rule: `self in [${values.map(celDouble).join(', ')}]`,
-  message: `must be one of ${values.join(', ')}`,
+/** Beside the 1 of an enum, the server would cut 1.2 down to that. So a whole number is said by bounds. */
+export const amongNumbers = (values: unknown[]): CrdSchema => ({
+  anyOf: values
+    .map(Number)
+    .map((value) => (Number.isInteger(value) ? { minimum: value, maximum: value } : { enum: [value] })),
 });
 
 export function numberSchema(json: JsonSchema, place: Place): CrdSchema {
   const { multipleOf } = json;
   if (multipleOf !== undefined && !(Number.isSafeInteger(multipleOf) && multipleOf > 0))
     refuse(place, 'the server gets a multipleOf wrong unless it is a whole number; count in a smaller unit');
-  const values = json.enum as number[] | undefined;
+  const values = json.enum;
   const isInteger = json.type === 'integer' || values?.every(Number.isSafeInteger);
   const format = isInteger && ['int32', 'int64'].includes(json.format ?? '') ? json.format : undefined;
   let schema: CrdSchema = withoutUndefined({ type: isInteger ? 'integer' : 'number', format, multipleOf });
-  if (values) schema = isInteger ? { ...schema, enum: values } : withRules(schema, [enumRule(values)]);
+  if (values) schema = isInteger ? { ...schema, enum: values } : withChecks(schema, [amongNumbers(values)]);
   return withBound(withBound(schema, json, LOWER), json, UPPER);
 }

@@ -35,10 +35,10 @@ class Tag {
     return choices.flatMap((choice) => fieldOf(choice, this.name)?.enum ?? []);
   }
 
-  /** In CEL: the object is one of these choices. */
+  /** In CEL: the object is one of these choices. `in` with a list would cost several times as much. */
   selects(choices: CrdSchema[]): string {
-    const values = this.valuesOf(choices).map((value) => JSON.stringify(value));
-    return `self.${celName(this.name)} in [${values.join(', ')}]`;
+    const tests = this.valuesOf(choices).map((value) => `self.${celName(this.name)} == ${JSON.stringify(value)}`);
+    return tests.join(' || ');
   }
 
   describe(choices: CrdSchema[]): string {

@@ -1,6 +1,7 @@
 import { omit, withoutUndefined } from '../../../util/json.ts';
 import { escapeRegExp } from '../../../util/text.ts';
 import { BOUNDS, refuse, withChecks, type CrdSchema, type Place } from './crd-schema.ts';
+import { amongNumbers } from './scalars.ts';
 import { taggedUnion } from './tagged-union.ts';
 
 /** What may stand under `anyOf`, as it only judges a value and says nothing of its structure. */
@@ -39,11 +40,7 @@ function intOrString(integer: CrdSchema, text: CrdSchema, place: Place): CrdSche
     anyOf: [{ type: 'integer' }, { type: 'string' }],
     pattern: text.enum ? `^(${text.enum.map((value) => escapeRegExp(String(value))).join('|')})$` : text.pattern,
   });
-  if (!integer.enum) return schema;
-  // A rule that asks for the type would be over the cost limit in a list.
-  return withChecks(schema, [
-    { anyOf: integer.enum.map((value) => ({ minimum: Number(value), maximum: Number(value) })) },
-  ]);
+  return withChecks(schema, integer.enum ? [amongNumbers(integer.enum)] : []);
 }
 
 function mergeScalars(choices: CrdSchema[], isExclusive: boolean, place: Place): CrdSchema {

@@ -1,4 +1,4 @@
-import { asList, dig, isObject, omit } from '../../../../util/json.ts';
+import { dig, mapValues, omit } from '../../../../util/json.ts';
 import type { StandardJsonSchema } from '../../types.ts';
 import { withPattern, type JsonSchema } from '../crd-schema.ts';
 import { REASONS } from '../reasons.ts';
@@ -6,8 +6,12 @@ import { REASONS } from '../reasons.ts';
 interface ValibotSchema {
   type: string;
   default?: unknown;
-  fallback?: unknown;
-  wrapped?: object;
+  entries?: Record<string, unknown>;
+  options?: unknown[];
+  item?: unknown;
+  value?: unknown;
+  rest?: unknown;
+  wrapped?: unknown;
   '~standard': { validate(value: unknown): { value?: unknown; issues?: { message: string }[] } };
 }
 
@@ -20,26 +24,34 @@ const BY_TYPE: Record<string, string> = { date: REASONS.date, custom: REASONS.co
 
 const refused = (json: JsonSchema, reason: string): JsonSchema => ({ 'x-perkind-refused': reason, ...json });
 
-/** The schemas directly within this one. A fallback is seen from outside, as a pipe does not show its own. */
-const partsOf = (schema: object): unknown[] =>
-  Object.values(schema).flatMap((part: unknown) => (isObject(part) && !part.kind ? Object.values(part) : part));
+const hasFallback = (schema: unknown) => dig(schema, 'fallback') !== undefined;
 
-function overrideSchema({ valibotSchema: schema, jsonSchema, errors }: Converted & { valibotSchema: ValibotSchema }) {
+/** A pipe is converted part by part, so its fallback shows only from the schema around it. */
+function refuseFallbacks(json: JsonSchema, schema: ValibotSchema): JsonSchema {
+  const { entries, item, value, rest, wrapped, options = [] } = schema;
+  if ([schema, item, value, rest, wrapped, ...options].some(hasFallback)) return refused(json, REASONS.fallback);
+  if (!entries) return json;
+  const properties = mapValues(json.properties ?? {}, (field, name) =>
+    hasFallback(entries[name]) ? refused(field, REASONS.fallback) : field,
+  );
+  return { ...json, properties };
+}
+
+function overrideSchema(converted: Converted & { valibotSchema: ValibotSchema }): JsonSchema {
+  const { valibotSchema: schema, errors } = converted;
   const { type } = schema;
+  const jsonSchema = refuseFallbacks(converted.jsonSchema, schema);
   if (errors) return refused(jsonSchema, BY_TYPE[type] ?? `${errors.join(' ')} Use a type of JSON`);
-  if ('fallback' in schema) return refused(jsonSchema, REASONS.fallback);
-  if (partsOf(schema).some((part) => dig(part, 'kind') === 'schema' && dig(part, 'fallback') !== undefined))
-    return { ...jsonSchema, 'x-perkind-refused': `within it, ${REASONS.fallback}` };
   if (type === 'object' || type === 'loose_object')
     return { ...jsonSchema, additionalProperties: type === 'loose_object' };
-  if (schema.default === undefined) return undefined;
+  if (schema.default === undefined) return jsonSchema;
   if (type === 'nullable' || type === 'nullish')
     return refused(jsonSchema, 'the server keeps a null, and puts no default in its place; use v.optional()');
   // Valibot runs a default through the schema, as the server does.
   const { value, issues } = schema['~standard'].validate(undefined);
-  const issue = dig(asList(issues)[0], 'message');
-  if (typeof issue !== 'string') return { ...jsonSchema, default: value };
-  return refused(jsonSchema, `its default breaks its own schema (${issue}); change one of them`);
+  const [issue] = issues ?? [];
+  if (!issue) return { ...jsonSchema, default: value };
+  return refused(jsonSchema, `its default breaks its own schema (${issue.message}); change one of them`);
 }
 
 function overrideAction(
