@@ -98,10 +98,13 @@ const GENERATING_OR_COMPILING = [
   'types/strict-server',
   'types/ops',
   'types/project',
+  'types/own-kinds',
+  'packaging/zod',
 ];
 const WITH_MANY_CASES = [
   'projects/guards',
   'apply/local/like-server',
+  'extensions/crd/like-server',
   'extensions/app/strict',
   'extensions/app/preview',
   'cli/app-review',

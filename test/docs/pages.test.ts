@@ -7,7 +7,7 @@ import { useOwnCluster } from '../support/cluster.ts';
 import { canInstall } from '../support/conda-forge.ts';
 import { ROOT, useFolders, writeFiles } from '../support/files.ts';
 import { succeeding } from '../support/processes.ts';
-import { linkWorkspace, standInForInstallers, typeErrorsIn } from '../support/project.ts';
+import { linkLibraries, linkWorkspace, standInForInstallers, typeErrorsIn } from '../support/project.ts';
 import { outputPattern } from './results.ts';
 import { readBlocks, runCommand, runPage } from './run-page.ts';
 
@@ -35,6 +35,7 @@ test.for(PAGES.filter((page) => !RUN_ELSEWHERE.includes(page) && readBlocks(text
     context.skip(!canInstall && textOf(page).includes('--chart'), 'needs Helm');
     const cwd = folderWith();
     linkWorkspace(cwd);
+    linkLibraries(cwd, 'zod', 'arktype');
     const access = textOf(page).includes('perkind deploy staging') ? withEnvironments(t.access) : t.access;
     await runPage(textOf(page), { cwd, access, context, env: standInForInstallers(folderWith()) });
     // Vitest's own declarations need the DOM's.

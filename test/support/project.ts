@@ -15,6 +15,15 @@ export function linkPackages(project, out = join(project, 'kinds')) {
   }
 }
 
+/** Makes libraries that the repository has installed importable from a folder outside it. */
+export function linkLibraries(project, ...names) {
+  for (const name of names) {
+    const link = join(project, 'node_modules', name);
+    mkdirSync(dirname(link), { recursive: true });
+    if (!existsSync(link)) symlinkSync(join(ROOT, 'node_modules', name), link);
+  }
+}
+
 /** Makes the repository's own packages, and client-node, importable from a folder outside it. */
 export function linkWorkspace(project) {
   for (const scope of ['node_modules/@perkind', 'node_modules/@kubernetes']) {
