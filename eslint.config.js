@@ -62,7 +62,7 @@ const zones = [
 ];
 
 export default defineConfig(
-  { ignores: ['**/dist', 'packages/kinds', 'packages/models', 'examples/operator/generated', 'test/formats/*/'] },
+  { ignores: ['**/dist', 'packages/kinds', 'packages/models', 'test/formats/*/'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {

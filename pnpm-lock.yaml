@@ -145,15 +145,6 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
-  examples/operator:
-    dependencies:
-      '@example/example-com-web-app':
-        specifier: link:generated/kinds/example-com-web-app
-        version: link:generated/kinds/example-com-web-app
-      '@example/models':
-        specifier: link:generated/models
-        version: link:generated/models
-
   generator:
     dependencies:
       '@perkind/ansible':

@@ -1,5 +1,4 @@
 packages:
-  - examples/operator
   - generator
   - packages/*
   - packages/kinds/*
