@@ -69,6 +69,7 @@ test('each rule of a field is judged, both ways', async () => {
     'a map that goes': [{ type: 'object', additionalProperties: TEXT }, { type: 'object' }, 'breaking', 'breaking'],
     'a wider type': [NUMBER, INT_OR_STRING, 'compatible', 'breaking'],
     'a wider type with an enum': [NUMBER, { type: 'number', enum: [1] }, 'breaking', 'breaking'],
+    'a required field': [objectOf({ a: TEXT }), objectOf({ a: TEXT }, { required: ['a'] }), 'breaking', 'compatible'],
     alternatives: [PORT, { ...PORT, oneOf: [{ required: ['name'] }] }, 'breaking', 'compatible'],
     'an unknown keyword': [TEXT, { ...TEXT, 'x-kubernetes-future': true }, 'breaking', 'breaking'],
   };

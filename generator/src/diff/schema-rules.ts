@@ -37,6 +37,8 @@ const withoutRepetition = (schema: JsonObject): JsonObject =>
 
 const keysOf = (...objects: JsonObject[]) => new Set(objects.flatMap((object) => Object.keys(object)));
 
+const isRequired = (schema: JsonObject, name: string) => asList(schema.required).includes(name);
+
 export function compareRules(older: unknown, newer: unknown, isTyped: boolean): RuleChange[] {
   const changes: RuleChange[] = [];
   const note = ({ path, steps }: Place, keyword: string, verdicts: Verdict[]) =>
@@ -56,6 +58,8 @@ export function compareRules(older: unknown, newer: unknown, isTyped: boolean): 
         isPinned,
       };
       const tighten = (detail: string) => note(below, 'properties', [{ change: 'tightened', detail }]);
+      if (below.isTyped && is && isRequired(before, name) && !isRequired(after, name))
+        note(below, 'required', [{ change: 'loosened', detail: 'no longer required' }]);
       if (was && is) visit(was, is, below);
       // The server has these fields, and those of metadata, whether or not a schema names them.
       else if (isStandard || (!place.isTyped && place.steps.at(-1) === 'metadata'))
