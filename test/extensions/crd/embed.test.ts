@@ -191,6 +191,7 @@ test('what cannot be embedded is refused, with the remedy', () => {
   for (const [kind, name, message] of [
     [Pod, 'ResourceRequirement', 'Pod has no type named "ResourceRequirement"; did you mean "ResourceRequirements"'],
     [Pod, 'Security', 'did you mean "SecurityContext" or "PodSecurityContext"'],
+    [Pod, 'Resources', 'did you mean "ResourceRequirements" or'],
     [Pod, 'IngressRule', 'take it from a kind that has a field of that type'],
     [Pod, undefined, 'needs the name of one of the types of Pod'],
     [Twice, 'Port', 'several types named "Port"; write "a.v1.Port" or "b.v1.Port"'],

@@ -1,4 +1,4 @@
-import type { Kind } from '../../index.ts';
+import type { Kind, Schema } from '../../index.ts';
 import { shortTypeName } from '../../spec.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { capitalize, nearest } from '../../util/text.ts';
@@ -14,24 +14,30 @@ export const exportedName = (definition: string): string =>
 
 const quoted = (names: string[]) => names.map((name) => `"${name}"`).join(' or ');
 
-function suggest(name: string, names: string[]): string[] {
+/** The types of fields with this name, then the nearest name, and then those that contain it. */
+function suggest(name: string, { definitions }: Schema): string[] {
+  const names = Object.keys(definitions).map(exportedName);
+  const ofFields = Object.values(definitions)
+    .flatMap(({ properties = {} }) => Object.entries(properties))
+    .filter(([field]) => field.toLowerCase() === name.toLowerCase())
+    .flatMap(([, { ref, items }]) => ref ?? items?.ref ?? [])
+    .map(exportedName);
   const containing = names
     .filter((other) => other.toLowerCase().includes(name.toLowerCase()))
     .sort((a, b) => a.length - b.length);
   const closest = nearest(name, names);
-  return [...new Set([...(closest ? [closest] : []), ...containing])].slice(0, MAX_SUGGESTIONS);
+  return [...new Set([...ofFields, ...(closest ? [closest] : []), ...containing])].slice(0, MAX_SUGGESTIONS);
 }
 
 /** The definition that a short or a full name means. */
 export function findDefinition({ kind, schema }: Pick<Kind, 'kind' | 'schema'>, name: string): string {
   if (Object.hasOwn(schema.definitions, name)) return name;
-  const byName = Map.groupBy(Object.keys(schema.definitions), exportedName);
-  const matches = byName.get(name) ?? [];
+  const matches = Object.keys(schema.definitions).filter((definition) => exportedName(definition) === name);
   if (matches.length > 1)
     throw new ConfigError(`field.embed: ${kind} has several types named "${name}"; write ${quoted(matches)}`);
   if (matches[0] !== undefined) return matches[0];
 
-  const meant = suggest(name, [...byName.keys()]);
+  const meant = suggest(name, schema);
   const remedy = meant.length ? `did you mean ${quoted(meant)}?` : 'take it from a kind that has a field of that type';
   throw new ConfigError(`field.embed: ${kind} has no type named "${name}"; ${remedy}`);
 }
