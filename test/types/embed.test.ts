@@ -1,10 +1,10 @@
-import { cpSync, symlinkSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT, useFolders } from '../support/files.ts';
 import { crdOf, objectOf } from '../support/objects.ts';
 import { generate, run } from '../support/processes.ts';
-import { COMPILERS, linkPackages, linkWorkspace, typeErrorsIn } from '../support/project.ts';
+import { COMPILERS, linkLibraries, linkPackages, linkWorkspace, typeErrorsIn } from '../support/project.ts';
 
 const TEXT = { type: 'string' };
 
@@ -59,7 +59,7 @@ test('the names that the compiler takes are those that work, and each gives its 
   await generate(['--crd', 'crd.json', '--scope', '@acme', '--out', 'kinds'], { cwd: project });
   linkWorkspace(project);
   linkPackages(project);
-  symlinkSync(join(ROOT, 'node_modules/zod'), join(project, 'node_modules/zod'));
+  linkLibraries(project, 'zod');
   cpSync(join(ROOT, 'test/formats/release-2/packages/kinds/service'), join(project, 'earlier'), { recursive: true });
   for (const compiler of Object.values(COMPILERS))
     expect(await typeErrorsIn(project, { compiler, skipLibCheck: true })).toBe('');

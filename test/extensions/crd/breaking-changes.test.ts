@@ -1,11 +1,9 @@
-import { symlinkSync } from 'node:fs';
-import { join } from 'node:path';
 import { CustomResourceDefinition } from '@perkind/custom-resource-definition';
 import { expect, onTestFinished, test } from 'vitest';
 import { unique, useSharedCluster } from '../../support/cluster.ts';
-import { ROOT, useFolders, writeFiles } from '../../support/files.ts';
+import { useFolders, writeFiles } from '../../support/files.ts';
 import { perkind, succeeding } from '../../support/processes.ts';
-import { linkWorkspace } from '../../support/project.ts';
+import { linkLibraries, linkWorkspace } from '../../support/project.ts';
 
 const t = useSharedCluster();
 const group = `${unique('own')}.example`;
@@ -44,7 +42,7 @@ const cwd = useFolders()({
   'compatible.ts': RELEASED.replace('max(9)', 'max(99)').replace('note:', 'more: z.string().optional(), note:'),
 });
 linkWorkspace(cwd);
-symlinkSync(join(ROOT, 'node_modules/zod'), join(cwd, 'node_modules/zod'));
+linkLibraries(cwd, 'zod');
 
 const spec = (...args) => perkind(['spec', ...args, '--kubeconfig', t.access.kubeconfig], { cwd });
 const diff = (older, newer) => spec('diff', older, newer, '--fail-on-breaking');
