@@ -6,28 +6,32 @@ import { admissionRoutes } from './admission/routes.ts';
 import { keepCertificate } from './certificates/keep.ts';
 import { planInstallation, serviceOf } from './installation.ts';
 import type { Settings } from './settings.ts';
-import type { LocalInstaller } from './types.ts';
+import type { StartOptions } from './types.ts';
 import { conversionRoute } from './webhooks/conversion.ts';
 import { serveWebhooks } from './webhooks/server.ts';
 
-const IN_CLUSTER = { host: undefined, port: 9443 };
+const DEFAULT_PORT = 9443;
 const LOOPBACK = { host: '127.0.0.1', port: 0 };
 
 export interface Serving {
+  port: number | undefined;
   /** Rejects if it fails for good, and otherwise resolves after `close`. */
   done: Promise<void>;
   close(): Promise<void>;
 }
 
-interface ServeOptions {
+interface ServeOptions extends Pick<StartOptions, 'listen' | 'local'> {
   log: Log;
-  local: LocalInstaller | undefined;
   /** Gives up the start. */
   signal: AbortSignal;
 }
 
 /** Resolves once API servers can call the webhooks. */
-export async function serve(cluster: Cluster, given: Settings, { log, local, signal }: ServeOptions): Promise<Serving> {
+export async function serve(
+  cluster: Cluster,
+  given: Settings,
+  { log, listen, local, signal }: ServeOptions,
+): Promise<Serving> {
   const { namespace } = cluster;
   // A certificate from elsewhere is for the Service's name.
   const settings = local && given.certificate?.secret ? { ...given, certificate: undefined } : given;
@@ -35,14 +39,15 @@ export async function serve(cluster: Cluster, given: Settings, { log, local, sig
   const service = serviceOf(settings, namespace);
   if (!settings.servesWebhooks) {
     await local?.install(planInstallation(settings, namespace, { service }).objects);
-    return { done: Promise.resolve(), close: () => Promise.resolve() };
+    return { port: undefined, done: Promise.resolve(), close: () => Promise.resolve() };
   }
 
   const routes = [
     ...admissionRoutes(webhooks, { namespace, ownKinds, namespaces: scope.namespaces }),
     ...converted.map(conversionRoute),
   ];
-  const server = await serveWebhooks({ ...(local ? LOOPBACK : IN_CLUSTER), routes, log });
+  const { host, port = DEFAULT_PORT } = local ? LOOPBACK : (listen ?? {});
+  const server = await serveWebhooks({ host, port, routes, log });
   const closed = new AbortController();
   try {
     using _untilStarted = addAbortListener(signal, () => closed.abort(signal.reason));
@@ -63,7 +68,7 @@ export async function serve(cluster: Cluster, given: Settings, { log, local, sig
       closed.abort();
       await Promise.allSettled([server.close(), done]);
     }
-    return { done, close };
+    return { port: server.port, done, close };
   } catch (error) {
     closed.abort();
     await server.close();

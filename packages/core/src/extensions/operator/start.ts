@@ -1,6 +1,6 @@
 import { createMonitor, type SettledOptions } from '../../controller.ts';
-import { PerkindError, type Cluster } from '../../index.ts';
-import { checkOptions } from '../../util/check-options.ts';
+import { ConfigError, PerkindError, type Cluster } from '../../index.ts';
+import { checkOptions, type OptionTable } from '../../util/check-options.ts';
 import { poll } from '../../util/retry.ts';
 import { abortable, anySignal } from '../../util/time.ts';
 import { safeLog } from '../shared/log.ts';
@@ -11,10 +11,24 @@ import type { RunningOperator, StartOptions } from './types.ts';
 /** Milliseconds between two looks at whether the caches are complete. */
 const READY_INTERVAL = 5;
 
-export async function start(cluster: Cluster, settings: Settings, options: StartOptions = {}): Promise<RunningOperator> {
-  checkOptions('start', options, { signal: true, log: true, monitor: true, local: true });
+const OPTIONS: OptionTable<StartOptions> = {
+  signal: true,
+  log: true,
+  monitor: true,
+  listen: { options: { host: 'text', port: true } },
+  local: true,
+};
+
+export async function start(
+  cluster: Cluster,
+  settings: Settings,
+  options: StartOptions = {},
+): Promise<RunningOperator> {
+  checkOptions('start', options, OPTIONS);
+  if (options.listen && options.local)
+    throw new ConfigError('start: with `local` it listens on loopback; leave out `listen`');
   const { name, controllers, scope } = settings;
-  const { local, monitor = await createMonitor() } = options;
+  const { listen, local, monitor = await createMonitor() } = options;
   const log = safeLog(options.log, name);
   const stopping = new AbortController();
   const signal = anySignal(options.signal, stopping.signal, cluster.closed);
@@ -26,7 +40,7 @@ export async function start(cluster: Cluster, settings: Settings, options: Start
     stopping.abort(error);
   }
 
-  const serving = await serve(cluster, settings, { log, local, signal });
+  const serving = await serve(cluster, settings, { log, listen, local, signal });
   serving.done.catch((error: unknown) => signal.aborted || stopAll(error));
   await local?.confirm().catch(stopAll);
   const controlling = controllers.map((one) => one.run(cluster, scope, { signal, log, monitor }).catch(stopAll));
@@ -46,11 +60,12 @@ export async function start(cluster: Cluster, settings: Settings, options: Start
     stopping.abort(new PerkindError(`The operator ${name} has been stopped`));
     return done;
   }
-  const settled = (given: SettledOptions = {}) => monitor.settled({ ...given, signal: anySignal(given.signal, signal) });
+  const settled = (given: SettledOptions = {}) =>
+    monitor.settled({ ...given, signal: anySignal(given.signal, signal) });
 
   const hasEndedStart = () => Promise.resolve(signal.aborted || !controllers.length || monitor.isReady());
   await poll(hasEndedStart, { interval: READY_INTERVAL });
   if (signal.aborted) await done;
   signal.throwIfAborted();
-  return { done, settled, stop, [Symbol.asyncDispose]: stop };
+  return { port: serving.port, done, settled, stop, [Symbol.asyncDispose]: stop };
 }

@@ -40,11 +40,18 @@ export interface LocalInstaller {
 }
 
 export interface StartOptions extends RunningOptions {
+  /**
+   * Where the webhook server listens in its pod. Port 0 is any that is free.
+   * @default port 9443 of every address
+   */
+  listen?: { host?: string; port?: number };
   /** @default it runs in the cluster, and its objects are installed */
   local?: LocalInstaller;
 }
 
 export interface RunningOperator extends AsyncDisposable {
+  /** That of its webhook server, if it has one. */
+  readonly port: number | undefined;
   /** Resolves when it has been stopped, and rejects if it has failed for good. */
   readonly done: Promise<void>;
   /**
