@@ -60,6 +60,7 @@ const ON_OWN_SERVER = [
   'extensions/testing/lifetime',
   'docs/examples',
   'apply/short-cut',
+  'extensions/operator/run',
 ];
 const ON_THE_CLOCK = [
   'extensions/app/interleaving',
