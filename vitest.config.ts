@@ -100,6 +100,7 @@ const GENERATING_OR_COMPILING = [
   'types/ops',
   'types/project',
   'types/own-kinds',
+  'types/admission',
   'packaging/zod',
 ];
 const WITH_MANY_CASES = [

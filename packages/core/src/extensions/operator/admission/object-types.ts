@@ -41,8 +41,8 @@ export type LeadsToField<Value, Rest extends string> = unknown extends Value
         : never;
 
 /** `Path`, if the kind has such a field. A path that is only known to be a string passes. */
-export type FieldPathOf<Shape, Path extends string> = true extends (
-  Path extends '' ? true : LeadsToField<Shape, `.${Path}`>
-)
+export type FieldPathOf<Shape, Path extends string> = Path extends ''
   ? Path
-  : 'the path of a field of this kind';
+  : true extends LeadsToField<Shape, `.${Path}`>
+    ? Path
+    : 'the path of a field of this kind';
