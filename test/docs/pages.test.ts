@@ -35,7 +35,7 @@ test.for(PAGES.filter((page) => !RUN_ELSEWHERE.includes(page) && readBlocks(text
     context.skip(!canInstall && textOf(page).includes('--chart'), 'needs Helm');
     const cwd = folderWith();
     linkWorkspace(cwd);
-    linkLibraries(cwd, 'zod', 'arktype');
+    linkLibraries(cwd, 'zod', 'arktype', 'fast-check');
     const access = textOf(page).includes('perkind deploy staging') ? withEnvironments(t.access) : t.access;
     await runPage(textOf(page), { cwd, access, context, env: standInForInstallers(folderWith()) });
     // Vitest's own declarations need the DOM's.

@@ -14,7 +14,7 @@ export const runCommand = (line, options) =>
 
 /**
  * What to do with each language; each gives what was printed. A YAML block names its file on its first line, and so do
- * a test and a module of objects.
+ * a test and a module that exports something.
  */
 const STEPS = {
   async yaml(text, { cwd, access }) {
@@ -35,7 +35,8 @@ const STEPS = {
     return printed;
   },
   async ts(text, { cwd, env, index }) {
-    if (/^export default /m.test(text)) return void writeFiles(cwd, { [/^\/\/ (\S+)/.exec(text)[1]]: text });
+    if (/^export default /m.test(text) || /^\/\/ \S+\.ts\n[^]*^export /m.test(text))
+      return void writeFiles(cwd, { [/^\/\/ (\S+)/.exec(text)[1]]: text });
     const testFile = /^\/\/ (\S+\.test\.m?ts)\n/.exec(text)?.[1];
     const name = testFile ?? `example-${index}.mts`;
     writeFiles(cwd, { [name]: text });
