@@ -22,6 +22,8 @@ const PAGES = [
 ];
 const textOf = (page) => readFileSync(join(ROOT, page), 'utf8');
 
+const AS_IN_TUTORIAL = { compiler: 'typescript-7', allowImportingTsExtensions: true };
+
 function withEnvironments(access) {
   const kubeconfig = contextsOf({ staging: access, production: access });
   return { ...access, kubeconfig: join(folderWith({ kubeconfig }), 'kubeconfig') };
@@ -33,15 +35,14 @@ test.for(PAGES.filter((page) => !RUN_ELSEWHERE.includes(page) && readBlocks(text
   'the examples of %s work, in order',
   async (page, context) => {
     context.skip(!canInstall && textOf(page).includes('--chart'), 'needs Helm');
-    const cwd = folderWith();
+    const cwd = folderWith({ 'package.json': { type: 'module' } });
     linkWorkspace(cwd);
     linkLibraries(cwd, 'zod', 'arktype', 'fast-check');
     const access = textOf(page).includes('perkind deploy staging') ? withEnvironments(t.access) : t.access;
     await runPage(textOf(page), { cwd, access, context, env: standInForInstallers(folderWith()) });
     // Vitest's own declarations need the DOM's.
     const skipLibCheck = textOf(page).includes("from 'vitest'");
-    if (textOf(page).includes('```ts'))
-      expect(await typeErrorsIn(cwd, { compiler: 'typescript-7', skipLibCheck })).toBe('');
+    if (textOf(page).includes('```ts')) expect(await typeErrorsIn(cwd, { ...AS_IN_TUTORIAL, skipLibCheck })).toBe('');
   },
 );
 
