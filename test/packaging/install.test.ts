@@ -84,8 +84,7 @@ test(
     );
 
     writeFiles(project, { 'required.cts': PROGRAMS['main.mts'] });
-    for (const compiler of Object.values(COMPILERS))
-      expect(await typeErrorsIn(project, { compiler, skipDefaultLibCheck: true })).toBe('');
+    for (const compiler of Object.values(COMPILERS)) expect(await typeErrorsIn(project, { compiler })).toBe('');
   },
 );
 
@@ -134,5 +133,5 @@ test('from the tarballs of core, models and a kind', SLOW, async () => {
     `npm install ${await pack(folderWith(), 'packages/core', 'packages/models', 'packages/kinds/config-map')}`,
   );
   await expectToWork(project, 'main.mts');
-  expect(await typeErrorsIn(project, { skipDefaultLibCheck: true })).toBe('');
+  expect(await typeErrorsIn(project)).toBe('');
 });

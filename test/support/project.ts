@@ -43,6 +43,8 @@ export async function typeErrorsIn(
     strict: true,
     noEmit: true,
     skipLibCheck: false,
+    // Those that come with the compiler are not ours to check.
+    skipDefaultLibCheck: true,
     module: 'nodenext',
     target: 'es2023',
     types: ['node'],

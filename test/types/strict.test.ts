@@ -114,7 +114,7 @@ beforeAll(async () => {
 
 test.each(Object.entries(COMPILERS))(
   'under TypeScript %s, mistakes are caught, and what the server fills in is there',
-  async (_, compiler) => expect(await typeErrorsIn(project, { compiler, skipDefaultLibCheck: true })).toBe(''),
+  async (_, compiler) => expect(await typeErrorsIn(project, { compiler })).toBe(''),
 );
 
 test("a stored object's field keeps its documentation", () => {

@@ -97,8 +97,7 @@ ${modules.map((module, id) => assertions(...module, id)).join('\n')}`,
 
 test.each(Object.entries(COMPILERS))(
   'under TypeScript %s, the derived parameters of every kind are those that tasks take',
-  async (_, compiler) =>
-    expect(await typeErrorsIn(project, { compiler, skipDefaultLibCheck: true, types: [] })).toBe(''),
+  async (_, compiler) => expect(await typeErrorsIn(project, { compiler, types: [] })).toBe(''),
 );
 
 test('a program that runs no task works out no parameters, even if it checks the declarations of a kind', () => {
