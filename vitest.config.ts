@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { configDefaults, defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 import { forbidSkips } from './test/support/forbid-skips.ts';
@@ -35,6 +35,7 @@ const LONGEST = [
   'extensions/task/founding',
   'packaging/publish',
   'apply/past',
+  '../examples/operator/operator',
 ];
 const ON_OWN_SERVER = [
   'generator/upgrade',
@@ -60,6 +61,7 @@ const ON_OWN_SERVER = [
   'extensions/testing/lifetime',
   'docs/examples',
   'apply/short-cut',
+  'projects/digest',
   'extensions/operator/run',
 ];
 const ON_THE_CLOCK = [
@@ -104,6 +106,10 @@ const GENERATING_OR_COMPILING = [
   'packaging/zod',
 ];
 const WITH_MANY_CASES = [
+  'extensions/app/deploy',
+  'cli/manifests',
+  'cli/review',
+  'apply/recreate',
   'projects/guards',
   'apply/local/like-server',
   'extensions/crd/like-server',
@@ -125,10 +131,10 @@ const WITH_MANY_CASES = [
   'extensions/operator/certificates',
   'extensions/operator/certificate-redeploy',
 ];
-const WITH_HELM_OR_KUSTOMIZE = ['cli/target', 'cli/kustomize', 'cli/handover', 'formats/made-up'];
+const WITH_HELM_OR_KUSTOMIZE = ['cli/modules', 'cli/target', 'cli/kustomize', 'cli/handover', 'formats/made-up'];
 const SLOW = [LONGEST, ON_OWN_SERVER, ON_THE_CLOCK, WITH_MANY_CASES, WITH_HELM_OR_KUSTOMIZE, GENERATING_OR_COMPILING]
   .flat()
-  .map((name) => `test/${name}.test.ts`);
+  .map((name) => posix.join('test', `${name}.test.ts`));
 
 /** With no earlier run to go by, vitest orders by size, and a long file that starts last leaves a core idle. */
 class LongestFirst extends BaseSequencer {
@@ -153,13 +159,14 @@ export default defineConfig({
     reporters: [...configDefaults.reporters, ...(mustRunEverything ? [forbidSkips] : [])],
     testTimeout: 120_000,
     hookTimeout: 300_000,
-    maxWorkers: 2,
+    // One more than CI has cores, since tests often wait for a server or the clock.
+    maxWorkers: 3,
     sequence: { sequencer: LongestFirst },
     expect: { poll: { timeout: 30_000, interval: 100 } },
     projects: [
       {
         extends: true,
-        test: { name: 'unit', include: ['{packages/core,packages/deploy,generator}/src/**/*.test.ts'] },
+        test: { name: 'unit', include: ['{packages/core,packages/deploy,generator}/src/**/*.test.ts'], isolate: false },
       },
       {
         extends: true,
@@ -168,9 +175,10 @@ export default defineConfig({
           include: ['{test,examples}/**/*.test.ts'],
           exclude: [...configDefaults.exclude, ...SLOW, 'test/node/**', 'test/formats/*/**'],
           globalSetup,
+          isolate: false,
         },
       },
-      { extends: true, test: { name: 'slow', include: SLOW, globalSetup } },
+      { extends: true, test: { name: 'slow', include: SLOW, globalSetup, testTimeout: 300_000 } },
       // The files share one node, which one of them drains.
       {
         extends: true,
