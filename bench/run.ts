@@ -1,5 +1,6 @@
 // Prints the tables of docs/performance.md. Arguments pick scenarios.
 import { cpus, totalmem } from 'node:os';
+import { admission } from './scenarios/admission.ts';
 import { ansible } from './scenarios/ansible.ts';
 import { application, applicationScale } from './scenarios/application.ts';
 import { create, manifests, one, scale, unchanged } from './scenarios/apply.ts';
@@ -29,6 +30,7 @@ const SCENARIOS = new Map(
     controller,
     churn,
     cache,
+    admission,
     ops,
     list,
     casing,
