@@ -1,7 +1,7 @@
 import { steadyNow } from '../../../util/builtins.ts';
 import { HandlerError } from './failure.ts';
 
-/** The time that a handler has. Most handlers are synchronous, so the signal and the timer are made only when needed. */
+/** The time that a handler has. Most handlers are synchronous, so the timer is made only when needed. */
 export class Deadline {
   readonly #timeout: number;
   readonly #start = steadyNow();

@@ -52,9 +52,8 @@ export async function runHandler({ kind, options, phase }: Webhook, request: Adm
       old: old && inKindCasing(kind, old),
       user,
       dryRun,
-      get signal() {
-        return deadline.signal;
-      },
+      // A getter here would be allocated as long-lived, and keep each request's objects until a full collection.
+      signal: deadline.signal,
       deny,
       warn: (message: string) => void warnings.push(toText(message)),
     };
