@@ -25,11 +25,11 @@ const reviewOf = (object, version = 'v1') =>
   });
 const REVIEW = reviewOf(configMap('one'));
 
-async function start(mutate = () => {}) {
+async function start(mutate = () => {}, { hasKeyPair = true } = {}) {
   const logged = [];
   const routes = admissionRoutes([admission(ConfigMap, { mutate })], { namespace: 'home', ownKinds: [] });
   const server = await serveWebhooks({ host: '127.0.0.1', port: 0, routes, log: (entry) => logged.push(entry) });
-  server.setKeyPair(first);
+  if (hasKeyPair) server.setKeyPair(first);
   const agent = new Agent({ keepAlive: true, ca: signer.cert, maxCachedSessions: 0 });
   onTestFinished(() => (agent.destroy(), server.close()));
 
@@ -128,13 +128,23 @@ test('a body is bounded in time, and a client may leave before its end', async (
   expect((await post()).status).toBe(200);
 });
 
-test('a failed handshake is logged, and a probe of the port is not', async () => {
-  const { server, post, logged } = await start();
-  await once(connect(server.port, '127.0.0.1').end().resume(), 'close');
-  await post();
+test('a failed handshake is logged, but not before the certificate can be trusted, nor a probe of the port', async () => {
+  const uptime = vi.spyOn(process, 'uptime').mockReturnValue(0);
+  onTestFinished(() => uptime.mockRestore());
+  const { server, post, logged } = await start(undefined, { hasKeyPair: false });
+  async function connectAndSend(bytes) {
+    await once(connect(server.port, '127.0.0.1').end(bytes).resume(), 'close');
+    await post();
+  }
+  uptime.mockReturnValue(100);
+  await expect(post()).rejects.toThrow('handshake failure');
+  server.setKeyPair(first);
+  await connectAndSend('GET / HTTP/1.1\r\n\r\n');
+  uptime.mockReturnValue(105);
+  server.setKeyPair(second);
+  await connectAndSend('');
   expect(logged).toEqual([]);
-  await once(connect(server.port, '127.0.0.1').end('GET / HTTP/1.1\r\n\r\n').resume(), 'close');
-  await post();
+  await connectAndSend('GET / HTTP/1.1\r\n\r\n');
   expect(logged).toEqual([{ level: 'warn', message: expect.stringContaining('TLS handshake') }]);
 });
 

@@ -19,6 +19,8 @@ const CLOSING_GRACE = 250;
 const CLOSING_POLL = 20;
 /** Anyone can connect, and must not be able to fill the log. */
 const COMPLAINT_INTERVAL = 60_000;
+/** API servers call for conversions unasked, also before they have learnt of the first certificate's authority. */
+const TIME_TO_BE_TRUSTED = 5000;
 
 export interface WebhookServerOptions {
   host?: string | undefined;
@@ -31,7 +33,7 @@ export interface WebhookServerOptions {
 
 export interface WebhookServer {
   port: number;
-  /** Serves new connections with this certificate. Until the first, every handshake fails. */
+  /** Serves new connections with this certificate. Until the first, every handshake fails, and is not logged. */
   setKeyPair(pair: KeyPair): void;
   /** Takes no more connections, and lets the requests under way finish. */
   close(): Promise<void>;
@@ -52,6 +54,7 @@ export async function serveWebhooks({ host, port, routes, log }: WebhookServerOp
   const routesByPath = new Map(routes.map((route) => [route.path, route]));
   const sockets = new Set<Socket>();
   let underWay = 0;
+  let trustedFrom = Infinity;
   let closed: Promise<void> | undefined;
 
   async function answer(request: IncomingMessage): Promise<string> {
@@ -105,7 +108,8 @@ export async function serveWebhooks({ host, port, routes, log }: WebhookServerOp
   });
   server.on('tlsClientError', (error: NodeJS.ErrnoException) => {
     // A probe of the port connects and leaves.
-    if (error.code !== 'ECONNRESET') warnOfHandshake(`A TLS handshake with the webhook server failed: ${error.code}`);
+    if (error.code === 'ECONNRESET' || steadyNow() < trustedFrom) return;
+    warnOfHandshake(`A TLS handshake with the webhook server failed: ${error.code}`);
   });
 
   await once(server.listen(port, host), 'listening').catch((cause: unknown) => {
@@ -125,7 +129,10 @@ export async function serveWebhooks({ host, port, routes, log }: WebhookServerOp
 
   return {
     port: (server.address() as AddressInfo).port,
-    setKeyPair: ({ cert, key }) => server.setSecureContext({ cert, key }),
+    setKeyPair({ cert, key }) {
+      server.setSecureContext({ cert, key });
+      trustedFrom = Math.min(trustedFrom, steadyNow() + TIME_TO_BE_TRUSTED);
+    },
     close: () => (closed ??= drain()),
   };
 }
