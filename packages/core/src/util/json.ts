@@ -74,10 +74,12 @@ const exactJson = JSON as unknown as {
 };
 
 const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
+/** Written out, V8 finds these several times faster than it does `\d{16}`. */
+const MANY_DIGITS = new RegExp('\\d'.repeat(16));
 
 export function parseJson(text: string): unknown {
   // A reviver makes parsing several times slower, so only text that may need one gets it.
-  if (!LONG_INTEGER.test(text)) return JSON.parse(text);
+  if (!MANY_DIGITS.test(text) || !LONG_INTEGER.test(text)) return JSON.parse(text);
   return exactJson.parse(text, (_key, value, { source = '' }) =>
     typeof value === 'number' && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? BigInt(source) : value,
   );
