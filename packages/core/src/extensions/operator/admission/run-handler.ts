@@ -1,5 +1,4 @@
-import type { Operation } from 'rfc6902';
-import type { Problem } from '../../../index.ts';
+import type { JsonPatchOperation, Problem } from '../../../index.ts';
 import type { JsonObject } from '../../../util/json.ts';
 import { collectSecretValues, hideValues } from '../../../util/secrets.ts';
 import { isBookkeeping } from './bookkeeping.ts';
@@ -14,7 +13,7 @@ import type { Phase, Webhook } from './webhooks.ts';
 export interface Outcome {
   denials: Problem[];
   warnings: string[];
-  patch: Operation[];
+  patch: JsonPatchOperation[];
   failure?: Failure;
 }
 
