@@ -59,9 +59,6 @@ importers:
       re2js:
         specifier: ^2.10.0
         version: 2.10.0
-      rfc6902:
-        specifier: ^5.4.0
-        version: 5.4.0
       socks:
         specifier: ^2.8.11
         version: 2.8.11
@@ -249,9 +246,6 @@ importers:
       re2js:
         specifier: ^2.10.0
         version: 2.10.0
-      rfc6902:
-        specifier: ^5.4.0
-        version: 5.4.0
       socks:
         specifier: ^2.8.11
         version: 2.8.11
@@ -2775,9 +2769,6 @@ packages:
   rfc4648@1.5.4:
     resolution: {integrity: sha512-rRg/6Lb+IGfJqO05HZkN50UtY7K/JhxJag1kP23+zyMfrvoB0B7RWv06MbOzoc79RgCdNTiUaNsTT1AJZ7Z+cg==}
 
-  rfc6902@5.4.0:
-    resolution: {integrity: sha512-GT16EIVrrcGvyDkey5Fqa36lzx4X+VF0IwGIRkSW5WVKZYQyDTYTC4wfuCr7nDfs5vzUpiIxtIpSTJY1aZMBZQ==}
-
   rolldown@1.5.1:
     resolution: {integrity: sha512-KWyt0TfYKmhdnGQk1+fXT2KWrH6bwdBL3hbUk4or2hA5NO3pVaKSY4905CwzntZi1pXIp9tcKNazviqlm0JAwQ==}
     engines: {node: ^20.19.0 || >=22.12.0}
@@ -4958,8 +4949,6 @@ snapshots:
       supports-preserve-symlinks-flag: 1.0.0
 
   rfc4648@1.5.4: {}
-
-  rfc6902@5.4.0: {}
 
   rolldown@1.5.1:
     dependencies:
