@@ -47,12 +47,14 @@ async function perkind() {
   const clients = [];
   for (const kind of [MutatingWebhookConfiguration, ValidatingWebhookConfiguration])
     clients.push((await cluster.api(kind).get({ name: 'policy' })).webhooks[0].clientConfig);
-  return { ca: atob(clients[0].caBundle), urls: clients.map(({ url }) => url) };
+  return { ca: Buffer.from(clients[0].caBundle, 'base64').toString(), urls: clients.map(({ url }) => url) };
 }
 
 process.send(await { bare, perkind }[contender]());
 process.on('disconnect', () => process.exit());
 process.on('message', (question) => {
   const { user, system } = process.cpuUsage();
-  process.send(question === 'cpu' ? user + system : [heapMegabytes(), (process.memoryUsage.rss() / 2 ** 20).toFixed(0)]);
+  process.send(
+    question === 'cpu' ? user + system : [heapMegabytes(), (process.memoryUsage.rss() / 2 ** 20).toFixed(0)],
+  );
 });
