@@ -37,7 +37,10 @@ const DEPLOYMENT = {
     template: {
       metadata: { labels },
       spec: {
-        containers: [WEB, { name: 'metrics', image: 'registry.example.com/exporter:0.9', ports: [{ containerPort: 9100 }] }],
+        containers: [
+          WEB,
+          { name: 'metrics', image: 'registry.example.com/exporter:0.9', ports: [{ containerPort: 9100 }] },
+        ],
         volumes: [{ name: 'config', configMap: { name: 'shop' } }],
       },
     },
@@ -54,7 +57,15 @@ function makeReviews(arena: Arena): string[] {
   const kind = { group: 'apps', version: 'v1', kind: 'Deployment' };
   const resource = { group: 'apps', version: 'v1', resource: 'deployments' };
   const userInfo = { username: 'ann', groups: ['system:authenticated'] };
-  const common = { uid: randomUUID(), kind, resource, name: 'shop', namespace: inNamespace[1], userInfo, dryRun: false };
+  const common = {
+    uid: randomUUID(),
+    kind,
+    resource,
+    name: 'shop',
+    namespace: inNamespace[1],
+    userInfo,
+    dryRun: false,
+  };
   return [
     { ...common, operation: 'CREATE', object: created, oldObject: null },
     { ...common, operation: 'UPDATE', object: changed, oldObject: created },
@@ -122,7 +133,9 @@ function printRounds(reviews: string[], rows: { name: string; rounds: Round[] }[
   console.log(
     `A request is one review, on one of ${CONNECTIONS} open connections. A create and an update (${sizes} kB) go to mutate and to validate in turn, and each mutate gives a patch.\n`,
   );
-  console.log('| | Requests a second | Ratio | CPU µs a request | Heap MB, first and last round | Resident MB, likewise |');
+  console.log(
+    '| | Requests a second | Ratio | CPU µs a request | Heap MB, first and last round | Resident MB, likewise |',
+  );
   console.log('|---|--:|--:|--:|--:|--:|');
   const rate = (rounds: Round[] = []) => median(rounds.map(({ perSecond }) => perSecond));
   for (const { name, rounds } of rows) {
@@ -139,7 +152,10 @@ export const admission = () =>
     const env = { KUBECONFIG: arena.kubeconfig };
     const children: ChildProcess[] = [];
     async function start(name: string, contender: string, patches: number): Promise<Server & { rounds: Round[] }> {
-      const child = fork('bench/programs/webhooks.mjs', [contender, arena.plane.folder], { env, execArgv: ['--expose-gc'] });
+      const child = fork('bench/programs/webhooks.mjs', [contender, arena.plane.folder], {
+        env,
+        execArgv: ['--expose-gc'],
+      });
       children.push(child);
       const { ca, urls } = await reply<{ ca: string; urls: string[] }>(child);
       return { name, child, patches, ca, urls: urls.map((url) => new URL(url)), rounds: [] };

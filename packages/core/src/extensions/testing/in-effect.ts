@@ -31,7 +31,9 @@ export async function awaitRights(account: Cluster, objects: WireObject[]): Prom
       );
       return status.allowed;
     };
-    const single = (asList(rules) as RbacRule[]).flatMap((rule) => rule.verbs.map((verb) => ({ ...rule, verbs: [verb] })));
+    const single = (asList(rules) as RbacRule[]).flatMap((rule) =>
+      rule.verbs.map((verb) => ({ ...rule, verbs: [verb] })),
+    );
     await waitUntil(async () => (await Promise.all(single.map(ask))).every(Boolean), `the role ${metadata.name}`);
   }
 }
