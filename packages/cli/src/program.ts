@@ -10,6 +10,7 @@ import { addDeploy } from './commands/deploy.ts';
 import { addGenerate } from './commands/generate.ts';
 import { addImport } from './commands/import.ts';
 import { addInit } from './commands/init.ts';
+import { addOperator } from './commands/operator.ts';
 import { addPlan } from './commands/plan.ts';
 import { addRender } from './commands/render.ts';
 import { addSpec } from './commands/spec.ts';
@@ -36,6 +37,7 @@ const COMMANDS = {
   app: addApp,
   plan: addPlan,
   deploy: addDeploy,
+  operator: addOperator,
   validate: addValidate,
   render: addRender,
   import: addImport,
