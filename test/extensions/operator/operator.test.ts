@@ -11,6 +11,7 @@ import { defineNotes } from './notes.ts';
 const { Note, NewerNote } = defineNotes({ group: 'example.com' });
 const reconcile = () => {};
 const pods = { apiGroups: [''], resources: ['pods'], verbs: ['list'] };
+const ELECTION = { leases: 'create', 'leases notes': 'get update' };
 const objectsOf = (options) => operator({ name: 'notes', ...options }).objects({ namespace: 'home' });
 const kindsOf = (options) => objectsOf(options).map(({ kind }) => kind);
 
@@ -33,10 +34,13 @@ describe('its objects', () => {
       'ServiceAccount',
       'ClusterRole',
       'ClusterRoleBinding',
+      'Role',
+      'RoleBinding',
       'CustomResourceDefinition',
     ]);
     expect(rightsOf(options)).toEqual({
       cluster: { notes: 'get list watch', 'notes/status': 'patch', events: 'create patch' },
+      home: ELECTION,
     });
   });
 
@@ -55,6 +59,13 @@ describe('its objects', () => {
       'customresourcedefinitions notes.example.com',
       'validatingwebhookconfigurations notes',
     ]);
+  });
+
+  test('a Namespace is among them only if none was named', () => {
+    const [namespace, account] = operator({ name: 'notes' }).objects();
+    expect(namespace).toMatchObject({ kind: 'Namespace', metadata: { name: 'notes-system' } });
+    expect(account.metadata.namespace).toBe('notes-system');
+    expect(kindsOf({})).toEqual(['ServiceAccount']);
   });
 
   test("cert-manager's annotation is on all that must trust the certificate", () => {
@@ -89,7 +100,7 @@ describe('its objects', () => {
       shop: inEach,
       blog: inEach,
       settings: { configmaps: 'get list watch' },
-      home: { secrets: 'get list watch', events: 'create patch' },
+      home: { secrets: 'get list watch', events: 'create patch', ...ELECTION },
       cluster: { nodes: 'get list watch' },
     });
   });
@@ -100,6 +111,7 @@ describe('its objects', () => {
     expect(Object.keys(cluster)).toEqual(['nodes', 'nodes/status', 'nodes/finalizers', 'clusterroles', 'pods']);
     expect(namespaced).toEqual({
       default: { events: 'create patch' },
+      home: ELECTION,
       shop: { secrets: 'get list watch create patch delete' },
     });
   });
@@ -125,7 +137,14 @@ test.each([
   ['namespaces takes a list of one or more names', named({ namespaces: [] })],
   ['give only one of the options that choose namespaces', named({ namespace: 'a', namespaces: ['b'] })],
   ['certificate has no option "lifetim"', named({ certificate: { lifetim: 1 } })],
-  ['objects: "" is not the name of a namespace', () => named({})().objects({})],
+  ['objects: "" is not the name of a namespace', () => named({})().objects({ namespace: '' })],
+  [
+    'image must be like registry.example.com/name:1.0, and is undefined',
+    () => named({})().objects({ image: undefined }),
+  ],
+  ['image must be like', () => named({})().objects({ image: '' })],
+  ['replicas must be a whole number', () => named({})().objects({ image: 'notes:1', replicas: 1.5 })],
+  ['replicas needs an image', () => named({})().objects({ replicas: 1 })],
   ['controller has no option "read"; did you mean "reads"?', controlling({ read: [Secret] })],
   ['controller has no option "signal"', controlling({ signal: AbortSignal.abort() })],
   ['reconcile must be a function', controlling({ reconcile: undefined })],

@@ -7,6 +7,7 @@ import { withMetadata } from '../../util/object.ts';
 import { webhookConfigurations } from './admission/configurations.ts';
 import { certificateObjects } from './certificates/objects.ts';
 import type { CertificateTarget } from './certificates/targets.ts';
+import { SERVICE_PORT } from './ports.ts';
 import { rbacObjects } from './rbac-objects.ts';
 import type { Settings } from './settings.ts';
 import { conversionRoute } from './webhooks/conversion.ts';
@@ -19,7 +20,7 @@ export interface Installation {
 }
 
 /** The Service in front of an operator that runs in its cluster. */
-export const serviceOf = ({ name }: Settings, namespace: string) => ({ name, namespace, port: 443 });
+export const serviceOf = ({ name }: Settings, namespace: string) => ({ name, namespace, port: SERVICE_PORT });
 
 function convertedAt(kind: CustomKind, address: WebhookAddress): WireObject {
   const crd = structuredClone(kind.crd);
@@ -48,13 +49,26 @@ function webhookParts(settings: Settings, namespace: string, address: WebhookAdd
   return { objects, targets, rights };
 }
 
+function electionRights(name: string, namespace: string): Right[] {
+  const leases = { apiGroups: ['coordination.k8s.io'], resources: ['leases'] };
+  return [
+    // A create cannot be limited to a name.
+    { namespace, rule: { ...leases, verbs: ['create'] } },
+    { namespace, rule: { ...leases, verbs: ['get', 'update'], resourceNames: [name] } },
+  ];
+}
+
 /** `address` is not looked at if the operator serves no webhook. */
 export function planInstallation(settings: Settings, namespace: string, address: WebhookAddress): Installation {
   const { name, kinds, converted, controllers, servesWebhooks, scope } = settings;
   const webhooks = servesWebhooks
     ? webhookParts(settings, namespace, address)
     : { objects: [], targets: [], rights: [] };
-  const rights = [...controllers.flatMap((one) => one.rights(scope, namespace)), ...webhooks.rights];
+  const rights = [
+    ...controllers.flatMap((one) => one.rights(scope, namespace)),
+    ...(controllers.length ? electionRights(name, namespace) : []),
+    ...webhooks.rights,
+  ];
   const plainCrds = kinds.filter((kind) => !converted.includes(kind)).map(({ crd }) => structuredClone(crd));
   return {
     objects: [...rbacObjects({ name, namespace }, rights), ...plainCrds, ...webhooks.objects],

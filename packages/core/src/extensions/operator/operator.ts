@@ -1,6 +1,5 @@
-import { checkOptions } from '../../util/check-options.ts';
-import { checkNamespaces } from '../shared/namespaces.ts';
-import { planInstallation, serviceOf } from './installation.ts';
+import { objectsOf } from './objects.ts';
+import { run } from './process/run.ts';
 import { readSettings } from './settings.ts';
 import { start } from './start.ts';
 import type { Operator, OperatorOptions } from './types.ts';
@@ -17,12 +16,8 @@ export function operator(options: OperatorOptions): Operator {
     kinds,
     controllers,
     webhooks,
-    objects(where) {
-      checkOptions('objects', where, { namespace: 'text' });
-      const { namespace = '' } = where;
-      checkNamespaces('objects', { namespace });
-      return planInstallation(settings, namespace, { service: serviceOf(settings, namespace) }).objects;
-    },
+    objects: (where) => objectsOf(settings, where),
+    run: () => run(settings),
     start: (cluster, running) => start(cluster, settings, running),
   };
 }

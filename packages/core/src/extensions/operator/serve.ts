@@ -5,19 +5,20 @@ import type { Cluster } from '../../index.ts';
 import { admissionRoutes } from './admission/routes.ts';
 import { keepCertificate } from './certificates/keep.ts';
 import { planInstallation, serviceOf } from './installation.ts';
+import { WEBHOOK_PORT } from './ports.ts';
 import type { Settings } from './settings.ts';
 import type { StartOptions } from './types.ts';
 import { conversionRoute } from './webhooks/conversion.ts';
 import { serveWebhooks } from './webhooks/server.ts';
 
-const DEFAULT_PORT = 9443;
 const LOOPBACK = { host: '127.0.0.1', port: 0 };
 
 export interface Serving {
   port: number | undefined;
   /** Rejects if it fails for good, and otherwise resolves after `close`. */
   done: Promise<void>;
-  close(): Promise<void>;
+  /** Goes on serving for so many milliseconds first. */
+  close(delay: number): Promise<void>;
 }
 
 interface ServeOptions extends Pick<StartOptions, 'listen' | 'local'> {
@@ -46,7 +47,7 @@ export async function serve(
     ...admissionRoutes(webhooks, { namespace, ownKinds, namespaces: scope.namespaces }),
     ...converted.map(conversionRoute),
   ];
-  const { host, port = DEFAULT_PORT } = local ? LOOPBACK : (listen ?? {});
+  const { host, port = WEBHOOK_PORT } = local ? LOOPBACK : (listen ?? {});
   const server = await serveWebhooks({ host, port, routes, log });
   const closed = new AbortController();
   try {
@@ -64,9 +65,9 @@ export async function serve(
       log,
       signal: closed.signal,
     });
-    async function close(): Promise<void> {
+    async function close(delay: number): Promise<void> {
       closed.abort();
-      await Promise.allSettled([server.close(), done]);
+      await Promise.allSettled([server.close(delay), done]);
     }
     return { port: server.port, done, close };
   } catch (error) {

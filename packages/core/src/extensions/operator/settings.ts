@@ -18,6 +18,7 @@ const OPTIONS: OptionTable<OperatorOptions> = {
   controllers: true,
   webhooks: true,
   certificate: true,
+  lease: { options: { leaseDuration: true, renewDeadline: true, retryPeriod: true } },
   namespace: 'text',
   namespaces: true,
 };
@@ -73,7 +74,7 @@ const needsConversion = ({ crd }: CustomKind) => dig(crd, 'spec', 'conversion', 
 /** The options of `operator`, checked and with their defaults. */
 export function readSettings(options: OperatorOptions) {
   checkOptions('operator', options, OPTIONS);
-  const { name, kinds = [], controllers = [], webhooks = [], certificate } = options;
+  const { name, kinds = [], controllers = [], webhooks = [], certificate, lease } = options;
   checkName(name);
   for (const [option, value] of Object.entries({ kinds, controllers, webhooks }))
     if (!isList(value)) refuse(`${option} must be a list`);
@@ -92,6 +93,7 @@ export function readSettings(options: OperatorOptions) {
     controllers,
     webhooks,
     certificate,
+    lease,
     converted,
     /** If not, it has no server and no certificate. */
     servesWebhooks: webhooks.length + converted.length > 0,

@@ -1,6 +1,6 @@
-import { createMonitor, type SettledOptions } from '../../controller.ts';
+import { createMonitor, lead, type SettledOptions } from '../../controller.ts';
 import { ConfigError, PerkindError, type Cluster } from '../../index.ts';
-import { checkOptions, type OptionTable } from '../../util/check-options.ts';
+import { checkOptions, FLAG, type OptionTable } from '../../util/check-options.ts';
 import { poll } from '../../util/retry.ts';
 import { abortable, anySignal } from '../../util/time.ts';
 import { safeLog } from '../shared/log.ts';
@@ -16,6 +16,8 @@ const OPTIONS: OptionTable<StartOptions> = {
   log: true,
   monitor: true,
   listen: { options: { host: 'text', port: true } },
+  leaderElection: FLAG,
+  shutdownDelay: true,
   local: true,
 };
 
@@ -27,8 +29,10 @@ export async function start(
   checkOptions('start', options, OPTIONS);
   if (options.listen && options.local)
     throw new ConfigError('start: with `local` it listens on loopback; leave out `listen`');
-  const { name, controllers, scope } = settings;
-  const { listen, local, monitor = await createMonitor() } = options;
+  const { name, controllers, scope, lease } = settings;
+  const { listen, local, leaderElection, shutdownDelay = 0, monitor = await createMonitor() } = options;
+  if (typeof shutdownDelay !== 'number' || !(shutdownDelay >= 0))
+    throw new ConfigError('start: shutdownDelay must be a number of milliseconds, 0 or more');
   const log = safeLog(options.log, name);
   const stopping = new AbortController();
   const signal = anySignal(options.signal, stopping.signal, cluster.closed);
@@ -43,13 +47,18 @@ export async function start(
   const serving = await serve(cluster, settings, { log, listen, local, signal });
   serving.done.catch((error: unknown) => signal.aborted || stopAll(error));
   await local?.confirm().catch(stopAll);
-  const controlling = controllers.map((one) => one.run(cluster, scope, { signal, log, monitor }).catch(stopAll));
+  const runControllers = (until: AbortSignal) =>
+    Promise.all(controllers.map((one) => one.run(cluster, scope, { signal: until, log, monitor }).catch(stopAll)));
+  const controlling =
+    leaderElection && controllers.length
+      ? lead(cluster, { ...lease, name, signal, log, monitor }, runControllers).catch(stopAll)
+      : runControllers(signal);
 
   async function runUntilStopped(): Promise<void> {
     await abortable(new Promise(() => undefined), signal).catch(() => undefined);
     // The last writes of the controllers still need the webhooks.
-    await Promise.all(controlling);
-    await serving.close();
+    await controlling;
+    await serving.close(failures.length ? 0 : shutdownDelay);
     if (failures.length) throw failures[0];
   }
   const done = runUntilStopped();

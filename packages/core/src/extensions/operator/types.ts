@@ -1,5 +1,5 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import type { Controller, RunningOptions, SettledOptions } from '../../controller.ts';
+import type { Controller, LeadOptions, RunningOptions, SettledOptions } from '../../controller.ts';
 import type { CustomKind } from '../../crd.ts';
 import type { Cluster, WireObject } from '../../index.ts';
 import type { Admission } from './admission/types.ts';
@@ -22,6 +22,8 @@ export interface OperatorOptions {
   webhooks?: readonly Admission[];
   /** @default it makes and renews its own */
   certificate?: CertificateOptions;
+  /** The times of its election, as for `lead`. */
+  lease?: Pick<LeadOptions, 'leaseDuration' | 'renewDeadline' | 'retryPeriod'>;
   /**
    * The one namespace that it works in.
    * @default all
@@ -29,6 +31,18 @@ export interface OperatorOptions {
   namespace?: string;
   /** Several, in place of `namespace`. */
   namespaces?: readonly string[];
+}
+
+export interface ObjectsOptions {
+  /**
+   * Where it runs. It must exist, or be declared beside these objects.
+   * @default NAME-system, which is then among the objects
+   */
+  namespace?: string;
+  /** With it, there are also a Deployment, its Service and its disruption budget. */
+  image?: string;
+  /** @default 2 */
+  replicas?: number;
 }
 
 /** For an operator that runs outside its cluster, and on the API server's machine. */
@@ -45,6 +59,16 @@ export interface StartOptions extends RunningOptions {
    * @default port 9443 of every address
    */
   listen?: { host?: string; port?: number };
+  /**
+   * Runs the controllers only while it holds the Lease of its name. The start then does not wait for them.
+   * @default false
+   */
+  leaderElection?: boolean;
+  /**
+   * Milliseconds for which it still serves its webhooks after its controllers have stopped.
+   * @default 0
+   */
+  shutdownDelay?: number;
   /** @default it runs in the cluster, and its objects are installed */
   local?: LocalInstaller;
 }
@@ -70,10 +94,15 @@ export interface Operator {
   readonly controllers: readonly Controller[];
   readonly webhooks: readonly Admission[];
   /**
-   * What must be installed for it to run in a namespace: its CRDs, account, rights and webhook configurations.
-   * @example await cluster.ensureAll(databases.objects({ namespace: 'databases-system' }));
+   * What must be installed for it to run: its CRDs, account, rights and webhook configurations, and what runs its image.
+   * @example await cluster.ensureAll(databases.objects({ image: 'registry.example.com/databases:1.0' }));
    */
-  objects(options: { namespace: string }): WireObject[];
+  objects(options?: ObjectsOptions): WireObject[];
+  /**
+   * Makes it this process: it connects, logs JSON, serves probes, metrics and webhooks, and takes part in the election.
+   * It exits the process, with 0 after SIGTERM or SIGINT, and with 1 if it has failed for good.
+   */
+  run(): Promise<never>;
   /**
    * Serves its webhooks, and then starts its controllers. Resolves once their caches are complete. The connection's
    * namespace is the one that it was installed in.

@@ -35,8 +35,11 @@ export interface WebhookServer {
   port: number;
   /** Serves new connections with this certificate. Until the first, every handshake fails, and is not logged. */
   setKeyPair(pair: KeyPair): void;
-  /** Takes no more connections, and lets the requests under way finish. */
-  close(): Promise<void>;
+  /**
+   * Takes no more connections, and lets the requests under way finish. During a `delay` before that, it still serves,
+   * but closes each connection after its answer, so that callers move to another replica.
+   */
+  close(delay?: number): Promise<void>;
 }
 
 /** Logs a warning, unless it did so a short while ago. */
@@ -117,7 +120,8 @@ export async function serveWebhooks({ host, port, routes, log }: WebhookServerOp
   });
   server.on('error', (error) => log({ level: 'error', message: 'The webhook server lost a connection', error }));
 
-  async function drain(): Promise<void> {
+  async function drain(delay: number): Promise<void> {
+    if (delay) await sleep(delay);
     // The `close` of an HTTP server would also drop idle connections at once, with any request that is on its way.
     net.Server.prototype.close.call(server);
     const deadline = steadyNow() + LONGEST_REQUEST;
@@ -133,6 +137,6 @@ export async function serveWebhooks({ host, port, routes, log }: WebhookServerOp
       server.setSecureContext({ cert, key });
       trustedFrom = Math.min(trustedFrom, steadyNow() + TIME_TO_BE_TRUSTED);
     },
-    close: () => (closed ??= drain()),
+    close: (delay = 0) => (closed ??= drain(delay)),
   };
 }
