@@ -2,6 +2,7 @@
 export { connect } from '../client/connect.ts';
 export { setDefaultCluster } from '../client/default-cluster.ts';
 export { define, type Defined, type DefineOptions } from '../client/define.ts';
+export { readinessOf } from '../client/readiness-of.ts';
 export { hashed } from '../client/hashed.ts';
 export type { RenderContext } from '../client/render-context.ts';
 export type { NestedObjects } from '../manifest/nested.ts';

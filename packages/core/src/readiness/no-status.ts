@@ -6,7 +6,7 @@ import { asList, asObject, dig, stringifyJson } from '../util/json.ts';
 import type { WireObject } from '../util/object.ts';
 import { formatApiVersion, type Kind } from '../schema/kind.ts';
 import { declaresConditions, declaresConditionsIn } from './named-condition.ts';
-import { hasOwnRule } from './rules.ts';
+import { hasOwnRule, judgeReadiness } from './rules.ts';
 import { pending, READY, READY_CONDITIONS, type Verdict } from './verdict.ts';
 
 /** Groups whose controller writes a status only where an optional feature is on. */
@@ -64,18 +64,29 @@ function noSign(error: unknown): false {
   throw error;
 }
 
+const UNREPORTED = pending('no controller has reported its status yet');
+
+const isRoute = (kind: Kind, object: WireObject) =>
+  declaresConditionsIn(kind, 'ingress') ||
+  (declaresConditionsIn(kind, 'parents') && asList(dig(object, 'spec', 'parentRefs')).length > 0);
+
+const mayGetConditions = (kind: Kind) => declaresConditions(kind) || declaresConditionsIn(kind, 'ancestors');
+
+/** Readiness with no request. An object that may yet get conditions is not taken for ready before it has a status. */
+export function judgeAlone(kind: Kind, object: WireObject): Verdict {
+  const verdict = judgeReadiness(kind, object);
+  if (verdict.state !== 'ready' || !lacksStatus(kind, object)) return verdict;
+  return isRoute(kind, object) || mayGetConditions(kind) ? UNREPORTED : READY;
+}
+
 /** An object with no status is either waiting for a slow controller, or of a kind that never gets one. */
 export async function noStatusVerdict(resource: Resource, object: WireObject, call: Call): Promise<Verdict> {
   const kind = await resource.described(call.signal);
-  const unreported = pending('no controller has reported its status yet');
-  const isRoute =
-    declaresConditionsIn(kind, 'ingress') ||
-    (declaresConditionsIn(kind, 'parents') && asList(dig(object, 'spec', 'parentRefs')).length > 0);
-  if (isRoute) return unreported;
-  if (!declaresConditions(kind) && !declaresConditionsIn(kind, 'ancestors')) return READY;
+  if (isRoute(kind, object)) return UNREPORTED;
+  if (!mayGetConditions(kind)) return READY;
   for (const promisesStatus of [documentsReadyCondition, printsStatus, othersHaveStatus])
-    if (await promisesStatus(resource, object, call).catch(noSign)) return unreported;
+    if (await promisesStatus(resource, object, call).catch(noSign)) return UNREPORTED;
   const message =
     'it got no status, and nothing shows that its kind ever does, so it is taken for ready; to insist, wait for a condition';
-  return { ...unreported, caveat: { type: 'assumedReady', message } };
+  return { ...UNREPORTED, caveat: { type: 'assumedReady', message } };
 }

@@ -83,3 +83,11 @@ export interface Readiness {
   reason: string | undefined;
   causes: Cause[];
 }
+
+/** What `readinessOf` gives. */
+export interface ObjectReadiness {
+  /** A wait ends with an error at `failed`, and goes on at `pending`. */
+  state: 'ready' | 'pending' | 'failed';
+  /** Why it is not ready. */
+  reason: string | undefined;
+}

@@ -1,5 +1,7 @@
 import {
+  ConfigError,
   ConflictError,
+  readinessOf,
   ValidationError,
   type Cluster,
   type Kind,
@@ -10,12 +12,14 @@ import {
 } from '../../index.ts';
 import { formatGroupKind } from '../../spec.ts';
 import { readAnnotation, unreadableOptions } from '../../util/annotations.ts';
-import { asObject, dig, isObject, sortKeys, stringifyJson, type JsonObject } from '../../util/json.ts';
+import { asObject, asText, dig, isObject, sortKeys, stringifyJson, type JsonObject } from '../../util/json.ts';
 import { withMetadata, type WireObject } from '../../util/object.ts';
 import { describeTarget } from '../../util/text.ts';
+import { isMetBy, parseLabelSelector } from '../shared/label-selector.ts';
 import { refuseGoingOwner, refuseOthersKeys } from './adoption.ts';
 import type { Caches } from './caches.ts';
-import type { ChildOptions } from './control-types.ts';
+import { summarize, type JudgedChild } from './children-ready.ts';
+import type { ChildOptions, ReadyCondition } from './control-types.ts';
 import { controllingOwner, refuseForeign, toTarget, withOwner } from './owners.ts';
 import { protectChildren, pruneChildren } from './prune-children.ts';
 import type { Log } from './running-types.ts';
@@ -41,6 +45,9 @@ export type ShownResult = Result<JsonObject | undefined>;
 
 const childKey = (kind: Kind, place: Partial<Ref>) => `${formatGroupKind(kind)} ${toKey(place)}`;
 
+const labelOf = (kind: Kind, child: unknown) =>
+  describeTarget({ kind: kind.kind, name: asText(dig(child, 'metadata', 'name')) });
+
 /** The children of one object, during one reconcile. */
 export class Children {
   readonly #caches: Caches;
@@ -50,7 +57,9 @@ export class Children {
   /** What this reconcile has ensured or read, with whether it was told that there is no such object. */
   readonly #named = new Map<string, { isAbsent: boolean; stored?: StoredObject | undefined }>();
   /** The calls of `ensure` that have not succeeded. */
-  #unfinished = 0;
+  readonly #unfinished = new Set<JudgedChild>();
+  /** Each child as its last `ensure` has left it, in its kind's casing. */
+  readonly #ensured = new Map<string, { kind: Kind; object: JsonObject }>();
 
   constructor(caches: Caches, owner: WireObject, log: Log, signal: AbortSignal) {
     this.#caches = caches;
@@ -76,7 +85,8 @@ export class Children {
     child: unknown,
     given: ChildOptions<JsonObject>,
   ): Promise<{ result: ShownResult; known: WireObject | undefined }> {
-    this.#unfinished++;
+    const call: JudgedChild = { label: labelOf(kind, child), state: 'pending', reason: 'it has not been written' };
+    this.#unfinished.add(call);
     const client = this.#caches.client(kind);
     const { fieldManager } = this.#caches;
     const signal = this.#signal;
@@ -108,7 +118,8 @@ export class Children {
     const guards = { beforeWrite, protect: this.#protection };
     const result = await client.api.ensure(desired, { ...writing, ...guards, live, wasApplied, fieldManager, signal });
     this.#named.set(key, { isAbsent: false, stored: { kind, live: client.fromAnswer(result.object) } });
-    this.#unfinished--;
+    this.#ensured.set(key, { kind, object: result.object });
+    this.#unfinished.delete(call);
     return { result, known: known?.live };
   }
 
@@ -125,10 +136,35 @@ export class Children {
     return { ...child, metadata: { ...asObject(child.metadata), namespace: this.#owner.metadata.namespace } };
   }
 
+  ready(): ReadyCondition {
+    const judged = [...this.#ensured.values()].map(({ kind, object }) => {
+      const label = labelOf(kind, object);
+      const mayChange = kind.custom || kind.subresources.includes('status');
+      if (mayChange && !this.#isWatched(kind, object))
+        throw new ConfigError(
+          `childrenReady: ${label} is not among what \`owns\` selects, so no change of its status would be seen; add it there`,
+        );
+      return { label, ...readinessOf(kind, object) };
+    });
+    return summarize([...judged, ...this.#unfinished]);
+  }
+
+  /** Whether a change of this child reconciles its owner, as far as its kind and labels tell. */
+  #isWatched(kind: Kind, child: JsonObject): boolean {
+    const labels = asObject(dig(child, 'metadata', 'labels'));
+    const selects = (selector: string | undefined) =>
+      parseLabelSelector(selector).every((term) => !term || isMetBy(term, labels));
+    return this.#caches.owned.some(
+      ({ view }) =>
+        formatGroupKind(view.client.kind) === formatGroupKind(kind) &&
+        view.watches.some(({ source }) => selects(source.scope.labelSelector)),
+    );
+  }
+
   /** Deletes only what this controller has applied, for this very owner. */
   async prune(cluster: Cluster): Promise<ShownResult[]> {
     // After an `ensure` that failed, it is not known what the reconcile declares.
-    if (this.#unfinished) return [];
+    if (this.#unfinished.size) return [];
     const undeclared = ({ kind, live }: StoredObject) => !this.#named.has(childKey(kind, live.metadata));
     const warn = (message: string) => this.#log({ level: 'warn', message, object: toTarget(this.#owner) });
     const pruning = { cluster, caches: this.#caches, owner: this.#owner, protection: this.#protection, warn };

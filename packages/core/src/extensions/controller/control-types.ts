@@ -21,6 +21,15 @@ export type ChildOptions<Shape> = Pick<
   'adopt' | 'allowDataLoss' | 'appendHash' | 'conflicts' | 'recreate' | 'validate' | 'wait'
 >;
 
+/** What `context.childrenReady` gives. It is the same in either casing. */
+export interface ReadyCondition {
+  type: 'Ready';
+  status: 'True' | 'False';
+  reason: 'ChildrenReady' | 'ChildNotReady' | 'ChildFailed';
+  /** Which children are not ready, and why. */
+  message: string;
+}
+
 /** One reconcile of one object. Its reads see every write that was made through the same connection. */
 export interface Context<Shape> {
   /** Aborts at the deadline, when the leadership is lost, and when a drain takes too long. */
@@ -37,6 +46,11 @@ export interface Context<Shape> {
    * @example await context.ensure(ConfigMap, { metadata: { name: webApp.metadata.name }, data });
    */
   ensure<Child>(kind: Kind<Child>, child: OfKind<Child>, options?: ChildOptions<Child>): Promise<Result<Stored<Child>>>;
+  /**
+   * Whether the children that this reconcile has ensured so far are ready. It makes no request.
+   * @example await context.setStatus({ conditions: [context.childrenReady()] });
+   */
+  childrenReady(): ReadyCondition;
   /** Deletes the children in `owns` that this reconcile has neither ensured nor read with `get`. Call it last. */
   prune(): Promise<Result<unknown>[]>;
   /**

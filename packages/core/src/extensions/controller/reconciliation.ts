@@ -184,6 +184,7 @@ export class Reconciliation {
       },
       list: this.#list.bind(this),
       ensure: this.#ensure.bind(this),
+      childrenReady: () => this.#children.ready(),
       prune: async () => {
         const pruned = await this.#children.prune(this.#parts.cluster);
         if (pruned.length) this.#hasChanged = true;
