@@ -15,6 +15,8 @@ export const runAnsible = (folder, [program, ...args], { bin = '/usr/bin', ...en
       HOME: folder,
       LC_ALL: 'C.UTF-8',
       ANSIBLE_NOCOLOR: '1',
+      // By default it looks for a task's result a thousand times a second.
+      ANSIBLE_INTERNAL_POLL_INTERVAL: '0.01',
       ANSIBLE_LOCAL_TEMP: join(folder, '.tmp'),
       ANSIBLE_REMOTE_TEMP: join(folder, '.tmp'),
       ANSIBLE_ASYNC_DIR: join(folder, '.async'),
