@@ -79,8 +79,8 @@ describe.each(Object.entries(MANAGERS))('%s', { timeout: 600_000 }, (name, manag
     return root;
   }
 
-  async function commitAndClone(root) {
-    const clones = layouts.map((layout) => ({ clone: folderWith(), layout }));
+  async function commitAndClone(root, wanted = layouts) {
+    const clones = wanted.map((layout) => ({ clone: folderWith(), layout }));
     await sh(root, [COMMIT, ...clones.map(({ clone }) => `git clone --quiet . ${clone}`)].join(' && '));
     return clones;
   }
@@ -152,12 +152,11 @@ describe.each(Object.entries(MANAGERS))('%s', { timeout: 600_000 }, (name, manag
     expect(readFileSync(join(member, 'package.json'), 'utf8')).not.toContain('secret');
     await expectToEnsure(member);
 
-    for (const { clone, layout } of await commitAndClone(root)) {
-      // The other test checks the declarations themselves.
-      await sh(clone, `${frozen} && cd apps/shop && ${layout.tsc} --skipLibCheck`, layout);
-      await expectToEnsure(clone, layout);
-      await expectToEnsure(join(clone, 'apps/shop'), layout);
-    }
+    // The other test checks the other layouts, and the declarations themselves.
+    const [{ clone }] = await commitAndClone(root, [strictest]);
+    await sh(clone, `${frozen} && cd apps/shop && ${strictest.tsc} --skipLibCheck`);
+    await expectToEnsure(clone);
+    await expectToEnsure(join(clone, 'apps/shop'));
     expect(registry.asked).toEqual([]);
   });
 });
