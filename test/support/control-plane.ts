@@ -28,6 +28,12 @@ export async function startControlPlane(options: StartClusterOptions = {}): Prom
   };
 }
 
+/** The part of a control plane that can be handed to test workers. */
+export function accessTo(plane: ControlPlane): Access {
+  const { server, kubeconfig, certificateAuthority, token, kubectl, folder } = plane;
+  return { server, kubeconfig, certificateAuthority, token, kubectl, folder };
+}
+
 /** Runs the kubectl that matches the server, and never with the user's own configuration. */
 export function runKubectl(access: Access, args: string[], input?: string) {
   // Collecting garbage less often takes a third off each of many short runs.

@@ -1,7 +1,7 @@
-import { startControlPlane } from './control-plane.ts';
+import { accessTo, startControlPlane } from './control-plane.ts';
 
 export default async function setUp(project) {
-  const { run, restartApiServer, stop, [Symbol.asyncDispose]: dispose, ...access } = await startControlPlane();
-  project.provide('access', access);
-  return stop;
+  const plane = await startControlPlane();
+  project.provide('access', accessTo(plane));
+  return plane.stop;
 }
