@@ -1,10 +1,10 @@
 // A control plane with one node whose pods really run. Only for use under ./with-node.
-import { execFileSync, spawn } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { copyFileSync, mkdirSync, openSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { runKubectl, startControlPlane, type ControlPlane } from '../support/control-plane.ts';
+import { addBusybox, ctr } from './images.ts';
 
 export const IMAGE = 'example.test/busybox:1';
 /** The same, less tar and the shell, which has a tar of its own. */
@@ -22,32 +22,6 @@ export function assertConfined(mounts: string): void {
   const open = ['/proc/sys/vm', '/proc/sys/kernel', '/proc/sys/fs', ...cgroups].filter((path) => !isReadOnly.get(path));
   if (open.length)
     throw new Error(`No kubelet may start while these are writable: ${open.join(', ')}. Use test/node/with-node`);
-}
-
-function buildImage(folder: string, busybox: string, tag: string, without: string[]): string {
-  const [root, tar] = [join(folder, 'root'), (...args: string[]) => execFileSync('tar', args, { cwd: folder })];
-  rmSync(folder, { recursive: true, force: true });
-  for (const name of ['bin', 'etc']) mkdirSync(join(root, name), { recursive: true });
-  execFileSync('mkdir', ['-m', '1777', join(root, 'tmp')]);
-  copyFileSync(busybox, join(root, 'bin/busybox'));
-  for (const applet of execFileSync(busybox, ['--list'], { encoding: 'utf8' }).trim().split('\n'))
-    if (![...without, 'busybox'].includes(applet)) symlinkSync('busybox', join(root, 'bin', applet));
-  tar('-C', root, '-cf', 'layer.tar', '.');
-  const layer = `sha256:${createHash('sha256')
-    .update(readFileSync(join(folder, 'layer.tar')))
-    .digest('hex')}`;
-  const config = { Env: ['PATH=/bin'], Cmd: ['sh', '-c', 'trap exit TERM; sleep 86400 & wait'] };
-  const architecture = process.arch === 'x64' ? 'amd64' : process.arch;
-  writeFileSync(
-    join(folder, 'config.json'),
-    JSON.stringify({ architecture, os: 'linux', config, rootfs: { type: 'layers', diff_ids: [layer] } }),
-  );
-  writeFileSync(
-    join(folder, 'manifest.json'),
-    JSON.stringify([{ Config: 'config.json', RepoTags: [tag], Layers: ['layer.tar'] }]),
-  );
-  tar('-cf', 'image.tar', 'config.json', 'manifest.json', 'layer.tar');
-  return join(folder, 'image.tar');
 }
 
 const containerdConfig = (folder: string, runtime: string) => `version = 2
@@ -123,7 +97,6 @@ export async function startNode(): Promise<ControlPlane> {
           `${program} did not start:\n${readFileSync(join(folder, `${program}.log`), 'utf8').slice(-2000)}`,
         );
   }
-  const ctr = (...args: string[]) => execFileSync('ctr', args, { env, stdio: 'pipe' });
 
   mkdirSync(join(folder, 'cni'));
   writeFileSync(join(folder, 'cni/test.conflist'), JSON.stringify(NETWORK));
@@ -132,10 +105,8 @@ export async function startNode(): Promise<ControlPlane> {
   start('kube-scheduler', `--kubeconfig=${plane.kubeconfig}`, '--leader-elect=false', '--secure-port=0');
   start('containerd', '--config=containerd.toml');
   await until('containerd', () => ctr('version'));
-  for (const [tag, without] of Object.entries({ [IMAGE]: [], [IMAGE_WITHOUT_TAR]: ['tar', 'sh'] })) {
-    const image = buildImage(join(folder, 'image'), `${runtime}/bin/busybox`, tag, without);
-    ctr('--namespace=k8s.io', 'images', 'import', '--snapshotter=native', image);
-  }
+  addBusybox(IMAGE);
+  addBusybox(IMAGE_WITHOUT_TAR, ['tar', 'sh']);
   const places = [`--kubeconfig=${plane.kubeconfig}`, `--root-dir=${folder}/kubelet`, '--cert-dir=pki'];
   start('kubelet', '--config=kubelet.json', '--node-ip=10.243.0.1', ...places);
   await until('kubelet', () => runKubectl(plane, ['wait', 'node/test-node', '--for=condition=Ready']).status === 0);
