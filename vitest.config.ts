@@ -71,6 +71,7 @@ const ON_THE_CLOCK = [
   'connection/request-faults',
   'extensions/controller/lead',
   'extensions/operator/certificate-renewal',
+  'extensions/operator/process',
   'extensions/app/lost-lease',
   'extensions/app/large',
   'readiness/wait-status',
