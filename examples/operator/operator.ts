@@ -10,22 +10,13 @@ const webApps = controller(WebApp, {
   async reconcile({ metadata: { name }, spec: { image, replicas, ports, resources } }, context) {
     const labels = { 'example.com/web-app': name };
     const template = { metadata: { labels }, spec: { containers: [{ name: 'web', image, resources }] } };
-    const { object, changed } = await context.ensure(Deployment, {
+    const { changed } = await context.ensure(Deployment, {
       metadata: { name },
       spec: { replicas, selector: { matchLabels: labels }, template },
     });
     if (ports?.length) await context.ensure(Service, { metadata: { name }, spec: { selector: labels, ports } });
     await context.prune();
-
-    const { availableReplicas = 0, updatedReplicas = 0, observedGeneration } = object.status ?? {};
-    const isCurrent = observedGeneration === object.metadata.generation && updatedReplicas === replicas;
-    const isReady = isCurrent && availableReplicas === replicas;
-    const message = `${availableReplicas} of ${replicas} replicas are available`;
-    await context.setStatus({
-      conditions: [
-        { type: 'Ready', status: isReady ? 'True' : 'False', reason: isReady ? 'Available' : 'RollingOut', message },
-      ],
-    });
+    await context.setStatus({ conditions: [context.childrenReady()] });
     if (changed) context.event('Normal', 'Deployed', `Rolling out ${image}`);
   },
 });
