@@ -2,7 +2,7 @@
 import type { PlannedObject, Result } from '../../entry/client.ts';
 import { readAnnotation, RECREATE, runsOnce } from '../../util/annotations.ts';
 import { describeTarget } from '../../util/text.ts';
-import { isFailedJob, isJob } from './job-states.ts';
+import { isFailedJob, isJob } from '../shared/job-states.ts';
 import type { RollOutOptions } from './roll-out-options.ts';
 
 /**

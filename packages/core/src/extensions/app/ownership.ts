@@ -7,7 +7,7 @@ import { formatPath } from '../../util/text.ts';
 import { applySetId, groupKind, parentName, partOf, type AppContext } from './applyset.ts';
 import { isRunnable } from './hooks/hook.ts';
 import { objectKey } from './inventory.ts';
-import { isJob } from './job-states.ts';
+import { isJob } from '../shared/job-states.ts';
 import { findAppById } from './list-apps.ts';
 import { RECORD_TYPE, REVISION_TYPE } from './secrets.ts';
 

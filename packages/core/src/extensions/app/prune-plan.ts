@@ -10,7 +10,7 @@ import { builtIn } from '../shared/built-in.ts';
 import { isOwnNamespace, memberSelector, PART_OF, partOf, type AppContext } from './applyset.ts';
 import { hashedNamesInUse, isHashed } from './hashed.ts';
 import { isRecordedAs } from './inventory.ts';
-import { isWorking } from './once/running.ts';
+import { isWorking } from '../shared/once-jobs.ts';
 import type { InventoryEntry } from './record.ts';
 import type { DeployOptions, RemoveAppOptions } from './types.ts';
 

@@ -3,7 +3,7 @@ import { readTarget } from '../../manifest.ts';
 import type { WireObject } from '../../util/object.ts';
 import type { DeployPlan } from './deploy-plan.ts';
 import { objectKey } from './inventory.ts';
-import { isFailedJob } from './job-states.ts';
+import { isFailedJob } from '../shared/job-states.ts';
 import { refuseForeign } from './ownership.ts';
 import type { RollOutOptions } from './roll-out-options.ts';
 

@@ -7,7 +7,7 @@ import { findKeepMark } from '../../../util/keep-marks.ts';
 import type { WireObject } from '../../../util/object.ts';
 import { isDefinition, isOwnNamespace, partOf } from '../applyset.ts';
 import { objectKey } from '../inventory.ts';
-import { hasSucceeded } from '../job-states.ts';
+import { hasSucceeded } from '../../shared/job-states.ts';
 import { helmRelease, refuseForeign } from '../ownership.ts';
 import { hasPolicy, isRunnable, type Hook } from './hook.ts';
 import type { HookScope } from './scope.ts';

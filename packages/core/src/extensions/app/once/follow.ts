@@ -6,7 +6,7 @@ import { objectKey } from '../inventory.ts';
 import type { Outcome } from '../outcome.ts';
 import type { Recording } from '../recording.ts';
 import type { RollOutOptions } from '../roll-out-options.ts';
-import { JOB } from './running.ts';
+import { JOB } from '../../shared/once-jobs.ts';
 import { toCompletion } from './spec.ts';
 import { putOffTtl } from './ttl.ts';
 

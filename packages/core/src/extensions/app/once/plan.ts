@@ -6,7 +6,7 @@ import { describeTarget } from '../../../util/text.ts';
 import type { AppContext } from '../applyset.ts';
 import { isRunnable } from '../hooks/hook.ts';
 import type { Declared } from '../inventory.ts';
-import { isFailedJob, isJob } from '../job-states.ts';
+import { isFailedJob, isJob } from '../../shared/job-states.ts';
 import type { AppRecord } from '../record.ts';
 import type { RollOutOptions } from '../roll-out-options.ts';
 import { hasSpecOf, isSameJob, isSameRun, toCompletion } from './spec.ts';

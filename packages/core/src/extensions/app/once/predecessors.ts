@@ -6,11 +6,11 @@ import { poll } from '../../../util/retry.ts';
 import { describeTarget } from '../../../util/text.ts';
 import { givenTimeout } from '../../../util/time.ts';
 import type { DeployPlan } from '../deploy-plan.ts';
-import { hasSucceeded } from '../job-states.ts';
+import { hasSucceeded } from '../../shared/job-states.ts';
 import { DEFAULT_TIMEOUT } from '../lock.ts';
 import type { Recording } from '../recording.ts';
 import type { RollOutOptions } from '../roll-out-options.ts';
-import { isWorking, JOB } from './running.ts';
+import { isWorking, JOB } from '../../shared/once-jobs.ts';
 import { toCompletion } from './spec.ts';
 import { recordIfUnseen } from './unseen.ts';
 

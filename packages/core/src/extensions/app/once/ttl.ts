@@ -5,9 +5,8 @@ import { fencesOnly } from '../../../util/fence.ts';
 import { asObject, dig } from '../../../util/json.ts';
 import type { WireObject } from '../../../util/object.ts';
 import { describeTarget, errorMessage } from '../../../util/text.ts';
-import { hasSucceeded } from '../job-states.ts';
-
-export const TTL = 'ttlSecondsAfterFinished';
+import { hasSucceeded } from '../../shared/job-states.ts';
+import { TTL } from '../../shared/once-jobs.ts';
 
 const WEEK_IN_SECONDS = 7 * 24 * 3600;
 

@@ -4,7 +4,7 @@ import { ConfigError } from '../../../util/errors.ts';
 import type { WireObject } from '../../../util/object.ts';
 import type { DeployPlan } from '../deploy-plan.ts';
 import { objectKey } from '../inventory.ts';
-import { hasSucceeded } from '../job-states.ts';
+import { hasSucceeded } from '../../shared/job-states.ts';
 import type { LeftoverPlan } from '../prune-plan.ts';
 import type { Recording } from '../recording.ts';
 import { readRevision } from '../revisions.ts';

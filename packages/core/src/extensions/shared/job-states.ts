@@ -1,6 +1,5 @@
 import { asList, dig } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
-import { groupKind } from './applyset.ts';
 import type { Target } from '../../entry/client.ts';
 
 const hasCondition = (live: WireObject, ...types: string[]) =>
@@ -8,7 +7,7 @@ const hasCondition = (live: WireObject, ...types: string[]) =>
     (condition) => types.includes(String(dig(condition, 'type'))) && dig(condition, 'status') === 'True',
   );
 
-export const isJob = (target: Target): boolean => groupKind(target) === 'Job.batch';
+export const isJob = ({ apiVersion = '', kind }: Target): boolean => kind === 'Job' && apiVersion.startsWith('batch/');
 
 export const isFailedJob = (live: WireObject): boolean => isJob(live) && hasCondition(live, 'Failed', 'FailureTarget');
 
