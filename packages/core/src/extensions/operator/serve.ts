@@ -21,7 +21,7 @@ export interface Serving {
   close(delay: number): Promise<void>;
 }
 
-interface ServeOptions extends Pick<StartOptions, 'listen' | 'local'> {
+interface ServeOptions extends Pick<StartOptions, 'listen' | 'local' | 'webhooks'> {
   log: Log;
   /** Gives up the start. */
   signal: AbortSignal;
@@ -31,14 +31,14 @@ interface ServeOptions extends Pick<StartOptions, 'listen' | 'local'> {
 export async function serve(
   cluster: Cluster,
   given: Settings,
-  { log, listen, local, signal }: ServeOptions,
+  { log, listen, local, webhooks: mayServe = true, signal }: ServeOptions,
 ): Promise<Serving> {
   const { namespace } = cluster;
   // A certificate from elsewhere is for the Service's name.
   const settings = local && given.certificate?.secret ? { ...given, certificate: undefined } : given;
   const { name, kinds: ownKinds, webhooks, converted, scope, certificate: options } = settings;
   const service = serviceOf(settings, namespace);
-  if (!settings.servesWebhooks) {
+  if (!mayServe || !settings.servesWebhooks) {
     await local?.install(planInstallation(settings, namespace, { service }).objects);
     return { port: undefined, done: Promise.resolve(), close: () => Promise.resolve() };
   }

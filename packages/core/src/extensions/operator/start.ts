@@ -17,6 +17,7 @@ const OPTIONS: OptionTable<StartOptions> = {
   monitor: true,
   listen: { options: { host: 'text', port: true } },
   leaderElection: FLAG,
+  webhooks: FLAG,
   shutdownDelay: true,
   local: true,
 };
@@ -29,8 +30,10 @@ export async function start(
   checkOptions('start', options, OPTIONS);
   if (options.listen && options.local)
     throw new ConfigError('start: with `local` it listens on loopback; leave out `listen`');
+  if (options.webhooks === false && (options.listen ?? options.local))
+    throw new ConfigError('start: with `webhooks: false` it does not listen; leave out `listen` and `local`');
   const { name, controllers, scope, lease } = settings;
-  const { listen, local, leaderElection, shutdownDelay = 0, monitor = await createMonitor() } = options;
+  const { listen, local, webhooks, leaderElection, shutdownDelay = 0, monitor = await createMonitor() } = options;
   if (typeof shutdownDelay !== 'number' || !(shutdownDelay >= 0))
     throw new ConfigError('start: shutdownDelay must be a number of milliseconds, 0 or more');
   const log = safeLog(options.log, name);
@@ -44,7 +47,7 @@ export async function start(
     stopping.abort(error);
   }
 
-  const serving = await serve(cluster, settings, { log, listen, local, signal });
+  const serving = await serve(cluster, settings, { log, listen, local, webhooks, signal });
   serving.done.catch((error: unknown) => signal.aborted || stopAll(error));
   await local?.confirm().catch(stopAll);
   const runControllers = (until: AbortSignal) =>

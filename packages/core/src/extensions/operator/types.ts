@@ -65,6 +65,11 @@ export interface StartOptions extends RunningOptions {
    */
   leaderElection?: boolean;
   /**
+   * With `false` it runs only the controllers, and touches no certificate: for a copy that the API server cannot reach.
+   * @default true
+   */
+  webhooks?: boolean;
+  /**
    * Milliseconds for which it still serves its webhooks after its controllers have stopped.
    * @default 0
    */
