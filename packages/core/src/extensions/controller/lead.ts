@@ -60,10 +60,15 @@ async function tryToHold({ contender, renewDeadline }: Election, signal: AbortSi
 async function campaign(election: Election, stop: AbortSignal, isFirst: boolean): Promise<number | undefined> {
   let mayThrow = isFirst;
   let isFailing = false;
+  let awaited: string | undefined;
   while (!stop.aborted) {
     try {
       const won = await tryToHold(election, stop);
       if (won !== undefined) return won;
+      const { holder } = election.contender;
+      if (holder && holder !== awaited && holder !== election.identity)
+        election.log({ level: 'info', message: `Waiting for ${holder}, which holds the Lease` });
+      awaited = holder;
       isFailing = false;
     } catch (error) {
       const isRefusal = error instanceof ApiError && error.code < 500 && error.code !== 429;
