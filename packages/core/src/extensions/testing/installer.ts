@@ -10,18 +10,24 @@ export interface Lab {
   plane: ControlPlane;
   /** The custom kinds that its garbage collector is known to have found, as `servedKinds` gives them. */
   collectedKinds: Set<string>;
+  /** The roles and bindings of the last run of each account, by `NAMESPACE/NAME`. */
+  rights: Map<string, WireObject[]>;
 }
+
+const isRoleOrBinding = ({ apiVersion }: WireObject) => apiVersion.startsWith('rbac.authorization.k8s.io/');
 
 /** Puts one operator's objects into a test cluster. */
 export class Installer implements LocalInstaller {
   readonly #lab: Lab;
+  readonly #name: string;
   readonly #account: Cluster;
   #crds: WireObject[] = [];
   #configurations: WireObject[] = [];
 
   /** `account` is the operator's connection. */
-  constructor(lab: Lab, account: Cluster) {
+  constructor(lab: Lab, name: string, account: Cluster) {
     this.#lab = lab;
+    this.#name = name;
     this.#account = account;
   }
 
@@ -36,8 +42,20 @@ export class Installer implements LocalInstaller {
     await admin.ensureAll(namespaces, { strategy: 'patch' });
     // Whoever installed them before, nothing of an earlier conversion's address may stay.
     await installCrds(admin, crds, { strategy: 'replace' });
+    await this.#revokeAllBut(others.filter(isRoleOrBinding));
     await admin.ensureAll(others);
     await awaitRights(this.#account, others);
+  }
+
+  /** An earlier run of the same account may have had roles in places where this one has none. */
+  async #revokeAllBut(wanted: WireObject[]): Promise<void> {
+    const { admin, rights } = this.#lab;
+    const account = `${this.#account.namespace}/${this.#name}`;
+    const isWanted = ({ kind, metadata }: WireObject) =>
+      wanted.some((one) => one.kind === kind && one.metadata.namespace === metadata.namespace);
+    const outdated = (rights.get(account) ?? []).filter((one) => !isWanted(one));
+    if (outdated.length) await admin.removeAll(outdated);
+    rights.set(account, wanted);
   }
 
   async confirm(): Promise<void> {

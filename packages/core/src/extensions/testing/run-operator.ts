@@ -9,6 +9,7 @@ import { dig } from '../../util/json.ts';
 import { errorMessage } from '../../util/text.ts';
 import { anySignal } from '../../util/time.ts';
 import { safeLog } from '../shared/log.ts';
+import { checkNamespaces } from '../shared/namespaces.ts';
 import { Installer, type Lab } from './installer.ts';
 import type { RunOptions, TestOperator } from './types.ts';
 
@@ -44,7 +45,8 @@ export class Operators {
   }
 
   async run(operator: Operator, options: RunOptions = {}): Promise<TestOperator> {
-    checkOptions('run', options, { log: true });
+    checkOptions('run', options, { log: true, namespace: 'text' });
+    checkNamespaces('run', options);
     this.#refuseUnlessFree(operator);
     const ended = Promise.withResolvers<void>();
     this.#running.set(operator, ended.promise);
@@ -86,11 +88,14 @@ export class Operators {
     }
   }
 
-  /** Each run has a new namespace, so that its account has none of the rights of an earlier one. */
-  #connectAs(name: string, log: Log): Promise<Cluster> {
+  /** In a new namespace, its account has none of the rights of an earlier run. */
+  #newNamespace(name: string): string {
     const run = (this.#runs.get(name) ?? 0) + 1;
     this.#runs.set(name, run);
-    const namespace = run === 1 ? `${name}-system` : `${name}-system-${run}`;
+    return run === 1 ? `${name}-system` : `${name}-system-${run}`;
+  }
+
+  #connectAs(name: string, namespace: string, log: Log): Promise<Cluster> {
     return connect({
       kubeconfig: this.#lab.plane.kubeconfig,
       proxyUrl: '',
@@ -103,8 +108,9 @@ export class Operators {
   /** Its `done` comes after the clean-up. */
   async #start(operator: Operator, options: RunOptions): Promise<TestOperator> {
     const { log, logs } = keepingLog(options.log);
-    const account = await this.#connectAs(operator.name, log);
-    const installer = new Installer(this.#lab, account);
+    const { name } = operator;
+    const account = await this.#connectAs(name, options.namespace ?? this.#newNamespace(name), log);
+    const installer = new Installer(this.#lab, name, account);
     const labClosed = this.#closed.signal;
     const late = new AbortController();
     const signal = anySignal(late.signal, labClosed);

@@ -48,7 +48,8 @@ export async function startCluster(options: StartClusterOptions = {}): Promise<T
   try {
     await plane.startApiServer(apiServerFlags);
     const cluster = await plane.connect();
-    const operators = new Operators({ admin: cluster, plane, collectedKinds: new Set(servedKinds(crds)) });
+    const collectedKinds = new Set(servedKinds(crds));
+    const operators = new Operators({ admin: cluster, plane, collectedKinds, rights: new Map() });
     clients.push(operators, cluster);
     // Before the controllers, as the garbage collector looks for new kinds only twice a minute.
     await installCrds(cluster, crds);

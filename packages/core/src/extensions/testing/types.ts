@@ -38,6 +38,11 @@ export interface StartClusterOptions {
 export interface RunOptions {
   /** @default warnings and errors go to standard error */
   log?: Log;
+  /**
+   * That of its ServiceAccount. What an earlier run there was allowed, and this one is not, is taken away.
+   * @default a new one for each run
+   */
+  namespace?: string;
 }
 
 /** An operator that runs in the test's process. */
