@@ -5,7 +5,7 @@ import { isModule } from '../modules/is-module.ts';
 import { selectKinds } from '../package-names.ts';
 import { planPackages } from '../plan.ts';
 import { listCrds } from '../sources/cluster.ts';
-import { loadSources, withCrds, type SourceOptions, type Sources } from '../sources/load.ts';
+import { loadSources, loadSpecs, withCrds, type SourceOptions, type Sources } from '../sources/load.ts';
 import { isOffByDefault } from '../sources/upstream.ts';
 import { comparePackages, type SpecChange } from './compare.ts';
 import { compareCrds, groupKindOf, withoutWebhookAddress } from './crds.ts';
@@ -78,6 +78,24 @@ export async function diffSpecs(
     more(groupKind) {
       const [was, is] = [oldCrds.get(groupKind), newCrds.get(groupKind)];
       return was && is ? compareCrds(comparable(was), comparable(is)) : [];
+    },
+  });
+}
+
+/** As `diffSpecs`, for CRDs that are at hand. */
+export async function diffCrds(
+  older: JsonObject[],
+  newer: JsonObject[],
+  warn: (text: string) => void,
+): Promise<SpecChange[]> {
+  const empty = { ...(await loadSpecs({}, warn)), kinds: [], crds: [] };
+  const [before = [], after = []] = [older, newer].map(
+    (crds) => planPackages(withCrds(empty, crds, warn), { mayMiss: true }).packages,
+  );
+  return comparePackages(before, after, {
+    more(groupKind) {
+      const [was, is] = [older, newer].map((crds) => crds.find((crd) => groupKindOf(crd) === groupKind));
+      return was && is ? compareCrds(was, is) : [];
     },
   });
 }
