@@ -10,6 +10,7 @@ import { findEagerFiles } from './one-core-chunk.ts';
 const ENTRY = resolve('packages/cli/src/perkind.ts');
 const WORKER = resolve('generator/src/crds/worker.ts');
 const MODULE_WORKER = resolve('generator/src/modules/worker.ts');
+const OPERATOR_PROCESS = resolve('packages/cli/src/operator/dev/child.ts');
 /** Modules import it while the command runs, and so find core loaded already. */
 const DEPLOY = resolve('packages/deploy/src/index.ts');
 const PROGRAM = resolve('packages/cli/src/program.ts');
@@ -65,7 +66,13 @@ export async function commandOptions(dependencies: string[]): Promise<BuildOptio
   // It runs when it is imported.
   files.delete(PROGRAM);
   return {
-    entryPoints: { perkind: ENTRY, 'crd-worker': WORKER, 'module-worker': MODULE_WORKER, deploy: DEPLOY },
+    entryPoints: {
+      perkind: ENTRY,
+      'crd-worker': WORKER,
+      'module-worker': MODULE_WORKER,
+      'operator-process': OPERATOR_PROCESS,
+      deploy: DEPLOY,
+    },
     external,
     plugins: [oneChunkOf(files), kubeconfigTypes, lazyBuiltins],
   };
