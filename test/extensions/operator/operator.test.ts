@@ -92,7 +92,7 @@ describe('its objects', () => {
       'notes/finalizers': 'update',
       statefulsets: 'get list watch create patch delete',
       persistentvolumeclaims: 'list',
-      secrets: 'get list',
+      secrets: 'get list watch',
       events: 'create patch',
       pods: 'list',
     };

@@ -24,6 +24,7 @@ import { controllingOwner, refuseForeign, toTarget, withOwner } from './owners.t
 import { protectChildren, pruneChildren } from './prune-children.ts';
 import type { Log } from './running-types.ts';
 import { toKey } from './store.ts';
+import type { Tracking } from './tracker.ts';
 
 /** Says what was last applied, so that a value which the server has rewritten is known not to have drifted. */
 const APPLIED = 'perkind.dev/applied';
@@ -54,6 +55,7 @@ export class Children {
   readonly #owner: WireObject;
   readonly #log: Log;
   readonly #signal: AbortSignal;
+  readonly #began = performance.now();
   /** What this reconcile has ensured or read, with whether it was told that there is no such object. */
   readonly #named = new Map<string, { isAbsent: boolean; stored?: StoredObject | undefined }>();
   /** The calls of `ensure` that have not succeeded. */
@@ -69,12 +71,10 @@ export class Children {
   }
 
   /** The namespace defaults to the owner's. */
-  async find(kind: Kind, ref: Ref): Promise<WireObject | undefined> {
+  async find(kind: Kind, ref: Ref, tracking?: Tracking): Promise<WireObject | undefined> {
     const client = this.#caches.client(kind);
     const place = client.address({ ...ref, namespace: ref.namespace ?? this.#owner.metadata.namespace });
-    const { live } = (await this.#caches.findCached(kind, place, this.#signal)) ?? {
-      live: (await client.wireApi.find(place, { signal: this.#signal })) as WireObject | undefined,
-    };
+    const live = await this.#caches.find(kind, place, this.#signal, tracking);
     this.#named.set(childKey(kind, place), { isAbsent: !live, stored: live && { kind, live } });
     return live;
   }
@@ -87,6 +87,7 @@ export class Children {
   ): Promise<{ result: ShownResult; known: WireObject | undefined }> {
     const call: JudgedChild = { label: labelOf(kind, child), state: 'pending', reason: 'it has not been written' };
     this.#unfinished.add(call);
+    this.#caches.presence.refuseAbsent(kind);
     const client = this.#caches.client(kind);
     const { fieldManager } = this.#caches;
     const signal = this.#signal;
@@ -165,7 +166,9 @@ export class Children {
   async prune(cluster: Cluster): Promise<ShownResult[]> {
     // After an `ensure` that failed, it is not known what the reconcile declares.
     if (this.#unfinished.size) return [];
-    const undeclared = ({ kind, live }: StoredObject) => !this.#named.has(childKey(kind, live.metadata));
+    // A reconcile that was told that a kind is absent has had no chance to declare its children of that kind.
+    const undeclared = ({ kind, live }: StoredObject) =>
+      !this.#named.has(childKey(kind, live.metadata)) && !this.#caches.presence.wasAbsentSince(kind, this.#began);
     const warn = (message: string) => this.#log({ level: 'warn', message, object: toTarget(this.#owner) });
     const pruning = { cluster, caches: this.#caches, owner: this.#owner, protection: this.#protection, warn };
     return pruneChildren({ ...pruning, signal: this.#signal }, undeclared);

@@ -39,6 +39,16 @@ export interface Context<Shape> {
    * @example const login = await context.get(Secret, { name: 'login' });
    */
   get<Other>(kind: Kind<Other>, ref: Ref): Promise<Stored<Other> | undefined>;
+  /**
+   * As `get`, and the object is reconciled again when this one appears, changes or goes. Its kind must be in `reads`.
+   * @example const login = await context.track(Secret, { name: webApp.spec.login });
+   */
+  track<Other>(kind: Kind<Other>, ref: Ref): Promise<Stored<Other> | undefined>;
+  /**
+   * Whether the cluster serves a kind that is `optional`. When that changes, every object is reconciled again.
+   * @example if (context.isServed(Certificate)) await context.ensure(Certificate, certificate);
+   */
+  isServed(kind: Kind): boolean;
   /** As `get`, for many. */
   list<Other>(kind: Kind<Other>, selection?: Omit<Selection, 'signal'>): Promise<Stored<Other>[]>;
   /**
@@ -51,7 +61,7 @@ export interface Context<Shape> {
    * @example await context.setStatus({ conditions: [context.childrenReady()] });
    */
   childrenReady(): ReadyCondition;
-  /** Deletes the children in `owns` that this reconcile has neither ensured nor read with `get`. Call it last. */
+  /** Deletes the children in `owns` that this reconcile has neither ensured nor read with `get` or `track`. Call it last. */
   prune(): Promise<Result<unknown>[]>;
   /**
    * Applies all of the status that this controller sets, with `observedGeneration` and the times of transitions.
@@ -67,13 +77,30 @@ export interface ReconcileResult {
   requeueAfter?: number | undefined;
 }
 
-/** A kind of which only some objects are cached. */
-export interface Owned extends Pick<Selection, 'labelSelector' | 'fieldSelector'> {
+/** A kind that a controller uses beside its own. */
+export interface KindEntry {
   kind: Kind;
+  /**
+   * The controller works without its CRD, and picks it up when it comes.
+   * @default false
+   */
+  optional?: boolean;
 }
 
+/** A kind of children. With a selector, only some are cached. */
+export interface Owned extends KindEntry, Pick<Selection, 'labelSelector' | 'fieldSelector'> {}
+
+/**
+ * Calls `enqueue` for each object that needs a reconcile, until the signal. If it throws, it is started again.
+ * @example async (enqueue, { signal }) => { for await (const [name] of on(bus, 'changed', { signal })) enqueue({ name }); }
+ */
+export type Source<Shape> = (
+  enqueue: (ref: Ref) => void,
+  given: { signal: AbortSignal; objects: Omit<Cache<Stored<Shape>>, 'close' | typeof Symbol.asyncDispose> },
+) => unknown;
+
 /** A kind whose changes concern objects that do not own it. By default it is watched in their namespaces. */
-export interface Watched<Other, Shape> extends WatchSelection {
+export interface Watched<Other, Shape> extends KindEntry, WatchSelection {
   kind: Kind<Other>;
   /**
    * The objects to reconcile. It is asked of the old state and of the new. A namespace defaults to that of `other`.
@@ -116,7 +143,18 @@ export interface ControlOptions<
   owns?: readonly (Kind | Owned)[];
   /** @default [] */
   watches?: { readonly [Index in keyof Others]: Watched<Others[Index], OfKind<Shape>> };
-  /** Of the controlled objects, for the `map` of `watches`. */
+  /**
+   * Other kinds that `context.track`, `context.get` and `context.list` read.
+   * @default []
+   * @example { reads: [Secret, { kind: Issuer, optional: true }] }
+   */
+  reads?: readonly (Kind | KindEntry)[];
+  /**
+   * They queue work from outside the cluster, and run only while the controller does.
+   * @default []
+   */
+  sources?: readonly Source<Shape>[];
+  /** Of the controlled objects, for `sources` and the `map` of `watches`. */
   indexes?: Indexes<Stored<Shape>>;
   /** Is stored on an object before its first reconcile. */
   finalizer?: Finalizer<Shape>;
@@ -159,8 +197,7 @@ export interface RbacOptions {
   owns?: readonly (Kind | Owned)[];
   watches?: readonly { kind: Kind }[];
   finalizer?: { name: string };
-  /** Other kinds that `context.get` and `context.list` read. */
-  reads?: readonly Kind[];
+  reads?: readonly (Kind | KindEntry)[];
   /** The name that `lead` is given. */
   lease?: string;
 }

@@ -69,7 +69,7 @@ export async function control<Shape, Others extends readonly unknown[] = []>(
 
   let hasStarted = false;
   using monitored = attach(options.monitor, {
-    isReady: () => hasStarted && caches.all.every(({ watches }) => watches.every(({ fault }) => !fault)),
+    isReady: () => hasStarted && caches.views.every(({ isReady }) => isReady),
     isHealthy: () => !workers.isStuck,
     work: () => ({ name: settings.name, hasStarted, caches, workers, events }),
   });
@@ -82,14 +82,19 @@ export async function control<Shape, Others extends readonly unknown[] = []>(
   const addAll = () => caches.primary.keys().forEach((key) => workers.queue.addToBacklog(key));
   let resync: NodeJS.Timeout | undefined;
   try {
-    hasStarted = await endsBefore(Promise.all(caches.all.map((view) => view.synced())), stop).catch(withRemedy);
+    hasStarted = await endsBefore(Promise.all(caches.views.map((view) => view.started())), stop).catch(withRemedy);
     if (!hasStarted) return;
-    triggers.listenTo(caches, settings);
+    const sources = triggers.listenTo(caches, settings, stop);
     addAll();
     resync = setInterval(addAll, settings.resync);
     settings.log({ level: 'info', message: 'Started' });
     await endsBefore(new Promise(() => undefined), stop);
     await drain(parts, workers, stop);
+    if (!(await endsBefore(sources, undefined, LAST_CHANCE)))
+      settings.log({
+        level: 'warn',
+        message: 'It has stopped, but some sources ignore their signal and are still running',
+      });
     settings.log({ level: 'info', message: 'Stopped' });
   } finally {
     clearInterval(resync);

@@ -9,11 +9,6 @@ export interface ControllerOptions<
   Others extends readonly unknown[] = readonly { metadata?: { namespace?: string; labels?: Record<string, string> } }[],
 > extends Omit<ControlOptions<Shape, Others>, keyof RunningOptions> {
   /**
-   * Other kinds that `context.get` and `context.list` read.
-   * @default []
-   */
-  reads?: readonly Kind[];
-  /**
    * The rights that its child Roles and bindings give. Kubernetes lets it give only those that it holds itself.
    * @default []
    * @example { grants: [{ apiGroups: [''], resources: ['pods'], verbs: ['list'] }] }

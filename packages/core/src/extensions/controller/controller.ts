@@ -35,7 +35,7 @@ function checkGrant(rule: RbacRule): void {
 }
 
 function checkDeclarations(options: AnyOptions): void {
-  checkOptions('controller', options, { ...OPTIONS, reads: true, grants: true });
+  checkOptions('controller', options, { ...OPTIONS, grants: true });
   const { owns = [], watches = [], reads = [], grants = [] } = options;
   for (const [option, value] of Object.entries({ owns, watches, reads, grants }))
     if (!isList(value)) throw new ConfigError(`controller: ${option} must be a list`);
@@ -44,7 +44,6 @@ function checkDeclarations(options: AnyOptions): void {
     assertDescriptor(watched?.kind);
     checkNamespaces('controller: watches', watched);
   }
-  reads.forEach(assertDescriptor);
   grants.forEach(checkGrant);
 }
 
@@ -78,7 +77,7 @@ export function controller<Shape, Others extends readonly unknown[] = []>(
 ): Controller;
 export function controller(kind: Kind<JsonObject>, options: AnyOptions): Controller {
   checkDeclarations(options);
-  const { reads, grants, ...forControl } = options;
+  const { grants, ...forControl } = options;
   // The field manager is fixed here, so that it does not depend on who connects.
   const { name, fieldManager, reconcile, finalizer } = readSettings(kind, forControl);
   const unlessPlaced = (namespaces: Namespaces) => (isPlaced(options) ? {} : namespaces);

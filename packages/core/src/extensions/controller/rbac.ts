@@ -2,7 +2,7 @@ import type { Kind } from '../../index.ts';
 import { assertDescriptor } from '../../util/descriptor.ts';
 import type { RbacOptions } from './control-types.ts';
 import type { RbacRule } from './running-types.ts';
-import { toOwned } from './settings.ts';
+import { toOwned, toRead } from './settings.ts';
 
 export const WATCH = ['get', 'list', 'watch'];
 
@@ -35,7 +35,7 @@ export function rbacRules(
   if (owns.length) allow(kind.group, `${kind.plural}/finalizers`, ['update']);
   for (const owned of owns) allowKind(toOwned(owned).kind, [...WATCH, 'create', 'patch', 'delete']);
   for (const watched of watches) allowKind(watched.kind, WATCH);
-  for (const read of reads) allowKind(read, ['get', 'list']);
+  for (const read of reads) allowKind(toRead(read).kind, WATCH);
   allow('', 'events', ['create', 'patch']);
   if (lease === undefined) return [...rules.values()];
   // A create cannot be limited to a name.

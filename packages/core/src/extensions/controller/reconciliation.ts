@@ -13,6 +13,7 @@ import { toTarget } from './owners.ts';
 import type { Settings } from './settings.ts';
 import { completeStatus } from './status.ts';
 import { toKey } from './store.ts';
+import type { Tracking } from './tracker.ts';
 import type { Triggers } from './triggers.ts';
 
 const { adopt, allowDataLoss, appendHash, conflicts, recreate, validate, wait } = ENSURE_OPTIONS;
@@ -43,6 +44,7 @@ export class Reconciliation {
   readonly #signal: AbortSignal;
   readonly #isBacklog: boolean;
   readonly #children: Children;
+  readonly #tracking: Tracking;
   readonly #heldEvents: Event[] = [];
   /** With our own writes. */
   #object: WireObject;
@@ -58,17 +60,23 @@ export class Reconciliation {
     this.#isBacklog = isBacklog;
     this.#signal = signal;
     this.#client = parts.caches.primary.client;
+    this.#tracking = parts.caches.tracker.begin(toKey(object.metadata));
     this.#children = new Children(parts.caches, object, parts.settings.log, signal);
   }
 
   async run(): Promise<ReconcileResult | undefined | void> {
     const { finalizer, reconcile } = this.#parts.settings;
+    let hasFailed = false;
     try {
       if (finalizer && !(await this.#setFinalizer(finalizer.name, true))) return;
       if (!this.#object.metadata.deletionTimestamp) return await this.#call(reconcile);
       if (finalizer && this.#object.metadata.finalizers?.includes(finalizer.name)) await this.#finalize(finalizer);
+    } catch (error) {
+      hasFailed = true;
+      throw error;
     } finally {
       this.#hasEnded = true;
+      this.#tracking.end(!hasFailed && !this.#signal.aborted);
       if (this.#hasChanged !== false)
         for (const event of this.#heldEvents) this.#parts.events.record(this.#object, event);
     }
@@ -120,7 +128,9 @@ export class Reconciliation {
     this.#hasChanged ||= changed;
     if (!changed || !object) return;
     const metadataOf = ({ metadata }: JsonObject) => client.fromAnswer({ metadata });
-    if ((previous && metadataOf(previous).metadata.resourceVersion) === known?.metadata.resourceVersion)
+    const before = previous && metadataOf(previous).metadata.resourceVersion;
+    this.#tracking.noteWrite(client.kind, before, metadataOf(object));
+    if (before === known?.metadata.resourceVersion)
       this.#parts.triggers.ignoreOwnWrite(toKey(this.#object.metadata), metadataOf(object));
   }
 
@@ -176,12 +186,15 @@ export class Reconciliation {
 
   #context(): Context<JsonObject> {
     const { caches } = this.#parts;
+    const find = async (kind: Kind, ref: Ref, tracking?: Tracking) => {
+      const live = await this.#children.find(kind, ref, tracking);
+      return live && caches.client(kind).show(live);
+    };
     const context: Record<keyof Context<JsonObject>, unknown> = {
       signal: this.#signal,
-      get: async (kind: Kind, ref: Ref) => {
-        const live = await this.#children.find(kind, ref);
-        return live && caches.client(kind).show(live);
-      },
+      get: (kind: Kind, ref: Ref) => find(kind, ref),
+      track: (kind: Kind, ref: Ref) => find(kind, ref, this.#tracking),
+      isServed: (kind: Kind) => caches.presence.isServed(kind),
       list: this.#list.bind(this),
       ensure: this.#ensure.bind(this),
       childrenReady: () => this.#children.ready(),

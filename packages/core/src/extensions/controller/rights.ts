@@ -6,7 +6,7 @@ import { isPlaced, placesAround } from './places.ts';
 import type { ControllerOptions, Namespaces, Right } from './controller-types.ts';
 import { rbacRules, WATCH } from './rbac.ts';
 import type { RbacRule } from './running-types.ts';
-import { toOwned } from './settings.ts';
+import { toOwned, toRead } from './settings.ts';
 
 const EVERYWHERE = [undefined];
 const EVENT = { group: '', plural: 'events' };
@@ -17,8 +17,9 @@ const isAbout = ({ group, plural }: Pick<Kind, 'group' | 'plural'>, { apiGroups,
   apiGroups[0] === group && resources[0]?.split('/')[0] === plural;
 
 export function rightsOf(kind: Kind, options: ControllerOptions<JsonObject, JsonObject[]>, home: string): Right[] {
-  const { watches = [], reads = [], grants = [], finalizer } = options;
+  const { watches = [], grants = [], finalizer } = options;
   const owned = (options.owns ?? []).map((one) => toOwned(one).kind);
+  const reads = (options.reads ?? []).map((one) => toRead(one).kind);
   const namesOf = ({ namespace, namespaces, allNamespaces }: Namespaces) =>
     allNamespaces ? EVERYWHERE : (namespaces ?? [namespace ?? home]);
   const around = namesOf(placesAround(kind, options));

@@ -1,9 +1,9 @@
 import type { Kind } from '../../index.ts';
-import { checkOptions, type OptionTable } from '../../util/check-options.ts';
+import { checkOptions, FLAG, type OptionTable } from '../../util/check-options.ts';
 import { assertDescriptor } from '../../util/descriptor.ts';
 import { ConfigError } from '../../util/errors.ts';
-import { isObject, type JsonObject } from '../../util/json.ts';
-import type { ControlOptions, Owned } from './control-types.ts';
+import { isList, isObject, type JsonObject } from '../../util/json.ts';
+import type { ControlOptions, Owned, KindEntry } from './control-types.ts';
 import { safeLog } from '../shared/log.ts';
 import { checkFunction, readDuration, RUNNING_OPTIONS, WATCH_SELECTION } from './options.ts';
 
@@ -15,6 +15,8 @@ export const CONTROL_OPTIONS: OptionTable<AnyOptions> = {
   reconcile: true,
   owns: true,
   watches: true,
+  reads: true,
+  sources: true,
   indexes: true,
   finalizer: { options: { name: 'text', cleanUp: true } },
   name: 'text',
@@ -27,12 +29,18 @@ export const CONTROL_OPTIONS: OptionTable<AnyOptions> = {
 };
 const { signal: _, ...SELECTION } = WATCH_SELECTION;
 
-export function toOwned(given: Kind | Owned): Owned {
-  const owned = isObject(given) && isObject(given.kind) ? (given as Owned) : { kind: given as Kind };
-  checkOptions('owns', owned, { kind: true, labelSelector: true, fieldSelector: true });
-  assertDescriptor(owned.kind);
-  return owned;
+function toEntry<Entry extends KindEntry>(option: string, given: Kind | Entry, table: OptionTable<Entry>): Entry {
+  const entry = (isObject(given) && isObject(given.kind) ? given : { kind: given }) as Entry;
+  checkOptions(option, entry, table);
+  assertDescriptor(entry.kind);
+  return entry;
 }
+
+export const toRead = (given: Kind | KindEntry): KindEntry =>
+  toEntry<KindEntry>('reads', given, { kind: true, optional: FLAG });
+
+export const toOwned = (given: Kind | Owned): Owned =>
+  toEntry<Owned>('owns', given, { kind: true, labelSelector: true, fieldSelector: true, optional: FLAG });
 
 function checkOwnable(owner: Kind, { kind }: Owned): void {
   if (owner.namespaced && !kind.namespaced)
@@ -51,10 +59,14 @@ export function readSettings(kind: Kind, options: AnyOptions, connection = 'perk
   const { fieldManager = connection === 'perkind' ? `${name}-controller` : connection } = options;
   if (!fieldManager) throw new ConfigError('fieldManager is empty; give a name, or leave it out');
   const owns = (options.owns ?? []).map(toOwned);
+  const { reads = [], sources = [] } = options;
+  for (const [option, value] of Object.entries({ reads, sources }))
+    if (!isList(value)) throw new ConfigError(`${option} must be a list`);
+  for (const source of sources) checkFunction('each of sources', source);
   checkFunction('reconcile', reconcile);
   for (const owned of owns) checkOwnable(kind, owned);
   for (const watched of watches) {
-    checkOptions('watches', watched, { ...SELECTION, kind: true, map: true });
+    checkOptions('watches', watched, { ...SELECTION, kind: true, map: true, optional: FLAG });
     checkFunction('watches: map', watched.map);
   }
   if (finalizer) checkFunction('finalizer.cleanUp', finalizer.cleanUp);
@@ -70,6 +82,8 @@ export function readSettings(kind: Kind, options: AnyOptions, connection = 'perk
     indexes,
     owns,
     watches,
+    reads: reads.map(toRead),
+    sources,
     concurrency,
     selection: { namespace, namespaces, allNamespaces, labelSelector, fieldSelector },
     log: safeLog(options.log, name),

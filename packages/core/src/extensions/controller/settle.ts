@@ -25,7 +25,7 @@ export interface Work {
   events: EventRecorder;
 }
 
-const watchesOf = ({ caches }: Work) => caches.all.flatMap(({ watches }) => watches);
+const watchesOf = ({ caches }: Work) => caches.views.flatMap(({ watches }) => watches);
 
 /** The key of a reconcile that is running, queued, or due soon. */
 function findBusyKey({ workers }: Work): string | undefined {
@@ -105,12 +105,17 @@ class Settling {
   async #catchUp(watch: SharedWatch): Promise<void> {
     const signal = this.#signal;
     const isUsed = () => this.#current().some((work) => watchesOf(work).includes(watch));
-    const list = () =>
-      watch.snapshot(signal).catch((error: unknown) => {
+    const list = async () => {
+      const snapshot = await watch.snapshot(signal).catch((error: unknown) => {
         if (!isTransient(error)) throw error;
         this.#behind.set(watch, error);
         return undefined;
       });
+      if (!snapshot || Boolean(snapshot.isAbsent) === watch.isAbsent || !isUsed()) return snapshot;
+      // The watch has yet to find that its kind has come or gone.
+      watch.retryNow();
+      return undefined;
+    };
     this.#behind.set(watch, undefined);
     const snapshot = await poll(list, { interval: backoff, signal });
     await this.#until(() => !snapshot || watch.store.hasReached(snapshot) || !isUsed());

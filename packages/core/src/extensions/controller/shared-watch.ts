@@ -1,13 +1,13 @@
-import { ForbiddenError, KindNotServedError, NotFoundError } from '../../index.ts';
+import { ForbiddenError } from '../../index.ts';
 import type { Cluster, Kind, WriteEvent } from '../../index.ts';
 import { asList, asText, dig, stringifyJson } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import { anySignal, backoff, sleep } from '../../util/time.ts';
 import { isTransient, needsRelist } from '../../util/retry.ts';
 import { KindClient, type Scope } from './kind-client.ts';
-import type { Log } from './running-types.ts';
 import { matches } from './selectors.ts';
 import { fromKey, Store, toKey, type Content, type Snapshot } from './store.ts';
+import { isMissingKind, Users, type User } from './watch-users.ts';
 
 export type Transform = (object: never) => unknown;
 
@@ -16,17 +16,6 @@ export interface Source {
   scope: Scope;
   transform?: Transform | undefined;
 }
-
-export interface User {
-  log: Log;
-  /** Whether it calls `refreshStale` before it reads. */
-  refreshesStale: boolean;
-}
-
-/** A fault that goes on is logged again after this many milliseconds. */
-const LOG_INTERVAL = 60_000;
-
-const isMissingKind = (error: unknown) => error instanceof KindNotServedError || error instanceof NotFoundError;
 
 /** Whether an answer shows an object that nothing holds any more, so that the server has removed it. */
 const isGone = ({ metadata, spec }: WireObject) =>
@@ -42,19 +31,23 @@ const running = new WeakMap<AbortSignal, Set<SharedWatch>>();
 export class SharedWatch {
   readonly #client: KindClient;
   readonly #id: string;
-  readonly #users = new Set<User>();
+  readonly #users: Users;
   readonly #stop = new AbortController();
   readonly #synced = Promise.withResolvers<void>();
+  readonly #foundAbsent = Promise.withResolvers<void>();
   readonly #ended: Promise<void>;
   readonly #peers: Set<SharedWatch>;
   /** The keys of objects that we may have written, with no answer that shows the outcome. */
   readonly #stale = new Map<string, object>();
   #hasSynced = false;
-  #logged = { at: -Infinity, message: '' };
+  #pause: AbortController | undefined;
   readonly source: Source;
   readonly store: Store;
   /** Why it is neither complete nor trying to catch up. */
   fault: unknown;
+  /** Whether its kind was not served, and has not been listed since. */
+  isAbsent = false;
+  readonly syncedOrAbsent = Promise.race([this.#synced.promise, this.#foundAbsent.promise]);
 
   static use(cluster: Cluster, source: Source, user: User): SharedWatch {
     const peers = running.get(cluster.closed) ?? new Set();
@@ -63,18 +56,19 @@ export class SharedWatch {
     const id = stringifyJson([kind.group, kind.version, kind.plural, scope, transform && kind.casing]);
     const same = [...peers].find((peer) => peer.#id === id && peer.source.transform === transform);
     const watch = same ?? new SharedWatch(cluster, source, id, peers);
-    watch.#users.add(user);
+    watch.#users.all.add(user);
     return watch;
   }
 
   private constructor(cluster: Cluster, source: Source, id: string, peers: Set<SharedWatch>) {
     this.#client = new KindClient(cluster, source.kind);
     this.#id = id;
+    this.#users = new Users(source.kind.kind);
     this.#peers = peers;
     peers.add(this);
     this.source = source;
     this.store = new Store((object) => this.#toContent(object));
-    this.synced.catch(() => undefined);
+    this.syncedOrAbsent.catch(() => undefined);
     this.#ended = this.#run(cluster, anySignal(this.#stop.signal, cluster.closed));
   }
 
@@ -84,10 +78,15 @@ export class SharedWatch {
   }
 
   async release(user: User): Promise<void> {
-    if (!this.#users.delete(user) || this.#users.size) return;
+    if (!this.#users.all.delete(user) || this.#users.all.size) return;
     this.#peers.delete(this);
     this.#stop.abort();
     await this.#ended;
+  }
+
+  /** Cuts short its pause, as its kind is known to have come. */
+  retryNow(): void {
+    this.#pause?.abort();
   }
 
   /** Reads the stale objects from the server. One that is marked again meanwhile stays stale. */
@@ -106,13 +105,13 @@ export class SharedWatch {
       const versions = new Map(items.map(({ metadata }) => [toKey(metadata), metadata.resourceVersion]));
       return { versions, resourceVersion };
     } catch (error) {
-      if (isMissingKind(error)) return { versions: new Map(), resourceVersion: undefined };
+      if (isMissingKind(error)) return { versions: new Map(), resourceVersion: undefined, isAbsent: true };
       throw error;
     }
   }
 
   #markStale(key: string): void {
-    if ([...this.#users].some(({ refreshesStale }) => refreshesStale)) this.#stale.set(key, {});
+    if ([...this.#users.all].some(({ refreshesStale }) => refreshesStale)) this.#stale.set(key, {});
   }
 
   #toContent(object: WireObject): Content {
@@ -125,7 +124,12 @@ export class SharedWatch {
       return { text: stringifyJson(transform(structuredClone(given) as never)) };
     } catch (error) {
       const { name, namespace } = object.metadata;
-      this.#log({ level: 'error', message: 'transform failed', object: { kind: kind.kind, namespace, name }, error });
+      this.#users.log({
+        level: 'error',
+        message: 'transform failed',
+        object: { kind: kind.kind, namespace, name },
+        error,
+      });
       return { text: undefined };
     }
   }
@@ -162,6 +166,7 @@ export class SharedWatch {
           if (!(this.fault instanceof ForbiddenError)) faults = 0;
           this.#hasSynced = true;
           this.fault = undefined;
+          this.#setAbsent(false);
           this.#synced.resolve();
         });
       } catch (error) {
@@ -175,7 +180,8 @@ export class SharedWatch {
           break;
         }
         this.#onFault(error);
-        await sleep(backoff(faults), signal).catch(() => undefined);
+        this.#pause = new AbortController();
+        await sleep(backoff(faults), anySignal(signal, this.#pause.signal)).catch(() => undefined);
       }
     }
     this.#synced.reject(signal.reason);
@@ -189,7 +195,7 @@ export class SharedWatch {
     this.store.isListing = true;
     const onRetry = (error: Error) => {
       if (needsRelist(error)) this.store.isListing = true;
-      if (isTransient(error)) this.#report('warn', 'is interrupted', error);
+      if (isTransient(error)) this.#users.report('warn', 'is interrupted', error);
     };
     const options = { ...scope, allNamespaces: !scope.namespace, store: this.store, onRetry, onSynced, signal };
     const events = this.#client.wireApi.watch(options)[Symbol.asyncIterator]();
@@ -199,20 +205,17 @@ export class SharedWatch {
 
   #onFault(error: unknown): void {
     this.fault = error;
-    if (!isMissingKind(error)) return this.#report(isTransient(error) ? 'warn' : 'error', 'failed', error);
-    this.#report('warn', 'waits for its definition', error);
+    if (!isMissingKind(error)) return this.#users.report(isTransient(error) ? 'warn' : 'error', 'failed', error);
+    this.#users.reportAbsence(error);
     this.#stale.clear();
     this.store.clear();
+    this.#setAbsent(true);
+    this.#foundAbsent.resolve();
   }
 
-  #report(level: 'warn' | 'error', what: string, error: unknown): void {
-    const message = `The watch of ${this.source.kind.kind} ${what}`;
-    if (message === this.#logged.message && performance.now() < this.#logged.at + LOG_INTERVAL) return;
-    this.#logged = { at: performance.now(), message };
-    this.#log({ level, message, error });
+  #setAbsent(isAbsent: boolean): void {
+    if (isAbsent === this.isAbsent) return;
+    this.isAbsent = isAbsent;
+    for (const listener of this.store.listeners) listener.onPresence?.(!isAbsent);
   }
-
-  #log: Log = (entry) => {
-    for (const log of new Set([...this.#users].map((user) => user.log))) log(entry);
-  };
 }

@@ -26,6 +26,8 @@ export interface Listener {
   onChange?(key: string): void;
   /** The watch has reported something. What `isListed` may sum up several changes. */
   onEvent?(before: Entry | undefined, after: WireObject | undefined, isListed: boolean): void;
+  /** The watch has found that its kind is not served, or after that has listed it. */
+  onPresence?(isServed: boolean): void;
 }
 
 type Place = { name?: string | undefined; namespace?: string | undefined };
@@ -44,6 +46,8 @@ const toVersion = (resourceVersion = ''): bigint => (/^\d+$/.test(resourceVersio
 export interface Snapshot {
   versions: Map<string, string | undefined>;
   resourceVersion: string | undefined;
+  /** Whether the kind is not served. */
+  isAbsent?: boolean;
 }
 
 /**

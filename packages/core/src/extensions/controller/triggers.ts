@@ -5,6 +5,7 @@ import { toReader } from './cache.ts';
 import type { Caches } from './caches.ts';
 import { controllingOwner, isReferenceTo, toTarget } from './owners.ts';
 import type { Settings } from './settings.ts';
+import { runSources } from './sources.ts';
 import { toKey } from './store.ts';
 import type { View } from './view.ts';
 
@@ -12,6 +13,17 @@ import type { View } from './view.ts';
 const MAX_OWN_WRITES = 10_000;
 
 const versionOf = (key: string, { metadata }: WireObject) => `${key} ${metadata.uid} ${metadata.resourceVersion}`;
+
+function warnOfLeavers(primary: View, finalizer: string, log: Settings['log']): void {
+  primary.listen({
+    onEvent(before, after) {
+      const left = after ? undefined : (parseJson(before?.text ?? 'null') as WireObject | null);
+      if (!left?.metadata.finalizers?.includes(finalizer) || left.metadata.deletionTimestamp) return;
+      const message = `it has left the selection with the finalizer ${finalizer}, which would hold up its deletion`;
+      log({ level: 'warn', message, object: toTarget(left) });
+    },
+  });
+}
 
 /** Turns events into keys, except those that only report what a key's own reconcile has written. */
 export class Triggers {
@@ -25,7 +37,9 @@ export class Triggers {
     this.#add = add;
   }
 
-  listenTo({ primary, owned, watched }: Caches, { indexes, finalizer, log }: Settings): void {
+  /** Resolves once the sources have ended. */
+  listenTo(caches: Caches, { indexes, finalizer, sources, log }: Settings, stop: AbortSignal): Promise<void> {
+    const { primary, owned, watched } = caches;
     const { kind } = primary.client;
     const keyBeside = (other: WireObject, { name, namespace = other.metadata.namespace }: Ref) =>
       toKey({ name, namespace: kind.namespaced ? namespace : undefined });
@@ -49,15 +63,11 @@ export class Triggers {
         }
       });
     }
-    if (!finalizer || !primary.isSelective) return;
-    primary.listen({
-      onEvent(before, after) {
-        const left = after ? undefined : (parseJson(before?.text ?? 'null') as WireObject | null);
-        if (!left?.metadata.finalizers?.includes(finalizer.name) || left.metadata.deletionTimestamp) return;
-        const message = `it has left the selection with the finalizer ${finalizer.name}, which would hold up its deletion`;
-        log({ level: 'warn', message, object: toTarget(left) });
-      },
-    });
+    if (finalizer && primary.isSelective) warnOfLeavers(primary, finalizer.name, log);
+    caches.tracker.onChange = this.#add;
+    // Not as backlog, which leaves out the reconciles that are under way.
+    caches.presence.onChange = () => primary.keys().forEach((key) => this.#add(key));
+    return runSources(sources, { primary, objects, add: this.#add, log }, stop);
   }
 
   #listen(view: View, keysFor: (object: WireObject) => string[]): void {

@@ -5,8 +5,9 @@ import type { WireObject } from '../../util/object.ts';
 import type { WatchSelection } from './cache-types.ts';
 import { KindClient, type Scope } from './kind-client.ts';
 import { isSelective } from './selectors.ts';
-import { SharedWatch, type Transform, type User } from './shared-watch.ts';
+import { SharedWatch, type Transform } from './shared-watch.ts';
 import { toKey, type Entry, type Listener } from './store.ts';
+import { isMissingKind, type User } from './watch-users.ts';
 
 export interface ViewOptions extends WatchSelection {
   metadataOnly?: boolean | undefined;
@@ -24,6 +25,9 @@ export function resolveScopes(client: KindClient, options: ViewOptions): Scope[]
   const distinct = client.kind.namespaced ? [...new Set(namespaces)] : [undefined];
   return distinct.map((one) => client.scope({ ...selection, namespace: one }));
 }
+
+export const isSameKind = (one: KindInfo, other: KindInfo | undefined): boolean =>
+  one.group === other?.group && one.version === other.version && one.plural === other.plural;
 
 /** The objects of one kind in some namespaces. Each method takes a key, and reads what is stored there as it is. */
 export class View {
@@ -45,14 +49,31 @@ export class View {
     await Promise.all(this.watches.map(({ synced }) => synced));
   }
 
+  /** Resolves once it is complete, or has found that its kind is not served. */
+  async syncedOrAbsent(): Promise<void> {
+    await Promise.all(this.watches.map(({ syncedOrAbsent }) => syncedOrAbsent));
+  }
+
+  /** Whether its controller may start. */
+  started(): Promise<void> {
+    return this.#user.need === 'optional' ? this.syncedOrAbsent() : this.synced();
+  }
+
+  get isReady(): boolean {
+    return this.watches.every(({ fault }) => !fault || (this.#user.need === 'optional' && isMissingKind(fault)));
+  }
+
+  get isMetadataOnly(): boolean {
+    return this.watches.some(({ source }) => source.scope.metadataOnly);
+  }
+
   /** Whether an object that it lacks may exist all the same, in a namespace that it watches. */
   get isSelective(): boolean {
     return this.watches.some(({ source }) => isSelective(source.scope));
   }
 
-  isOf({ group, version, plural }: KindInfo): boolean {
-    const { kind } = this.client;
-    return group === kind.group && version === kind.version && plural === kind.plural;
+  isOf(kind: KindInfo): boolean {
+    return isSameKind(this.client.kind, kind);
   }
 
   /** With no namespace, the watch of all. */
