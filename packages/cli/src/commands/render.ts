@@ -1,11 +1,11 @@
-import { ConfigError, toYaml, type KubernetesObject } from '@perkind/core';
-import { stringifyJson } from '@perkind/core/json';
+import { ConfigError, type KubernetesObject } from '@perkind/core';
 import { appendHashes } from '@perkind/core/manifest';
 import { Option, type Command } from 'commander';
 import { offlineNamespace, optionalTarget } from '../connection.ts';
 import { kindFinder, kindOfReferrer, withSchemaFlags } from '../find-kind.ts';
 import { namesObjects, outputOption } from '../flags.ts';
 import type { HandoverFlags } from '../handover/prepare.ts';
+import { describeRendered, printObjects } from '../print-objects.ts';
 import { projectOption } from '../projects/load.ts';
 import { readObjects } from '../read-objects.ts';
 import { writeRenderedFolder } from '../rendered-folder.ts';
@@ -24,14 +24,6 @@ function lazyKindFinder(flags: RenderFlags, objects: KubernetesObject[]) {
     return kindOfReferrer(object, await findKind(object));
   };
 }
-
-const printObjects = (objects: KubernetesObject[], { output }: RenderFlags) =>
-  print(
-    output === 'json' ? `${stringifyJson({ apiVersion: 'v1', kind: 'List', items: objects }, 2)}\n` : toYaml(objects),
-  );
-
-const describeRendered = ({ length }: KubernetesObject[], folder: string) =>
-  `Rendered ${length} ${length === 1 ? 'object' : 'objects'} in ${folder}.\n`;
 
 async function renderFiles(flags: RenderFlags): Promise<void> {
   const namespace = () => offlineNamespace(flags);
