@@ -8,6 +8,9 @@ importers:
 
   .:
     dependencies:
+      '@jridgewell/sourcemap-codec':
+        specifier: ^1.6.0
+        version: 1.6.0
       '@kubernetes/client-node':
         specifier: 2.0.2
         version: 2.0.2(bare-buffer@3.7.4)
@@ -35,6 +38,9 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
       fflate:
         specifier: 0.8.4
         version: 0.8.4
@@ -99,9 +105,6 @@ importers:
       arktype:
         specifier: ^3.0.7
         version: 3.0.7
-      esbuild:
-        specifier: ^0.28.2
-        version: 0.28.2
       eslint:
         specifier: ^10.17.0
         version: 10.17.0
@@ -189,6 +192,9 @@ importers:
 
   packages/cli:
     dependencies:
+      '@jridgewell/sourcemap-codec':
+        specifier: ^1.6.0
+        version: 1.6.0
       '@perkind/core':
         specifier: workspace:*
         version: link:../core
@@ -201,6 +207,9 @@ importers:
       commander:
         specifier: ^15.1.0
         version: 15.1.0
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
       parse-duration:
         specifier: ^2.1.11
         version: 2.1.11

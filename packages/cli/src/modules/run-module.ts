@@ -2,6 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { ManifestError, type KubernetesObject, type RenderContext } from '@perkind/core';
 import { collectObjects } from '@perkind/core/manifest';
 import { runUsersCode } from '@perkind/generator/modules/users-code';
+import { isOperator } from '../operator/is-operator.ts';
 
 const EXPECTED = 'a list of objects, or a function from { values, namespace } to one';
 
@@ -13,6 +14,10 @@ export async function runModule(file: string, getContext: () => Promise<RenderCo
   const refusal = (cause: string) => new ManifestError(file, undefined, cause);
   let given = await importDefault(file);
   if (given === undefined) throw refusal(`has no default export; export ${EXPECTED}`);
+  if (isOperator(given))
+    throw refusal(
+      `exports an operator, and not objects. Install it with "perkind operator render ${file} --image IMAGE | perkind apply -f -", or export its objects({ image }) from another file`,
+    );
   if (typeof given === 'function') {
     const [build, context] = [given as (context: RenderContext) => unknown, await getContext()];
     given = await runUsersCode(file, () => build(context));

@@ -1,0 +1,67 @@
+import { findPackageJSON } from 'node:module';
+import { dirname, relative } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { ConfigError } from '@perkind/core';
+import { build, type BuildFailure, type BuildOptions } from 'esbuild';
+import { BUNDLE, SOURCE_MAP } from './build-files.ts';
+import { describeMessage, refuseAddons } from './build-problems.ts';
+import { slimSourceMap } from './build-source-map.ts';
+
+const fs = process.getBuiltinModule('node:fs');
+
+export interface Bundle {
+  code: string;
+  map: string;
+  warnings: string[];
+}
+
+const REQUIRE = "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);";
+
+const OPTIONS = {
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node22.19',
+  minify: true,
+  keepNames: true,
+  // Node prints the line of an uncaught error.
+  lineLimit: 200,
+  legalComments: 'eof',
+  banner: { js: `${BUNDLE.mark}\n${REQUIRE}` },
+  // Every module of a bundle would take itself for the main one.
+  define: { __dirname: 'import.meta.dirname', __filename: 'import.meta.filename', 'import.meta.main': 'false' },
+  // Addons that ws uses if they happen to be installed.
+  external: ['bufferutil', 'utf-8-validate'],
+  // As under Node, which reads no tsconfig.json.
+  tsconfigRaw: { compilerOptions: { verbatimModuleSyntax: true } },
+  outfile: BUNDLE.name,
+  sourcemap: 'linked',
+  sourcesContent: false,
+  metafile: true,
+  write: false,
+  logLevel: 'silent',
+} satisfies BuildOptions;
+
+/** One ES module that runs the operator. Paths are from the file's package, so that any machine gets the same bytes. */
+export async function bundleOperator(file: string, exportName: string): Promise<Bundle> {
+  const path = fs.realpathSync(file);
+  const root = dirname(findPackageJSON(pathToFileURL(path)) ?? path);
+  const contents = [
+    `import { ${JSON.stringify(exportName)} as operator } from ${JSON.stringify(`./${relative(root, path)}`)};`,
+    'await operator.run();',
+  ].join('\n');
+  const stdin = { contents, resolveDir: root, sourcefile: '(entry)' };
+  const { outputFiles, metafile, warnings } = await build({ ...OPTIONS, stdin, absWorkingDir: root }).catch(
+    (error: Partial<BuildFailure> & Error) => {
+      if (!error.errors?.length) throw error;
+      throw new ConfigError(error.errors.map((message) => describeMessage(message, root)).join('\n'));
+    },
+  );
+  refuseAddons(metafile, root);
+  const textOf = ({ name }: { name: string }) => outputFiles.find((output) => output.path.endsWith(name))?.text ?? '';
+  return {
+    code: textOf(BUNDLE),
+    map: slimSourceMap(textOf(SOURCE_MAP)),
+    warnings: warnings.map((message) => describeMessage(message, root)),
+  };
+}

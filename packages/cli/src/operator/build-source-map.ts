@@ -1,0 +1,27 @@
+import { decode, encode, type SourceMapSegment } from '@jridgewell/sourcemap-codec';
+import { SOURCE_MAP } from './build-files.ts';
+
+/** Says nothing of where the project or a package manager's store lies. */
+const portable = (source: string) => source.replace(/^.*\/(?=node_modules\/)/, '').replace(/^(\.\.\/)+/, '');
+
+/** Of a run of segments from one line of a source, the first. */
+function firstOfEachLine(segments: SourceMapSegment[]): SourceMapSegment[] {
+  return segments
+    .filter(([, source, line], index) => source !== segments[index - 1]?.[1] || line !== segments[index - 1]?.[2])
+    .map((segment) => segment.slice(0, 4) as SourceMapSegment);
+}
+
+/**
+ * Node reads a whole map at the start, and keeps an array for each of its segments from the first stack trace on. So this
+ * one has files and lines, and neither the sources' text nor a segment for every token.
+ */
+export function slimSourceMap(text: string): string {
+  const { sources, mappings } = JSON.parse(text) as { sources: string[]; mappings: string };
+  const slim = {
+    version: 3,
+    sources: sources.map(portable),
+    names: [],
+    mappings: encode(decode(mappings).map(firstOfEachLine)),
+  };
+  return `${SOURCE_MAP.mark}${JSON.stringify(slim).slice(1)}\n`;
+}

@@ -1,0 +1,15 @@
+import { ConfigError } from '@perkind/core';
+import { print, printWarnings } from '../terminal.ts';
+import { bundleOperator } from './build-bundle.ts';
+import { writeBuild } from './build-folder.ts';
+import { loadOperator } from './load.ts';
+
+export async function buildOperator(file: string, { out }: { out: string }): Promise<void> {
+  if (out === '') throw new ConfigError('--out is empty; name a folder');
+  const { operator, exportName } = await loadOperator(file);
+  const bundle = await bundleOperator(file, exportName);
+  const notes = writeBuild(out, bundle);
+  printWarnings(bundle.warnings);
+  const megabytes = (Buffer.byteLength(bundle.code) / 1e6).toFixed(1);
+  print([`Built ${operator.name} in ${out} (${megabytes} MB).\n`, ...notes.map((note) => `${note}\n`)]);
+}
