@@ -8,6 +8,7 @@ import type { EnsureOptions, PredictOptions, WriteGuards } from './types.ts';
 /** The options of `ensure` and `ensureAll`, whatever the object's type. */
 export interface ApplyOptions extends EnsureOptions<never>, WriteGuards, PredictOptions {
   onlyIfExists?: boolean;
+  keepPods?: boolean;
   logs?: boolean | undefined;
   /** Whether an object that `recreate` covers is to be recreated, though its change could be made in place. */
   recreateIf?: ((live: WireObject) => boolean) | undefined;

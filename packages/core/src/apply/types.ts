@@ -122,6 +122,12 @@ export interface EnsureObjectOptions<Shape = KubernetesObject>
    * @example await nodes.ensure({ metadata: { name }, spec: { unschedulable: true } }, { mustExist: true });
    */
   mustExist?: boolean;
+  /**
+   * If `recreate` deletes a StatefulSet, its pods and claims stay, and the new one adopts them.
+   * @default false
+   * @example await statefulSets.ensure(withLargerClaimTemplate, { recreate: true, keepPods: true });
+   */
+  keepPods?: boolean;
 }
 
 export interface UpdateOptions<Shape = KubernetesObject> extends FieldManagerOptions, LiveOptions<Shape> {

@@ -6,7 +6,7 @@ import { prepareDesired, validateDesired, withoutServerFields } from '../apply/d
 import { ensure } from '../apply/ensure.ts';
 import { remove } from '../apply/remove.ts';
 import { update } from '../apply/update.ts';
-import type { Kind } from '../schema/kind.ts';
+import { formatGroupKind, type Kind } from '../schema/kind.ts';
 import type { SetResult } from '../sets/types.ts';
 import { FLAG } from '../util/check-options.ts';
 import { ConfigError, NotFoundError } from '../util/errors.ts';
@@ -35,6 +35,7 @@ const ENSURE_OBJECT_OPTIONS = {
   live: true,
   wasApplied: FLAG,
   mustExist: FLAG,
+  keepPods: FLAG,
 } as const;
 const PREPARE_OPTIONS = { ...READ_OPTIONS, appendHash: FLAG, validate: ENSURE_OPTIONS.validate } as const;
 const UPDATE_OPTIONS = { ...FIELD_MANAGER_OPTIONS, live: true, strategy: ['replace', 'patch'] } as const;
@@ -54,6 +55,8 @@ export function createKindApi(session: Session, kind: Kind): Methods<JsonObject>
       context.run('ensure', options, ENSURE_OBJECT_OPTIONS, async (resource) => {
         checkEnsureOptions(options);
         const { live, wasApplied, mustExist } = options;
+        if (options.keepPods && formatGroupKind(kind) !== 'StatefulSet.apps')
+          throw new ConfigError('ensure: keepPods is only for a StatefulSet', { id: 'invalid-option' });
         if (live === object)
           throw new ConfigError('ensure: live is the object itself, so no edit would be seen; edit a copy');
         const known = live === undefined ? undefined : { live: context.readLive(live ?? undefined), wasApplied };

@@ -19,6 +19,7 @@ import { withoutUidLabels } from '../desired.ts';
 import { writeMerged } from '../strategy/guarded-write.ts';
 import { fieldsOwnedBy } from '../../util/field-sets.ts';
 import { isKubernetesOwn } from '../ownership/managed-fields.ts';
+import { propagationOf, refuseUnkeepablePods } from './keep-pods.ts';
 import { cannotRecreate, judgeRecreate } from './permit-recreate.ts';
 import { isOverQuota } from './quota.ts';
 import { predictCreated, refuseDoomedCreate } from './recreate-checks.ts';
@@ -102,7 +103,7 @@ async function deleteAndCreate(
     permit,
     resource,
     address,
-    { preconditions: { uid, ...(mustBeUnchanged && { resourceVersion }) } },
+    { propagationPolicy: propagationOf(attempt), preconditions: { uid, ...(mustBeUnchanged && { resourceVersion }) } },
     call,
   ).catch(async (error: unknown) => {
     const mayHaveDeleted =
@@ -137,6 +138,7 @@ async function replaceObject(
   old: WireObject,
 ): Promise<{ object: WireObject } | Refusal> {
   const { resource, address, options, call } = given;
+  refuseUnkeepablePods(given, live);
   const attempt: Attempt = {
     ...given,
     ...carryReplicas(given, live, withoutUidLabels(given.desired, live.metadata.uid)),
