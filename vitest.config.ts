@@ -63,6 +63,7 @@ const ON_OWN_SERVER = [
   'apply/short-cut',
   'projects/digest',
   'extensions/operator/run',
+  'extensions/controller/workloads',
 ];
 const ON_THE_CLOCK = [
   'extensions/app/interleaving',
@@ -129,6 +130,7 @@ const WITH_MANY_CASES = [
   'extensions/task/answers',
   'extensions/controller/cache',
   'extensions/controller/adoption',
+  'extensions/controller/children',
   'extensions/operator/certificates',
   'extensions/operator/certificate-redeploy',
 ];

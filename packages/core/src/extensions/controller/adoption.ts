@@ -1,11 +1,10 @@
 // An adopted object is deleted with its owner from then on. These are the reasons not to adopt one.
-import { ConflictError } from '../../index.ts';
 import { generatedKeys } from '../../util/generated-keys.ts';
 import { asObject, dig } from '../../util/json.ts';
 import type { WireObject } from '../../util/object.ts';
 import { describeTarget } from '../../util/text.ts';
 import type { KindClient } from './kind-client.ts';
-import { toTarget } from './owners.ts';
+import { conflict, toTarget } from './owners.ts';
 
 const KEYED_KINDS = ['ConfigMap', 'Secret'];
 /** A Secret that was applied with `stringData` has its keys recorded there. */
@@ -14,7 +13,7 @@ const KEY_FIELDS = ['data', 'binaryData', 'stringData'];
 const UNRECORDED = 'before-first-apply';
 
 const refusal = (live: WireObject, why: string) =>
-  new ConflictError(toTarget(live), { code: 409, reason: 'Conflict' }, `it is not adopted, as ${why}`);
+  conflict(live, `it is not adopted, as ${why}`);
 
 const keysOf = (object: WireObject) => KEY_FIELDS.flatMap((field) => Object.keys(asObject(object[field])));
 

@@ -1,4 +1,4 @@
-import type { EnsureOptions, Kind, Ref, Result, Selection, StatusFields, Stored } from '../../index.ts';
+import type { EnsureObjectOptions, Kind, Ref, Result, Selection, StatusFields, Stored } from '../../index.ts';
 import type { OfKind } from '../../util/of-kind.ts';
 import type { Cache, Indexes, WatchSelection } from './cache-types.ts';
 import type { RunningOptions } from './running-types.ts';
@@ -17,8 +17,8 @@ export type GivenStatus<Status> = {
 };
 
 export type ChildOptions<Shape> = Pick<
-  EnsureOptions<Shape>,
-  'adopt' | 'allowDataLoss' | 'appendHash' | 'conflicts' | 'recreate' | 'validate' | 'wait'
+  EnsureObjectOptions<Shape>,
+  'adopt' | 'allowDataLoss' | 'appendHash' | 'conflicts' | 'keepPods' | 'recreate' | 'validate' | 'wait'
 >;
 
 /** What `context.childrenReady` gives. It is the same in either casing. */
@@ -61,6 +61,11 @@ export interface Context<Shape> {
    * @example await context.setStatus({ conditions: [context.childrenReady()] });
    */
   childrenReady(): ReadyCondition;
+  /**
+   * Deletes one child, and refuses anything that is not this object's child. If the cache shows none, no request is made.
+   * @example if (!webApp.spec.host) await context.remove(Ingress, { name: webApp.metadata.name });
+   */
+  remove<Child>(kind: Kind<Child>, ref: Ref): Promise<Result<Stored<Child> | undefined>>;
   /** Deletes the children in `owns` that this reconcile has neither ensured nor read with `get` or `track`. Call it last. */
   prune(): Promise<Result<unknown>[]>;
   /**

@@ -58,13 +58,15 @@ export function withOwner(child: WireObject, owner: WireObject, casing: Casing):
   return withMetadata(child, { ownerReferences: [...others, reference] });
 }
 
+export const conflict = (live: WireObject, why: string): ConflictError =>
+  new ConflictError(toTarget(live), { code: 409, reason: 'Conflict' }, why);
+
 export function refuseForeign(live: WireObject, owner: WireObject): void {
-  const refusal = (why: string) => new ConflictError(toTarget(live), { code: 409, reason: 'Conflict' }, why);
-  if (live.metadata.uid === owner.metadata.uid) throw refusal('it cannot be its own child');
+  if (live.metadata.uid === owner.metadata.uid) throw conflict(live, 'it cannot be its own child');
   const other = controllingOwner(live);
   if (!other || other.uid === owner.metadata.uid) return;
   const isEarlier = other.kind === owner.kind && other.name === owner.metadata.name;
-  throw refusal(
+  throw conflict(live,
     isEarlier
       ? `it is the child of an earlier ${other.kind} ${other.name}, and the garbage collector has yet to delete it`
       : `${other.kind} ${other.name} controls it, and an object has only one controlling owner; give the child another name`,

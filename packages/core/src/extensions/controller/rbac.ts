@@ -1,4 +1,5 @@
 import type { Kind } from '../../index.ts';
+import { formatGroupKind } from '../../spec.ts';
 import { assertDescriptor } from '../../util/descriptor.ts';
 import type { RbacOptions } from './control-types.ts';
 import type { RbacRule } from './running-types.ts';
@@ -29,11 +30,14 @@ export function rbacRules(
     allow(one.group, one.plural, verbs);
   }
 
-  allowKind(kind, finalizer ? [...WATCH, 'patch'] : WATCH);
+  // A Job may have `once`: its owner then records the completion, and its pods tell whether it may be replaced.
+  const ownsJobs = owns.some((owned) => formatGroupKind(toOwned(owned).kind) === 'Job.batch');
+  allowKind(kind, finalizer || ownsJobs ? [...WATCH, 'patch'] : WATCH);
   if (kind.subresources.includes('status')) allow(kind.group, `${kind.plural}/status`, ['patch']);
   // Some clusters, OpenShift among them, ask this of whoever sets blockOwnerDeletion.
   if (owns.length) allow(kind.group, `${kind.plural}/finalizers`, ['update']);
   for (const owned of owns) allowKind(toOwned(owned).kind, [...WATCH, 'create', 'patch', 'delete']);
+  if (ownsJobs) allow('', 'pods', ['list']);
   for (const watched of watches) allowKind(watched.kind, WATCH);
   for (const read of reads) allowKind(toRead(read).kind, WATCH);
   allow('', 'events', ['create', 'patch']);

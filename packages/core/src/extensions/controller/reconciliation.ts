@@ -1,5 +1,5 @@
 import { NotFoundError, type Cluster, type Kind, type Ref, type Selection } from '../../index.ts';
-import { checkOptions } from '../../util/check-options.ts';
+import { checkOptions, FLAG } from '../../util/check-options.ts';
 import { ConfigError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';
 import { withMetadata, type WireObject } from '../../util/object.ts';
@@ -17,7 +17,7 @@ import type { Tracking } from './tracker.ts';
 import type { Triggers } from './triggers.ts';
 
 const { adopt, allowDataLoss, appendHash, conflicts, recreate, validate, wait } = ENSURE_OPTIONS;
-const CHILD_OPTIONS = { adopt, allowDataLoss, appendHash, conflicts, recreate, validate, wait };
+const CHILD_OPTIONS = { adopt, allowDataLoss, appendHash, conflicts, keepPods: FLAG, recreate, validate, wait };
 const { signal: _, ...LIST_OPTIONS } = SELECTION_OPTIONS;
 
 /** What the reconciles of one controller share. */
@@ -61,7 +61,7 @@ export class Reconciliation {
     this.#signal = signal;
     this.#client = parts.caches.primary.client;
     this.#tracking = parts.caches.tracker.begin(toKey(object.metadata));
-    this.#children = new Children(parts.caches, object, parts.settings.log, signal);
+    this.#children = new Children(parts.cluster, parts.caches, object, parts.settings.log, signal);
   }
 
   async run(): Promise<ReconcileResult | undefined | void> {
@@ -69,7 +69,7 @@ export class Reconciliation {
     let hasFailed = false;
     try {
       if (finalizer && !(await this.#setFinalizer(finalizer.name, true))) return;
-      if (!this.#object.metadata.deletionTimestamp) return await this.#call(reconcile);
+      if (!this.#object.metadata.deletionTimestamp) return await this.#reconcile(reconcile);
       if (finalizer && this.#object.metadata.finalizers?.includes(finalizer.name)) await this.#finalize(finalizer);
     } catch (error) {
       hasFailed = true;
@@ -80,6 +80,12 @@ export class Reconciliation {
       if (this.#hasChanged !== false)
         for (const event of this.#heldEvents) this.#parts.events.record(this.#object, event);
     }
+  }
+
+  async #reconcile(reconcile: Settings['reconcile']): Promise<ReconcileResult | undefined | void> {
+    const result = await this.#call(reconcile);
+    await this.#children.once.trimRecord();
+    return result;
   }
 
   #call<Value>(work: (object: never, context: Context<JsonObject>) => Value): Value {
@@ -149,6 +155,14 @@ export class Reconciliation {
     return result;
   }
 
+  async #remove(kind: Kind, ref: Ref): Promise<unknown> {
+    this.#signal.throwIfAborted();
+    const result = await this.#children.remove(kind, ref);
+    if (result.changed) this.#hasChanged = true;
+    this.#logWarnings(result);
+    return result;
+  }
+
   async #setStatus(given: unknown): Promise<unknown> {
     const signal = this.#signal;
     signal.throwIfAborted();
@@ -198,8 +212,9 @@ export class Reconciliation {
       list: this.#list.bind(this),
       ensure: this.#ensure.bind(this),
       childrenReady: () => this.#children.ready(),
+      remove: this.#remove.bind(this),
       prune: async () => {
-        const pruned = await this.#children.prune(this.#parts.cluster);
+        const pruned = await this.#children.prune();
         if (pruned.length) this.#hasChanged = true;
         return pruned;
       },
