@@ -40,10 +40,11 @@ export function printTable(header: string[], rows: string[][]): void {
   print(lines.map((row) => `${row.map(pad).join('').trimEnd()}\n`));
 }
 
-/** A reader such as `head` may leave early. The work goes on, and its exit code stands. */
+/** A reader such as `head` may leave early, or the terminal be closed. The work goes on, and its exit code stands. */
 export function ignoreClosedPipes(): void {
   for (const stream of [process.stdout, process.stderr]) {
     stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (stream.isTTY && error.code === 'EIO') return;
       if (!['EPIPE', 'ECONNRESET', 'ENOTCONN', 'EOF'].includes(error.code ?? '')) throw error;
     });
   }

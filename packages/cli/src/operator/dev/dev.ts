@@ -24,7 +24,7 @@ function checkFlags(flags: DevFlags): void {
 /** Resolves when the process has ended. Whatever goes wrong is reported, as the next change may mend it. */
 async function runAndReport(stage: Stage, run: Omit<Run, 'outline'>): Promise<void> {
   const { child, signal } = run;
-  let outcome = 'The operator has not been started';
+  let outcome = 'The operator is not running';
   try {
     await stage.run({ ...run, outline: await child.next('loaded') });
   } catch (error) {

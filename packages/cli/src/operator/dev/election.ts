@@ -23,6 +23,14 @@ export interface Election {
   seesAllNamespaces: boolean;
 }
 
+/** Each is a list of namespaces. */
+interface Copies {
+  /** Where it has its account and its rights, though it may be scaled to zero. */
+  installed: string[];
+  /** Also where somebody holds its Lease. */
+  all: string[];
+}
+
 interface Search {
   name: string;
   /** The one that the user has named. */
@@ -39,13 +47,13 @@ function isHeld(lease: KubernetesObject): boolean {
   return Boolean(dig(lease, 'spec', 'holderIdentity')) && Date.now() < renewed + duration + CLOCK_SKEW;
 }
 
-/** The namespaces in which the operator is installed, though it may be scaled to zero, or in which a copy leads. */
-async function findCopies(cluster: Cluster, { name, signal }: Search): Promise<string[]> {
+async function findCopies(cluster: Cluster, { name, signal }: Search): Promise<Copies> {
   const named = { allNamespaces: true, fieldSelector: `metadata.name=${name}`, signal };
   const leases = await Array.fromAsync((await apiOf(cluster, LEASE)).list(named));
-  const namespaces = new Set(leases.filter(isHeld).map(({ metadata }) => metadata.namespace ?? ''));
+  const leading = leases.filter(isHeld).map(({ metadata }) => metadata.namespace ?? '');
   const bindings = await apiOf(cluster, ROLE_BINDING);
   const clusterBindings = await apiOf(cluster, CLUSTER_ROLE_BINDING);
+  const installed: string[] = [];
   for await (const { metadata } of (await apiOf(cluster, ACCOUNT)).list(named)) {
     // Anything may have an account of that name, but only the operator has such a binding.
     const { namespace = '' } = metadata;
@@ -53,9 +61,9 @@ async function findCopies(cluster: Cluster, { name, signal }: Search): Promise<s
     const found =
       (await bindings.find({ name: binding, namespace }, { signal })) ??
       (await clusterBindings.find({ name: binding }, { signal }));
-    if (found) namespaces.add(namespace);
+    if (found) installed.push(namespace);
   }
-  return [...namespaces].sort();
+  return { installed, all: [...new Set([...installed, ...leading])] };
 }
 
 /** A running pod goes first. One that does not take a free Lease may hold no election, and reconcile all the same. */
@@ -77,11 +85,14 @@ async function giveWayToPods(cluster: Cluster, namespace: string, { name, signal
   }
 }
 
-function chooseNamespace(cluster: Cluster, copies: string[], { name, namespace }: Search): string {
-  const chosen = namespace ?? (copies.length > 1 ? undefined : (copies[0] ?? cluster.namespace));
-  if (chosen && (!copies.length || copies.includes(chosen))) return chosen;
+function chooseNamespace(cluster: Cluster, { installed, all }: Copies, { name, namespace }: Search): string {
+  if (!all.length) return namespace ?? cluster.namespace;
+  const chosen = namespace ?? (all.length === 1 ? all[0] : undefined);
+  // A Lease with no installation beside it may be one that this command has left.
+  const allowed = installed.length ? installed : all;
+  if (chosen && allowed.includes(chosen)) return chosen;
   throw new ConfigError(
-    `The operator ${name} is in ${copies.join(' and ')}, and with a Lease anywhere else this copy would reconcile ` +
+    `The operator ${name} is in ${allowed.join(' and ')}, and with a Lease anywhere else this copy would reconcile ` +
       'beside it. Name the namespace of the copy to take turns with, by --namespace',
   );
 }
@@ -96,14 +107,14 @@ export async function findElection(cluster: Cluster, search: Search): Promise<El
     printWarnings([`${problem}, so only one in ${search.namespace} is waited for`]);
     return undefined;
   });
-  const namespace = chooseNamespace(cluster, copies ?? [], search);
-  if (copies?.length) await giveWayToPods(cluster, namespace, search);
+  const namespace = chooseNamespace(cluster, copies ?? { installed: [], all: [] }, search);
+  if (copies?.all.length) await giveWayToPods(cluster, namespace, search);
   await cluster.request(`/api/v1/namespaces/${namespace}`, { signal: search.signal }).catch((error: unknown) => {
     if (error instanceof NotFoundError)
       throw new ConfigError(`There is no namespace ${namespace} for the Lease. Create it, or name one by --namespace`);
     if (!(error instanceof ForbiddenError)) throw error;
   });
-  return { namespace, copies: copies ?? [], seesAllNamespaces: copies !== undefined };
+  return { namespace, copies: copies?.all ?? [], seesAllNamespaces: copies !== undefined };
 }
 
 /** Gives the namespace in which a new copy has begun to lead, or undefined once the signal has aborted. */

@@ -22,7 +22,7 @@ export class OperatorProcess {
   #isStarted = false;
 
   constructor(file: string, namespace: string | undefined) {
-    const program = [process.execPath, '--enable-source-maps', installedPath('dist/cli/operator-process.js')];
+    const program = [process.execPath, installedPath('dist/cli/operator-process.js')];
     this.#child = spawn('/bin/sh', ['-c', WITH_GUARD, 'sh', ...program, file, ...(namespace ? [namespace] : [])], {
       stdio: ['ignore', 'inherit', 'inherit', 'ipc', 'pipe'],
       serialization: 'advanced',
