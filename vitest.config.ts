@@ -63,6 +63,8 @@ const ON_OWN_SERVER = [
   'apply/short-cut',
   'projects/digest',
   'extensions/operator/run',
+  'cli/operator-dev/named-cluster',
+  'cli/operator-dev/throw-away',
   'extensions/controller/workloads',
 ];
 const ON_THE_CLOCK = [

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { unique, useOwnCluster } from '../../support/cluster.ts';
@@ -9,7 +9,7 @@ import { kindFile, linked, older, operatorFile, prefixFile, processesIn, startDe
 // Its own, as a CRD whose conversion webhook is down would hold up a garbage collector.
 const t = useOwnCluster({ controllers: false });
 const folderWith = useFolders();
-const WAITING = 'The operator has not been started. Waiting for a change';
+const WAITING = 'The operator is not running. Waiting for a change';
 const OTHERS =
   'mutatingwebhookconfigurations,validatingwebhookconfigurations,secrets,serviceaccounts,roles,rolebindings,clusterroles,clusterrolebindings,namespaces';
 
@@ -50,7 +50,7 @@ function project(kind = {}) {
       metadata: { name, namespace: t.namespace },
       spec: { text: ' hello ' },
     },
-    objects: async () => (await import(join(folder, 'operator.ts'))).default.objects(),
+    objects: async (options) => (await import(join(folder, 'operator.ts'))).default.objects(options),
     start: (...args) => startDev(folder, ['--context', 'test', ...args], { KUBECONFIG: t.access.kubeconfig }),
   };
 }
@@ -101,9 +101,11 @@ test('beside a deployed copy, it keeps the conversion webhook and waits for the 
   t.kubectl(['patch', 'crd', `notes.${group}`, '--type=merge', '-p', JSON.stringify(trust)]);
   const [deployed, before] = [crd(), versionsOfOthers()];
 
+  put(lease(t.namespace, 'killed-earlier'));
   const elsewhere = start('-n', t.namespace);
   await elsewhere.prints(`The operator ${name} is in ${namespace}`, WAITING);
   expect(await elsewhere.end('SIGTERM')).toBe(0);
+  put(lease(t.namespace, ''));
 
   const dev = start();
   expect(await dev.prints('Waiting for deployed-pod')).toContain(`the Lease ${namespace}/${name}`);
@@ -145,16 +147,36 @@ test('beside a deployed copy, it keeps the conversion webhook and waits for the 
 
 test('it does not start beside a pod that holds no election', async () => {
   const { name, crd, objects, start } = project();
-  const namespace = `${name}-system`;
+  const { namespace } = t;
   const pod = {
     apiVersion: 'v1',
     kind: 'Pod',
     metadata: { name: 'old', namespace },
     spec: podSpec({ serviceAccountName: name }),
   };
-  put(...(await objects()).filter(({ kind }) => /Namespace|Account|Role/.test(kind)), pod);
+  put(...(await objects({ namespace })).filter(({ kind }) => /Account|Role/.test(kind)), pod);
   const running = JSON.stringify({ status: { phase: 'Running' } });
   t.kubectl(['patch', 'pod', 'old', '-n', namespace, '--subresource=status', '--type=merge', '-p', running]);
   await start().prints(`The pod ${namespace}/old runs this operator, but does not take the Lease`, WAITING);
+  expect(crd()).toBeUndefined();
+});
+
+test('nothing is written if the server refuses one CRD, or if the user cannot look for a deployed copy', async () => {
+  const { name, group, folder, crd, start } = project();
+  const as = unique('developer');
+  const config = JSON.parse(readFileSync(t.access.kubeconfig, 'utf8'));
+  config.users[0].user.as = as;
+  writeFileSync(join(folder, 'limited'), JSON.stringify(config));
+  t.kubectl(['create', 'clusterrole', as, '--verb=get,list,create', '--resource=customresourcedefinitions']);
+  t.kubectl(['create', 'clusterrolebinding', as, `--clusterrole=${as}`, `--user=${as}`]);
+  await expect.poll(() => t.tryKubectl(['auth', 'can-i', 'list', 'crd', `--as=${as}`]).status).toBe(0);
+
+  const dev = start('--kubeconfig', 'limited');
+  await dev.prints('You may not look in all namespaces', WAITING);
+  const after = "import { defineKind, field } from '@perkind/core/crd'; import { z } from 'zod';";
+  const versions = "{ v1: { spec: z.object({ text: field.rule(z.string(), 'self.nonsense()') }) } }";
+  const options = `kinds: [Note, defineKind({ group: '${group}', kind: 'Bad', versions: ${versions} })]`;
+  dev.save('operator.ts', operatorFile(name, { options, after }));
+  await dev.prints('nonsense', 'compilation failed', WAITING);
   expect(crd()).toBeUndefined();
 });
