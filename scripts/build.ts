@@ -11,6 +11,7 @@ import {
 } from '../packages/core/src/spec.ts';
 import { commandOptions } from './command-bundle.ts';
 import { writeDeployDeclarations } from './deploy-declarations.ts';
+import { prepareForBundlers } from './for-bundlers.ts';
 import { oneCoreChunk } from './one-core-chunk.ts';
 import { writeWithStableNames } from './stable-chunks.ts';
 
@@ -58,7 +59,7 @@ const [core] = await Promise.all([
 ]);
 cpSync('packages/ansible/collection', 'dist/collection', { recursive: true });
 cpSync('LICENSE', 'dist/collection/LICENSE');
-writeWithStableNames(core.metafile, core.outputFiles, 'packages/core/src');
+writeWithStableNames(core.metafile, prepareForBundlers(core.metafile, core.outputFiles, CORE), 'packages/core/src');
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 execFileSync(process.execPath, [tsc, '--project', 'packages/core/tsconfig.build.json', '--noCheck'], {
   stdio: 'inherit',

@@ -1,12 +1,13 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Metafile, OutputFile } from 'esbuild';
+import type { Metafile } from 'esbuild';
+import type { TextFile } from './for-bundlers.ts';
 
 /**
  * Writes a split bundle with each chunk named for its source, where esbuild puts a hash of the content. Users commit
  * the bundle, and one changed line would rename its chunk and every chunk that leads to it.
  */
-export function writeWithStableNames({ outputs }: Metafile, files: OutputFile[], sourceFolder: string): void {
+export function writeWithStableNames({ outputs }: Metafile, files: TextFile[], sourceFolder: string): void {
   const names = new Map<string, string>();
   for (const [path, { entryPoint, inputs }] of Object.entries(outputs)) {
     const source = entryPoint ?? Object.keys(inputs).at(-1) ?? 'runtime';

@@ -6,6 +6,15 @@ import { ConfigError, ValidationError } from '../../util/errors.ts';
 import { describeTarget } from '../../util/text.ts';
 import type { TaskObject } from './task-objects.ts';
 
+/** Undefined for another version, and in a user's bundle, which may not even have `import.meta`. */
+async function readSchemas(minor: string | undefined): Promise<string | undefined> {
+  try {
+    return await fs.promises.readFile(new URL(`kubernetes-${minor}.json`, import.meta.url), 'utf8');
+  } catch {
+    return undefined;
+  }
+}
+
 /** Validates against a bundled version of Kubernetes, whose schemas the build puts beside this code. */
 export async function validatorForVersion(
   version: string,
@@ -14,7 +23,7 @@ export async function validatorForVersion(
 ) {
   const { strict, onProblem } = typeof options === 'object' ? options : {};
   const minor = /^v?(\d+\.\d+)(\.\d+)?$/.exec(version)?.[1];
-  const text = await fs.promises.readFile(new URL(`kubernetes-${minor}.json`, import.meta.url), 'utf8').catch(() => '');
+  const text = await readSchemas(minor);
   if (!text) {
     const missing = `validate.version: no schemas of Kubernetes ${version} are bundled`;
     if (!onMissing) throw new ConfigError(`${missing}; leave it out to use the kind's own`);

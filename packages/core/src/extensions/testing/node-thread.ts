@@ -4,15 +4,25 @@ import { ConfigError, connect } from '../../index.ts';
 import { dig } from '../../util/json.ts';
 import { registerNode, runPods } from './simulated-node.ts';
 
+const BUNDLED = "pods: 'simulated' does not work from a bundle; mark @perkind/core as external";
+
+function ownUrl(): URL {
+  try {
+    return new URL(import.meta.url);
+  } catch {
+    // A CommonJS bundle has no `import.meta`.
+    throw new ConfigError(BUNDLED);
+  }
+}
+
 /**
  * Runs the simulated node in a thread, where its watch cannot keep the process alive, and where it goes on while a test
  * blocks on a command or fakes the timers.
  */
 export function startNodeThread(kubeconfig: string): { registered: Promise<void>; close(): Promise<unknown> } {
   // Bundled with its caller, this module is the whole program, and each thread would start another cluster.
-  if (dig(workerData, 'simulatedNode'))
-    throw new ConfigError("pods: 'simulated' does not work from a bundle; mark @perkind/core as external");
-  const worker = new Worker(new URL(import.meta.url), { workerData: { simulatedNode: kubeconfig }, execArgv: [] });
+  if (dig(workerData, 'simulatedNode')) throw new ConfigError(BUNDLED);
+  const worker = new Worker(ownUrl(), { workerData: { simulatedNode: kubeconfig }, execArgv: [] });
   const registered = once(worker, 'message').then(() => {
     worker.on('error', (error: Error) => process.emitWarning(`The simulated node stopped: ${error.message}`));
     worker.unref();
