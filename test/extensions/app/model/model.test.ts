@@ -21,7 +21,7 @@ test('random histories lose nothing, and go as their previews say', { timeout: (
     while (seconds ? Date.now() < end : tally.histories < HISTORIES) {
       const own = seed + tally.histories++;
       const failure = await play(t, await stepsFor(own), tally);
-      if (failure) failures.push(`FUZZ_SEED=${own} FUZZ_HISTORIES=1 ./dev test app/model\n${failure}`);
+      if (failure) failures.push(`FUZZ_SEED=${own} FUZZ_HISTORIES=1 ./dev test-slow app/model\n${failure}`);
     }
   }
   await Promise.all(Array.from({ length: AT_ONCE }, playOn));
