@@ -91,6 +91,7 @@ export class SharedWatch {
 
   /** Reads the stale objects from the server. One that is marked again meanwhile stays stale. */
   async refreshStale(signal: AbortSignal): Promise<void> {
+    if (this.isAbsent) return;
     for (const [key, mark] of [...this.#stale]) {
       const { object, resourceVersion } = await this.#client.findIn(this.source.scope, fromKey(key), signal);
       this.store.learn(key, resourceVersion, object);
