@@ -118,6 +118,15 @@ test('a reconcile that was told that it is absent prunes none of its children, i
   expect([pruned, passes.length, t.stored(crd.metadata.name, 'a').metadata.uid]).toEqual([[], 2, uid]);
 });
 
+test('each further look for it is one request', async () => {
+  const { passes } = run({ owns: [{ kind: Gadget, optional: true }] });
+  await expect.poll(() => passes).toEqual(['a']);
+  proxy.reset();
+  const looks = () => proxy.requests.filter((line) => line.includes('/gadgets'));
+  await expect.poll(() => looks().length).toBeGreaterThan(1);
+  expect(proxy.requests.filter((line) => !line.includes('watch=true'))).toEqual(looks());
+});
+
 test('for a kind that is not optional, the log says what it waits for, and names the option', async () => {
   const { passes } = run({ owns: [Gadget] });
   await expect.poll(aboutGadgets).toEqual([expect.stringMatching(/Gadget waits for its definition.*optional: true/)]);

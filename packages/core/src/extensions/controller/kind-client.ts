@@ -1,4 +1,4 @@
-import { toSnake, toWire } from '../../index.ts';
+import { NotFoundError, toSnake, toWire } from '../../index.ts';
 import type { Api, Cluster, Kind, Ref, RequestOptions, Selection } from '../../index.ts';
 import { assertDescriptor } from '../../util/descriptor.ts';
 import { ConfigError } from '../../util/errors.ts';
@@ -7,6 +7,8 @@ import type { WireObject } from '../../util/object.ts';
 import { pathSegment } from '../../util/reference.ts';
 import { selectorText } from '../../util/selector-text.ts';
 import { formatApiVersion } from '../../spec.ts';
+
+const METADATA_LIST = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1, application/json';
 
 /** A selection, checked and with its defaults. With no namespace, it is of the whole cluster. */
 export interface Scope {
@@ -76,8 +78,18 @@ export class KindClient {
 
   /** An aggregated API may give whole objects. */
   listMetadata(scope: Scope, signal: AbortSignal) {
-    const accept = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1, application/json';
-    return this.#list(scope, { accept, signal });
+    return this.#list(scope, { accept: METADATA_LIST, signal });
+  }
+
+  /** In one request. `api.list` would go on to read all of discovery, to explain an absence. */
+  async isServed({ namespace }: Scope, signal: AbortSignal): Promise<boolean> {
+    try {
+      await this.#list({ namespace }, { accept: METADATA_LIST, query: { limit: 1 }, signal });
+      return true;
+    } catch (error) {
+      if (error instanceof NotFoundError) return false;
+      throw error;
+    }
   }
 
   /** With the resourceVersion of the list, which `api.list` does not tell. */
@@ -86,7 +98,7 @@ export class KindClient {
     const place = namespace ? `namespaces/${encodeURIComponent(namespace)}/` : '';
     const { items, metadata } = await this.#cluster.request<WireObject & { items?: WireObject[] | null }>(
       `/${group ? 'apis' : 'api'}/${this.#target.apiVersion}/${place}${plural}`,
-      { ...options, query: { labelSelector, fieldSelector } },
+      { ...options, query: { ...options.query, labelSelector, fieldSelector } },
     );
     return { items: items ?? [], resourceVersion: metadata.resourceVersion };
   }

@@ -40,13 +40,12 @@ export class SharedWatch {
   /** The keys of objects that we may have written, with no answer that shows the outcome. */
   readonly #stale = new Map<string, object>();
   #hasSynced = false;
+  #absence: Error | undefined;
   #pause: AbortController | undefined;
   readonly source: Source;
   readonly store: Store;
   /** Why it is neither complete nor trying to catch up. */
   fault: unknown;
-  /** Whether its kind was not served, and has not been listed since. */
-  isAbsent = false;
   readonly syncedOrAbsent = Promise.race([this.#synced.promise, this.#foundAbsent.promise]);
 
   static use(cluster: Cluster, source: Source, user: User): SharedWatch {
@@ -75,6 +74,11 @@ export class SharedWatch {
   /** Resolves once the first list is complete. Rejects if that is refused. */
   get synced(): Promise<void> {
     return this.#synced.promise;
+  }
+
+  /** Whether its kind was not served, and has not been listed since. */
+  get isAbsent(): boolean {
+    return this.#absence !== undefined;
   }
 
   async release(user: User): Promise<void> {
@@ -167,7 +171,7 @@ export class SharedWatch {
           if (!(this.fault instanceof ForbiddenError)) faults = 0;
           this.#hasSynced = true;
           this.fault = undefined;
-          this.#setAbsent(false);
+          this.#setAbsence(undefined);
           this.#synced.resolve();
         });
       } catch (error) {
@@ -193,6 +197,7 @@ export class SharedWatch {
   /** Fills the store, until the signal or a fault that the client does not get over by itself. */
   async #watch(signal: AbortSignal, onSynced: () => void): Promise<void> {
     const { scope } = this.source;
+    if (this.#absence && !(await this.#client.isServed(scope, signal))) throw this.#absence;
     this.store.isListing = true;
     const onRetry = (error: Error) => {
       if (needsRelist(error)) this.store.isListing = true;
@@ -210,13 +215,13 @@ export class SharedWatch {
     this.#users.reportAbsence(error);
     this.#stale.clear();
     this.store.clear();
-    this.#setAbsent(true);
+    this.#setAbsence(error);
     this.#foundAbsent.resolve();
   }
 
-  #setAbsent(isAbsent: boolean): void {
-    if (isAbsent === this.isAbsent) return;
-    this.isAbsent = isAbsent;
-    for (const listener of this.store.listeners) listener.onPresence?.(!isAbsent);
+  #setAbsence(absence: Error | undefined): void {
+    const wasAbsent = this.isAbsent;
+    this.#absence = absence;
+    if (this.isAbsent !== wasAbsent) for (const listener of this.store.listeners) listener.onPresence?.(wasAbsent);
   }
 }

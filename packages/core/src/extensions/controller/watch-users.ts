@@ -13,7 +13,7 @@ export interface User {
 const LOG_INTERVAL = 60_000;
 const REMEDY = ' (install its CRD, or to do without it, give { kind, optional: true })';
 
-export const isMissingKind = (error: unknown): boolean =>
+export const isMissingKind = (error: unknown): error is KindNotServedError | NotFoundError =>
   error instanceof KindNotServedError || error instanceof NotFoundError;
 
 /** Those who use one watch, and what their logs are told of it. */
