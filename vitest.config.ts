@@ -122,6 +122,8 @@ const WITH_MANY_CASES = [
   'cli/app-review',
   'projects/plan',
   'extensions/controller/context',
+  'extensions/controller/track',
+  'extensions/controller/optional',
   'extensions/app/gate',
   'extensions/app/hooks/events',
   'apply/generate',
