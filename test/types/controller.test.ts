@@ -39,6 +39,23 @@ await control(cluster, Deployment, {
   reconcile: async (_, context) => void (await context.setStatus({ conditions: [{ type: 'A', status: 'True' }] })),
 });
 
+await control(cluster, ConfigMap, {
+  owns: [{ kind: Secret, optional: true }],
+  reads: [Secret, { kind: Deployment, optional: true }],
+  watches: [{ kind: Secret, optional: true, map: ({ type }) => [{ name: type ?? '' }] }],
+  sources: [
+    (enqueue, { objects }) => objects.values().forEach(({ data, metadata }) => data?.due && enqueue(metadata)),
+    // @ts-expect-error it takes a reference
+    (enqueue) => enqueue('name'),
+  ],
+  async reconcile(_, context) {
+    const web = await context.track(Deployment, { name: 'web' });
+    if (context.isServed(Deployment)) void web?.status?.ready_replicas;
+    // @ts-expect-error it may be absent
+    void web.status;
+  },
+});
+
 const declared: ControlOptions<ConfigMap> = {
   watches: [
     { kind: Deployment, map: ({ metadata }) => [{ name: metadata.name, namespace: metadata.namespace }] },
