@@ -11,7 +11,15 @@ import type { InputOptions, RemoveAllOptions } from './input-types.ts';
 import type { FindAllOptions, Found, Plan, PlanOptions, PruneOptions } from './plan-types.ts';
 import type { Stream, StreamOptions } from './stream-types.ts';
 
-export interface RequestOptions extends CallOptions {
+export interface ApiOptions {
+  /**
+   * In place of the connection's.
+   * @example cluster.api(Endpoints, { onWarning: (message) => logger.warn(message) })
+   */
+  onWarning?: ((message: string) => void) | undefined;
+}
+
+export interface RequestOptions extends CallOptions, ApiOptions {
   /** @default 'GET' */
   method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   /**
@@ -104,7 +112,7 @@ export interface Cluster extends AsyncDisposable {
   readonly fieldManager: string;
   /** Aborts when the connection is closed. */
   readonly closed: AbortSignal;
-  api<Shape, Features extends Feature>(kind: Kind<Shape, Features>): Api<Shape, Features>;
+  api<Shape, Features extends Feature>(kind: Kind<Shape, Features>, options?: ApiOptions): Api<Shape, Features>;
   /** The descriptor of any kind that the cluster serves, made from the cluster's own schema. */
   discover(which: DiscoverOptions): Promise<Kind<KubernetesObject>>;
   /** Ensures objects of any kinds, in the order of their dependencies. */

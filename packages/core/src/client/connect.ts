@@ -6,7 +6,7 @@ import { createKindApi } from './kind-api.ts';
 import { checkOptions } from '../util/check-options.ts';
 import { formatApiVersion, type Feature, type Kind } from '../schema/kind.ts';
 import type { Api } from './api-types.ts';
-import type { Cluster } from './cluster-types.ts';
+import type { ApiOptions, Cluster } from './cluster-types.ts';
 import { sessionsByClosedSignal } from './open-sessions.ts';
 
 /** Reads the configuration and gives a handle on the cluster. No request is made until the first call. */
@@ -21,9 +21,11 @@ function toCluster(session: Session): Cluster {
     namespace: session.namespace,
     fieldManager: session.fieldManager,
     closed: session.transport.closed,
-    api<Shape, Features extends Feature>(kind: Kind<Shape, Features>) {
+    api<Shape, Features extends Feature>(kind: Kind<Shape, Features>, apiOptions: ApiOptions = {}) {
       assertDescriptor(kind);
-      return createKindApi(session, kind) as unknown as Api<Shape, Features>;
+      checkOptions('api', apiOptions, { onWarning: true });
+      const { onWarning: warn } = apiOptions;
+      return createKindApi(warn ? { ...session, warn } : session, kind) as unknown as Api<Shape, Features>;
     },
     discover: (which) => discover(session, which),
     ensureAll: async (objects, setOptions = {}) => (await import('./sets.ts')).ensureAll(session, objects, setOptions),

@@ -22,10 +22,11 @@ export async function request(session: Session, path: string, options: RequestOp
     contentType: 'text',
     accept: 'text',
     retries: true,
+    onWarning: true,
     signal: true,
   });
   const url = parseServerPath('request', path);
-  const { method = 'GET', body } = options;
+  const { method = 'GET', body, onWarning = session.warn } = options;
   const contentType = options.contentType ?? (method === 'PATCH' ? 'application/merge-patch+json' : undefined);
   const reply = await session.transport.send({
     ...options,
@@ -37,7 +38,7 @@ export async function request(session: Session, path: string, options: RequestOp
 
   const isSecret = /\/secrets(\/|$)/.test(url.pathname) && method !== 'GET';
   const hide = <Value>(value: Value) => (isSecret ? scrub(value, collectSecretValues(body), true) : value);
-  for (const warning of reply.warnings) session.warn(hide(warning));
+  for (const warning of reply.warnings) onWarning(hide(warning));
   if (reply.status >= 300) throw plainError({ kind: `${method} ${url.pathname}` }, hide(parseStatus(reply)));
   // Old servers send their OpenAPI document as text.
   return reply.isJson || (options.accept === 'application/json' && reply.body)
