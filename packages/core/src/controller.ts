@@ -8,6 +8,7 @@ export { controller } from './extensions/controller/controller.ts';
 export { lead } from './extensions/controller/lead.ts';
 export { createMonitor } from './extensions/controller/monitor.ts';
 export { rbacRules } from './extensions/controller/rbac.ts';
+export { TerminalError } from './extensions/controller/terminal-error.ts';
 export type * from './extensions/controller/cache-types.ts';
 export type * from './extensions/controller/control-types.ts';
 export type * from './extensions/controller/controller-types.ts';

@@ -2,7 +2,7 @@
  * Operators: kinds, controllers and webhooks as one value.
  * @module
  */
-export { controller } from './controller.ts';
+export { controller, TerminalError } from './controller.ts';
 export type { Context, Controller, ControllerOptions, Log, LogEntry } from './controller.ts';
 export { operator } from './extensions/operator/operator.ts';
 export type * from './extensions/operator/types.ts';

@@ -34,7 +34,10 @@ test('an operator with no webhook reconciles as its ServiceAccount, and has no c
   expect(running.cluster.describeConnection().user).toBe('system:serviceaccount:plain-system:plain');
   expect(await rejectionOf(running.cluster.api(Secret).find({ name: 'any' }))).toBeInstanceOf(ForbiddenError);
   expect(t.kubectl(['get', 'secrets', '-n', 'plain-system', '-o', 'name'])).toBe('');
-  expect(running.logs).toEqual([{ level: 'info', name: 'note', message: 'Started' }]);
+  expect(running.logs).toEqual([
+    { level: 'info', name: 'note', message: 'Watching Note in all namespaces' },
+    { level: 'info', name: 'note', message: 'Started' },
+  ]);
 });
 
 test('its webhooks hold for the very first write, in `default` too, and not for the first after its end', async () => {

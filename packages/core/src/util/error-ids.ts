@@ -54,6 +54,7 @@ export const ERROR_IDS = [
   'output-too-large',
   'chart-failed',
   'conversion-failed',
+  'terminal',
 ] as const;
 
 /**

@@ -13,6 +13,7 @@ import type { Settings } from './settings.ts';
 import { fromKey, toKey } from './store.ts';
 import { Tracker, type Tracking } from './tracker.ts';
 import { isSameKind, View, type ViewOptions } from './view.ts';
+import { warningsTo } from './warnings.ts';
 
 /** A store then keeps only the name, uid and resourceVersion. Annotations can hold a Secret's values. */
 const VERSIONS_ONLY = { metadataOnly: true, transform: () => undefined };
@@ -126,7 +127,7 @@ export class Caches {
   }
 
   client(kind: Kind): KindClient {
-    const client = this.#clients.get(kind) ?? new KindClient(this.#cluster, kind);
+    const client = this.#clients.get(kind) ?? new KindClient(this.#cluster, kind, warningsTo(this.#settings.log));
     this.#clients.set(kind, client);
     return client;
   }

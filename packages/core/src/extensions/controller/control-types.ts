@@ -1,7 +1,7 @@
 import type { EnsureObjectOptions, Kind, Ref, Result, Selection, StatusFields, Stored } from '../../index.ts';
 import type { OfKind } from '../../util/of-kind.ts';
 import type { Cache, Indexes, WatchSelection } from './cache-types.ts';
-import type { RunningOptions } from './running-types.ts';
+import type { LogEntry, RunningOptions } from './running-types.ts';
 
 /** The fields of a condition that `setStatus` fills in. */
 export type FilledConditionField =
@@ -75,7 +75,15 @@ export interface Context<Shape> {
   setStatus(status: GivenStatus<StatusFields<Shape>>): Promise<Result<Stored<Shape>>>;
   /** Records an Event about the object, in the background. */
   event(type: 'Normal' | 'Warning', reason: string, message: string): void;
+  /**
+   * Writes to the controller's `log`, with its name and the object.
+   * @example context.log.info('Registered', { address });
+   */
+  readonly log: ContextLog;
 }
+
+/** The field `error` becomes the entry's `error`, and the others its `fields`. */
+export type ContextLog = Record<LogEntry['level'], (message: string, fields?: Record<string, unknown>) => void>;
 
 export interface ReconcileResult {
   /** Milliseconds until the next reconcile, unless something changes sooner. */
@@ -121,8 +129,14 @@ export interface Watched<Other, Shape> extends KindEntry, WatchSelection {
 export interface Finalizer<Shape> {
   /** @example 'example.com/dns' */
   name: string;
-  /** Undoes what is outside the cluster. It is tried until it succeeds, and may run again after that. */
-  cleanUp: (object: Stored<Shape>, context: Context<Shape>) => Promise<void> | void;
+  /**
+   * Undoes what is outside the cluster. It is tried until it succeeds, and may run again after that. If it returns
+   * `{ requeueAfter }`, it has not finished: the finalizer stays, and it is called again.
+   */
+  cleanUp: (
+    object: Stored<Shape>,
+    context: Context<Shape>,
+  ) => Promise<ReconcileResult | undefined | void> | ReconcileResult | undefined | void;
 }
 
 /**

@@ -4,12 +4,14 @@ import { abortable, anySignal } from '../../util/time.ts';
 import { Caches } from './caches.ts';
 import type { ControlOptions } from './control-types.ts';
 import { EventRecorder } from './events.ts';
+import type { Reporting } from './failure-reports.ts';
 import { LeadershipEnded } from './lead.ts';
 import { attach } from './monitor.ts';
 import type { Parts } from './reconciliation.ts';
 import { claimObjects } from './rivals.ts';
 import { readSettings, type AnyOptions } from './settings.ts';
 import { Triggers } from './triggers.ts';
+import type { View } from './view.ts';
 import { Workers } from './workers.ts';
 
 /** Milliseconds for an aborted reconcile to notice. */
@@ -37,6 +39,12 @@ function withRemedy(error: unknown): never {
   throw error;
 }
 
+function describeWatch({ client: { kind }, watches }: View): string {
+  const names = watches.flatMap(({ source }) => source.scope.namespace ?? []);
+  if (!names.length) return `Watching ${kind.kind} in ${kind.namespaced ? 'all namespaces' : 'the cluster'}`;
+  return `Watching ${kind.kind} in the ${names.length > 1 ? 'namespaces' : 'namespace'} ${names.join(', ')}`;
+}
+
 /** Lets the reconciles under way finish, unless another leader may be at work by now. */
 async function drain({ cluster, settings, events }: Parts, workers: Workers, stop: AbortSignal): Promise<void> {
   const lost = stop.reason instanceof LeadershipEnded ? stop.reason.lost : undefined;
@@ -57,12 +65,16 @@ async function drain({ cluster, settings, events }: Parts, workers: Workers, sto
  * another controller on the connection that has the same kind, field manager and objects.
  * @example await control(cluster, WebApp, { owns: [ConfigMap], signal, async reconcile(webApp, context) {} });
  */
-export async function control<Shape, Others extends readonly unknown[] = []>(
+export function control<Shape, Others extends readonly unknown[] = []>(
   cluster: Cluster,
   kind: Kind<Shape>,
   options: ControlOptions<OfKind<Shape>, Others>,
 ): Promise<void> {
-  const settings = readSettings(kind, options as unknown as AnyOptions, cluster.fieldManager);
+  return runLoop(cluster, kind, options as unknown as AnyOptions);
+}
+
+export async function runLoop(cluster: Cluster, kind: Kind, options: AnyOptions, reporting?: Reporting): Promise<void> {
+  const settings = readSettings(kind, options, cluster.fieldManager);
   const stop = anySignal(options.signal, cluster.closed);
   if (stop.aborted) return;
   using _claim = claimObjects(cluster, kind, settings, stop);
@@ -77,11 +89,12 @@ export async function control<Shape, Others extends readonly unknown[] = []>(
   const caches = new Caches(cluster, kind, settings);
   const events = new EventRecorder(cluster, settings.name, settings.log, ended.signal);
   const triggers = new Triggers((key) => workers.queue.add(key));
-  const parts = { cluster, settings, caches, triggers, events };
+  const parts = { cluster, settings, caches, triggers, events, reporting };
   const workers: Workers = new Workers(parts, monitored.metrics?.forController(settings.name, settings.concurrency));
   const addAll = () => caches.primary.keys().forEach((key) => workers.queue.addToBacklog(key));
   let resync: NodeJS.Timeout | undefined;
   try {
+    settings.log({ level: 'info', message: describeWatch(caches.primary) });
     hasStarted = await endsBefore(Promise.all(caches.views.map((view) => view.started())), stop).catch(withRemedy);
     if (!hasStarted) return;
     const sources = triggers.listenTo(caches, settings, stop);
@@ -90,6 +103,7 @@ export async function control<Shape, Others extends readonly unknown[] = []>(
     settings.log({ level: 'info', message: 'Started' });
     await endsBefore(new Promise(() => undefined), stop);
     await drain(parts, workers, stop);
+    workers.abort(stop.reason);
     if (!(await endsBefore(sources, undefined, LAST_CHANCE)))
       settings.log({
         level: 'warn',

@@ -25,6 +25,11 @@ export interface Right {
   rule: RbacRule;
 }
 
+export interface ControllerRunOptions extends RunningOptions {
+  /** The operator that it is a part of. A failure sets Ready=False only on the operator's own kinds. */
+  operator?: { kinds: readonly Kind[]; controllers: readonly Controller[] };
+}
+
 /** What `controller` gives. */
 export interface Controller {
   readonly kind: Kind;
@@ -32,6 +37,6 @@ export interface Controller {
   readonly fieldManager: string;
   /** What it needs when it is run in these namespaces, on a connection whose own namespace is `home`. */
   rights(namespaces: Namespaces, home: string): Right[];
-  /** As `control`. */
-  run(cluster: Cluster, namespaces: Namespaces, options?: RunningOptions): Promise<void>;
+  /** As `control`, and it shows each failure on its object. */
+  run(cluster: Cluster, namespaces: Namespaces, options?: ControllerRunOptions): Promise<void>;
 }

@@ -5,8 +5,9 @@ import { ConfigError } from '../../util/errors.ts';
 import { isList, type JsonObject } from '../../util/json.ts';
 import type { OfKind } from '../../util/of-kind.ts';
 import { checkNamespaces } from '../shared/namespaces.ts';
-import { control } from './control.ts';
+import { runLoop } from './control.ts';
 import type { Controller, ControllerOptions, Namespaces } from './controller-types.ts';
+import { reportingFor } from './failure-reports.ts';
 import { isPlaced } from './places.ts';
 import { rightsOf } from './rights.ts';
 import type { RbacRule } from './running-types.ts';
@@ -86,14 +87,16 @@ export function controller(kind: Kind<JsonObject>, options: AnyOptions): Control
     name,
     fieldManager,
     rights: (namespaces, home) => rightsOf(kind, { ...options, ...unlessPlaced(namespaces) }, home),
-    run: (cluster, namespaces, running) =>
-      control<JsonObject, JsonObject[]>(cluster, kind, {
+    run(cluster, namespaces, { operator, ...running } = {}) {
+      const all = {
         ...forControl,
         ...unlessPlaced(namespaces),
         ...running,
         fieldManager,
         reconcile: explainingRights(cluster, reconcile),
         finalizer: finalizer && { ...finalizer, cleanUp: explainingRights(cluster, finalizer.cleanUp) },
-      }),
+      };
+      return runLoop(cluster, kind, all, reportingFor(kind, fieldManager, operator));
+    },
   };
 }

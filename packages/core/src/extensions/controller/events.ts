@@ -3,13 +3,14 @@ import { NotFoundError, type Cluster } from '../../index.ts';
 import type { WireObject } from '../../util/object.ts';
 import { toTarget } from './owners.ts';
 import type { Log } from './running-types.ts';
+import { warningsTo } from './warnings.ts';
 
 const BURST = 25;
 const REFILL_INTERVAL = 300_000;
 /** With more messages than this for one reason, they share one Event. */
 const MAX_SIMILAR = 10;
 const MAX_OBJECTS = 4096;
-const LONGEST_MESSAGE = 1024;
+export const LONGEST_MESSAGE = 1024;
 
 export interface Event {
   type: 'Normal' | 'Warning';
@@ -121,7 +122,7 @@ export class EventRecorder {
     const { namespace = 'default', uid } = object.metadata;
     const path = `/api/v1/namespaces/${namespace}/events`;
     const latest = { message, count, lastTimestamp: new Date().toISOString() };
-    const signal = this.#signal;
+    const call = { signal: this.#signal, ...warningsTo(this.#log) };
     const create = () => {
       const about = { involvedObject: { ...toTarget(object), uid }, source: { component: this.#component } };
       const body = {
@@ -133,9 +134,9 @@ export class EventRecorder {
         firstTimestamp,
         ...latest,
       };
-      return this.#cluster.request(path, { method: 'POST', body, signal });
+      return this.#cluster.request(path, { method: 'POST', body, ...call });
     };
-    const patch = { method: 'PATCH', contentType: 'application/merge-patch+json', body: latest, signal } as const;
+    const patch = { method: 'PATCH', contentType: 'application/merge-patch+json', body: latest, ...call } as const;
     if (!series.sentCount) await create();
     else {
       // The server forgets an Event after an hour.

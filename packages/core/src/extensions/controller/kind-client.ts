@@ -1,5 +1,5 @@
 import { NotFoundError, toSnake, toWire } from '../../index.ts';
-import type { Api, Cluster, Kind, Ref, RequestOptions, Selection } from '../../index.ts';
+import type { Api, ApiOptions, Cluster, Kind, Ref, RequestOptions, Selection } from '../../index.ts';
 import { assertDescriptor } from '../../util/descriptor.ts';
 import { ConfigError } from '../../util/errors.ts';
 import type { JsonObject } from '../../util/json.ts';
@@ -21,18 +21,21 @@ export interface Scope {
 /** The client for one kind, for code that keeps objects in wire names and shows them in the kind's casing. */
 export class KindClient {
   readonly #cluster: Cluster;
+  readonly #options: ApiOptions;
   readonly kind: Kind;
   /** Answers in the kind's casing. */
   readonly api: Api<JsonObject>;
   /** Answers in wire names. */
   readonly wireApi: Api<JsonObject>;
 
-  constructor(cluster: Cluster, kind: Kind) {
+  constructor(cluster: Cluster, kind: Kind, options: ApiOptions = {}) {
     assertDescriptor(kind);
     this.#cluster = cluster;
+    this.#options = options;
     this.kind = kind;
-    this.api = cluster.api(kind as Kind<JsonObject>);
-    this.wireApi = kind.casing === 'wire' ? this.api : cluster.api({ ...(kind as Kind<JsonObject>), casing: 'wire' });
+    this.api = cluster.api(kind as Kind<JsonObject>, options);
+    this.wireApi =
+      kind.casing === 'wire' ? this.api : cluster.api({ ...(kind as Kind<JsonObject>), casing: 'wire' }, options);
   }
 
   /** A stored object in the kind's casing. */
@@ -98,7 +101,7 @@ export class KindClient {
     const place = namespace ? `namespaces/${encodeURIComponent(namespace)}/` : '';
     const { items, metadata } = await this.#cluster.request<WireObject & { items?: WireObject[] | null }>(
       `/${group ? 'apis' : 'api'}/${this.#target.apiVersion}/${place}${plural}`,
-      { ...options, query: { ...options.query, labelSelector, fieldSelector } },
+      { ...this.#options, ...options, query: { ...options.query, labelSelector, fieldSelector } },
     );
     return { items: items ?? [], resourceVersion: metadata.resourceVersion };
   }

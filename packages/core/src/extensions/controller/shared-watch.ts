@@ -60,7 +60,7 @@ export class SharedWatch {
   }
 
   private constructor(cluster: Cluster, source: Source, id: string, peers: Set<SharedWatch>) {
-    this.#client = new KindClient(cluster, source.kind);
+    this.#client = new KindClient(cluster, source.kind, { onWarning: (message) => this.#users.warn(message) });
     this.#id = id;
     this.#users = new Users(source.kind.kind);
     this.#peers = peers;

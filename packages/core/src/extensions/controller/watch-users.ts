@@ -1,5 +1,6 @@
 import { KindNotServedError, NotFoundError } from '../../index.ts';
 import type { Log } from './running-types.ts';
+import { warnOnce } from './warnings.ts';
 
 export interface User {
   log: Log;
@@ -29,6 +30,10 @@ export class Users {
   log: Log = (entry) => {
     for (const log of new Set([...this.all].map((user) => user.log))) log(entry);
   };
+
+  warn(message: string): void {
+    for (const { log } of this.all) warnOnce(log, message);
+  }
 
   report(level: 'warn' | 'error', what: string, error: unknown): void {
     if (this.#isDue(what)) this.log({ level, message: `The watch of ${this.#kind} ${what}`, error });

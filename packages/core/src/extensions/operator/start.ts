@@ -51,7 +51,11 @@ export async function start(
   serving.done.catch((error: unknown) => signal.aborted || stopAll(error));
   await local?.confirm().catch(stopAll);
   const runControllers = (until: AbortSignal) =>
-    Promise.all(controllers.map((one) => one.run(cluster, scope, { signal: until, log, monitor }).catch(stopAll)));
+    Promise.all(
+      controllers.map((one) =>
+        one.run(cluster, scope, { signal: until, log, monitor, operator: settings }).catch(stopAll),
+      ),
+    );
   const controlling =
     leaderElection && controllers.length
       ? lead(cluster, { ...lease, name, signal, log, monitor }, runControllers).catch(stopAll)

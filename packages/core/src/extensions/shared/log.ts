@@ -7,14 +7,17 @@ export interface LogEntry {
   name?: string;
   object?: Target;
   error?: unknown;
+  /** What `context.log` was given, or the `count` of a repeated error. */
+  fields?: Record<string, unknown>;
 }
 
 /** @example { log: ({ level, message, ...fields }) => pino[level](fields, message) } */
 export type Log = (entry: LogEntry) => void;
 
-function toStandardError({ level, message, name, object, error }: LogEntry): void {
+function toStandardError({ level, message, name, object, error, fields }: LogEntry): void {
   if (level === 'info') return;
   const parts = [name, object && describeTarget(object), message, error !== undefined && errorMessage(error)];
+  if (fields) parts.push(process.getBuiltinModule('node:util').inspect(fields, { breakLength: Infinity }));
   // Text from a server or an object must neither drive a terminal nor forge a line.
   console.error(`${level}: ${parts.filter(Boolean).join(': ')}`.replaceAll(/\p{Cc}+/gu, ' '));
 }
