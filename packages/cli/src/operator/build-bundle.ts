@@ -4,7 +4,9 @@ import { pathToFileURL } from 'node:url';
 import { ConfigError } from '@perkind/core';
 import { build, type BuildFailure, type BuildOptions } from 'esbuild';
 import { BUNDLE, SOURCE_MAP } from './build-files.ts';
-import { describeMessage, refuseAddons } from './build-problems.ts';
+import { hasUnusedLocales, onlyEnglish } from './build-locales.ts';
+import { PRELUDE } from './build-prelude.ts';
+import { describeMessage, refuseAddons, warnOfDefaultImports } from './build-problems.ts';
 import { slimSourceMap } from './build-source-map.ts';
 
 const fs = process.getBuiltinModule('node:fs');
@@ -14,8 +16,6 @@ export interface Bundle {
   map: string;
   warnings: string[];
 }
-
-const REQUIRE = "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);";
 
 const OPTIONS = {
   bundle: true,
@@ -27,7 +27,7 @@ const OPTIONS = {
   // Node prints the line of an uncaught error.
   lineLimit: 200,
   legalComments: 'eof',
-  banner: { js: `${BUNDLE.mark}\n${REQUIRE}` },
+  banner: { js: `${BUNDLE.mark}\n${PRELUDE}` },
   // Every module of a bundle would take itself for the main one.
   define: { __dirname: 'import.meta.dirname', __filename: 'import.meta.filename', 'import.meta.main': 'false' },
   // Addons that ws uses if they happen to be installed.
@@ -42,6 +42,16 @@ const OPTIONS = {
   logLevel: 'silent',
 } satisfies BuildOptions;
 
+async function runEsbuild(root: string, options: Pick<BuildOptions, 'stdin' | 'plugins'>) {
+  try {
+    return await build({ ...OPTIONS, ...options, absWorkingDir: root });
+  } catch (error) {
+    const { errors } = error as Partial<BuildFailure>;
+    if (!errors?.length) throw error;
+    throw new ConfigError(errors.map((message) => describeMessage(message, root)).join('\n'));
+  }
+}
+
 /** One ES module that runs the operator. Paths are from the file's package, so that any machine gets the same bytes. */
 export async function bundleOperator(file: string, exportName: string): Promise<Bundle> {
   const path = fs.realpathSync(file);
@@ -50,18 +60,19 @@ export async function bundleOperator(file: string, exportName: string): Promise<
     `import { ${JSON.stringify(exportName)} as operator } from ${JSON.stringify(`./${relative(root, path)}`)};`,
     'await operator.run();',
   ].join('\n');
-  const stdin = { contents, resolveDir: root, sourcefile: '(entry)' };
-  const { outputFiles, metafile, warnings } = await build({ ...OPTIONS, stdin, absWorkingDir: root }).catch(
-    (error: Partial<BuildFailure> & Error) => {
-      if (!error.errors?.length) throw error;
-      throw new ConfigError(error.errors.map((message) => describeMessage(message, root)).join('\n'));
-    },
-  );
-  refuseAddons(metafile, root);
+  const stdin = { contents, resolveDir: root, sourcefile: 'perkind-entry.js' };
+  const whole = await runEsbuild(root, { stdin });
+  refuseAddons(whole.metafile, root);
+  const { outputFiles, warnings } = hasUnusedLocales(whole.metafile, root)
+    ? await runEsbuild(root, { stdin, plugins: [onlyEnglish] })
+    : whole;
   const textOf = ({ name }: { name: string }) => outputFiles.find((output) => output.path.endsWith(name))?.text ?? '';
   return {
     code: textOf(BUNDLE),
     map: slimSourceMap(textOf(SOURCE_MAP)),
-    warnings: warnings.map((message) => describeMessage(message, root)),
+    warnings: [
+      ...warnings.map((message) => describeMessage(message, root)),
+      ...warnOfDefaultImports(whole.metafile, root),
+    ],
   };
 }

@@ -5,7 +5,7 @@ export const BUNDLE = { name: 'operator.mjs', mark: `// Written by ${WRITER}. Do
 export const SOURCE_MAP = { name: `${BUNDLE.name}.map`, mark: `{"x_written_by":"${WRITER}",` };
 
 /** V8 sizes its young generation by the machine's memory, and an operator seldom needs more than the least. */
-const COMMAND = ['node', '--enable-source-maps', '--max-semi-space-size=2', `/app/${BUNDLE.name}`];
+const COMMAND = ['node', '--max-semi-space-size=1', `/app/${BUNDLE.name}`];
 
 export const DOCKERFILE = {
   name: 'Dockerfile',

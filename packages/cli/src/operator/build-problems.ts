@@ -1,5 +1,8 @@
+import { findPackageJSON } from 'node:module';
 import { join, relative, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { ConfigError } from '@perkind/core';
+import { asObject } from '@perkind/core/json';
 import type { Message, Metafile } from 'esbuild';
 
 const fs = process.getBuiltinModule('node:fs');
@@ -25,4 +28,25 @@ export function refuseAddons({ inputs }: Metafile, root: string): void {
   for (const folder of folders)
     if (folder && fs.existsSync(join(resolve(root, folder), 'binding.gyp')))
       throw new ConfigError(`The package ${folder.split('node_modules/').at(-1)} has ${NATIVE}`);
+}
+
+function isInModulePackage(path: string): boolean {
+  const manifest = findPackageJSON(pathToFileURL(path));
+  return manifest !== undefined && asObject(JSON.parse(fs.readFileSync(manifest, 'utf8'))).type === 'module';
+}
+
+/** Outside a package of type "module", esbuild takes `exports.default` for a default import, and Node all of `exports`. */
+export function warnOfDefaultImports({ inputs }: Metafile, root: string): string[] {
+  const isTranspiled = (path: string) =>
+    inputs[path]?.format === 'cjs' && fs.readFileSync(resolve(root, path)).includes('__esModule');
+  return Object.entries(inputs).flatMap(([importer, { format, imports }]) => {
+    const file = resolve(root, importer);
+    if (format !== 'esm' || /node_modules\/|\.m[jt]s$/.test(importer)) return [];
+    return imports
+      .filter(({ path, kind }) => kind !== 'require-call' && isTranspiled(path) && !isInModulePackage(file))
+      .map(
+        ({ original }) =>
+          `${relative('.', file)}: the default export of ${original} is not the same in a bundle as under Node; add "type": "module" to package.json`,
+      );
+  });
 }

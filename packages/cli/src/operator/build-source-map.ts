@@ -1,8 +1,12 @@
+import { unescape } from 'node:querystring';
 import { decode, encode, type SourceMapSegment } from '@jridgewell/sourcemap-codec';
 import { SOURCE_MAP } from './build-files.ts';
 
 /** Says nothing of where the project or a package manager's store lies. */
-const portable = (source: string) => source.replace(/^.*\/(?=node_modules\/)/, '').replace(/^(\.\.\/)+/, '');
+const portable = (source: string) =>
+  unescape(source)
+    .replace(/^.*\/(?=node_modules\/)/, '')
+    .replace(/^(\.\.\/)+/, '');
 
 /** Of a run of segments from one line of a source, the first. */
 function firstOfEachLine(segments: SourceMapSegment[]): SourceMapSegment[] {
@@ -12,8 +16,8 @@ function firstOfEachLine(segments: SourceMapSegment[]): SourceMapSegment[] {
 }
 
 /**
- * Node reads a whole map at the start, and keeps an array for each of its segments from the first stack trace on. So this
- * one has files and lines, and neither the sources' text nor a segment for every token.
+ * Node's reader of maps makes an array for each segment. So this one has files and lines, and neither the sources' text nor
+ * a segment for every token.
  */
 export function slimSourceMap(text: string): string {
   const { sources, mappings } = JSON.parse(text) as { sources: string[]; mappings: string };

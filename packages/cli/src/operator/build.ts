@@ -10,6 +10,6 @@ export async function buildOperator(file: string, { out }: { out: string }): Pro
   const bundle = await bundleOperator(file, exportName);
   const notes = writeBuild(out, bundle);
   printWarnings(bundle.warnings);
-  const megabytes = (Buffer.byteLength(bundle.code) / 1e6).toFixed(1);
-  print([`Built ${operator.name} in ${out} (${megabytes} MB).\n`, ...notes.map((note) => `${note}\n`)]);
+  const kilobytes = Math.ceil(Buffer.byteLength(bundle.code) / 1000);
+  print([`Built ${operator.name} in ${out} (${kilobytes} kB).\n`, ...notes.map((note) => `${note}\n`)]);
 }
