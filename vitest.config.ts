@@ -108,6 +108,8 @@ const GENERATING_OR_COMPILING = [
   'types/own-kinds',
   'types/admission',
   'packaging/zod',
+  'packaging/bundlers',
+  'cli/operator-build',
 ];
 const WITH_MANY_CASES = [
   'extensions/app/deploy',
