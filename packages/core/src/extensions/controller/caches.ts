@@ -2,7 +2,7 @@ import type { Cluster, Kind, Ref, Selection } from '../../index.ts';
 import { ConfigError } from '../../util/errors.ts';
 import type { WireObject } from '../../util/object.ts';
 import { abortable } from '../../util/time.ts';
-import { parseLabelSelector } from '../shared/label-selector.ts';
+import { parseLabelSelector } from '../../util/label-selector.ts';
 import { KeyIndex } from './key-index.ts';
 import { KindClient } from './kind-client.ts';
 import { LabelIndex } from './label-index.ts';

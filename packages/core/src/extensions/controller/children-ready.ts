@@ -3,7 +3,7 @@ import { ConfigError, readinessOf, type Kind, type ObjectReadiness } from '../..
 import { formatGroupKind } from '../../spec.ts';
 import { asObject, asText, dig, type JsonObject } from '../../util/json.ts';
 import { describeTarget } from '../../util/text.ts';
-import { isMetBy, parseLabelSelector } from '../shared/label-selector.ts';
+import { isMetBy, parseLabelSelector } from '../../util/label-selector.ts';
 import type { Caches } from './caches.ts';
 import type { ReadyCondition } from './control-types.ts';
 

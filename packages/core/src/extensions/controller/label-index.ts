@@ -1,4 +1,4 @@
-import { isMetBy, type Requirement } from '../shared/label-selector.ts';
+import { isMetBy, type Requirement } from '../../util/label-selector.ts';
 import { KeyIndex } from './key-index.ts';
 import { fromKey } from './store.ts';
 import type { View } from './view.ts';

@@ -1,5 +1,5 @@
 // Whether one object could be in two selections. A term that is not understood rules nothing out.
-import { allows, parseLabelSelector, type Requirement } from '../shared/label-selector.ts';
+import { allows, parseLabelSelector, type Requirement } from '../../util/label-selector.ts';
 import type { Scope } from './kind-client.ts';
 
 function fieldRequirements({ namespace, fieldSelector = '' }: Scope): Requirement[] {

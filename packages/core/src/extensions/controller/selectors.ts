@@ -1,6 +1,6 @@
 // The server matches what it sends. These are for what we have written ourselves, and for a list from a cache.
 import type { WireObject } from '../../util/object.ts';
-import { isMetBy, parseLabelSelector } from '../shared/label-selector.ts';
+import { isMetBy, parseLabelSelector } from '../../util/label-selector.ts';
 import type { Scope } from './kind-client.ts';
 
 export type Labels = Record<string, string>;

@@ -1,6 +1,6 @@
 import { ConfigError } from '../../util/errors.ts';
 import { asObject, dig } from '../../util/json.ts';
-import { isMetBy, parseTerm, splitTerms, type Requirement } from '../shared/label-selector.ts';
+import { isMetBy, parseTerm, splitTerms, type Requirement } from '../../util/label-selector.ts';
 
 /** Ansible's selectors compare no numbers. */
 function readTerm(term: string): Requirement {

@@ -1,5 +1,5 @@
 // Label selectors, for objects that the server is not asked about.
-import { getOwn } from '../../util/json.ts';
+import { getOwn } from './json.ts';
 
 /** One term of a selector. `a=1` is `a in (1)`, and `a!=1` is `a notin (1)`. */
 export interface Requirement {
