@@ -19,8 +19,9 @@ const LAYERS = [
   'apply',
   'sets',
   'client',
+  'memory',
 ];
-const ENTRY_POINTS = ['index.ts', 'entry/client.ts', 'json.ts', 'manifest.ts', 'spec.ts'];
+const ENTRY_POINTS = ['index.ts', 'entry/client.ts', 'entry/memory.ts', 'json.ts', 'manifest.ts', 'spec.ts'];
 // Each extension, with the others that it may use.
 const EXTENSIONS = {
   app: [],

@@ -14,7 +14,7 @@ export async function connect(options: ConnectOptions = {}): Promise<Cluster> {
   return toCluster(await openSession(options));
 }
 
-function toCluster(session: Session): Cluster {
+export function toCluster(session: Session): Cluster {
   const close = () => Promise.resolve(session.transport.close());
   const cluster: Cluster = {
     server: session.settings.endpoint.server,

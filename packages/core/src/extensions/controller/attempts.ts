@@ -21,6 +21,7 @@ export interface Repeat {
 interface Ending {
   outcome: ReconcileOutcome;
   delay?: number | undefined;
+  error?: unknown;
 }
 
 function readRequeueAfter(returned: unknown): number | undefined {
@@ -81,7 +82,7 @@ export class Attempts {
       onFailed();
       const ending = await this.#fail(key, reconciliation, signal.aborted ? signal.reason : error, signal);
       await running?.catch(() => undefined);
-      return ending;
+      return { ...ending, error };
     }
   }
 

@@ -1,4 +1,4 @@
-import type { Cluster, Kind } from '../../index.ts';
+import type { Cluster, Kind, Ref } from '../../index.ts';
 import type { WatchSelection } from './cache-types.ts';
 import type { ControlOptions } from './control-types.ts';
 import type { RbacRule, RunningOptions } from './running-types.ts';
@@ -30,13 +30,21 @@ export interface ControllerRunOptions extends RunningOptions {
   operator?: { kinds: readonly Kind[]; controllers: readonly Controller[] };
 }
 
+/** What one reconcile has returned, or thrown. */
+export interface ReconcileEnding {
+  requeueAfter: number | undefined;
+  error: unknown;
+}
+
 /** What `controller` gives. */
-export interface Controller {
-  readonly kind: Kind;
+export interface Controller<Shape = unknown> {
+  readonly kind: Kind<Shape>;
   readonly name: string;
   readonly fieldManager: string;
   /** What it needs when it is run in these namespaces, on a connection whose own namespace is `home`. */
   rights(namespaces: Namespaces, home: string): Right[];
   /** As `control`, and it shows each failure on its object. */
   run(cluster: Cluster, namespaces: Namespaces, options?: ControllerRunOptions): Promise<void>;
+  /** Reconciles one object once, as it would when run in all namespaces, and stops. */
+  runOnce(cluster: Cluster, ref: Ref, options?: Omit<ControllerRunOptions, 'monitor'>): Promise<ReconcileEnding>;
 }

@@ -10,7 +10,8 @@ import type { Controller, ControllerOptions, Namespaces } from './controller-typ
 import { reportingFor } from './failure-reports.ts';
 import { isPlaced } from './places.ts';
 import { rightsOf } from './rights.ts';
-import type { RbacRule } from './running-types.ts';
+import { runOnce } from './run-once.ts';
+import type { RbacRule, RunningOptions } from './running-types.ts';
 import { CONTROL_OPTIONS, readSettings } from './settings.ts';
 
 type AnyOptions = ControllerOptions<JsonObject, JsonObject[]>;
@@ -75,28 +76,35 @@ function explainingRights<Given extends unknown[], Value>(cluster: Cluster, work
 export function controller<Shape, Others extends readonly unknown[] = []>(
   kind: Kind<Shape>,
   options: ControllerOptions<OfKind<Shape>, Others>,
-): Controller;
+): Controller<Shape>;
 export function controller(kind: Kind<JsonObject>, options: AnyOptions): Controller {
   checkDeclarations(options);
   const { grants, ...forControl } = options;
   // The field manager is fixed here, so that it does not depend on who connects.
   const { name, fieldManager, reconcile, finalizer } = readSettings(kind, forControl);
   const unlessPlaced = (namespaces: Namespaces) => (isPlaced(options) ? {} : namespaces);
+  const toRun = (cluster: Cluster, namespaces: Namespaces, running: RunningOptions) => ({
+    ...forControl,
+    ...unlessPlaced(namespaces),
+    ...running,
+    fieldManager,
+    reconcile: explainingRights(cluster, reconcile),
+    finalizer: finalizer && { ...finalizer, cleanUp: explainingRights(cluster, finalizer.cleanUp) },
+  });
   return {
     kind,
     name,
     fieldManager,
     rights: (namespaces, home) => rightsOf(kind, { ...options, ...unlessPlaced(namespaces) }, home),
-    run(cluster, namespaces, { operator, ...running } = {}) {
-      const all = {
-        ...forControl,
-        ...unlessPlaced(namespaces),
-        ...running,
-        fieldManager,
-        reconcile: explainingRights(cluster, reconcile),
-        finalizer: finalizer && { ...finalizer, cleanUp: explainingRights(cluster, finalizer.cleanUp) },
-      };
-      return runLoop(cluster, kind, all, reportingFor(kind, fieldManager, operator));
-    },
+    run: (cluster, namespaces, { operator, ...running } = {}) =>
+      runLoop(cluster, kind, toRun(cluster, namespaces, running), reportingFor(kind, fieldManager, operator)),
+    runOnce: (cluster, ref, { operator, ...running } = {}) =>
+      runOnce(
+        cluster,
+        kind,
+        ref,
+        toRun(cluster, { allNamespaces: true }, running),
+        reportingFor(kind, fieldManager, operator),
+      ),
   };
 }
