@@ -4,6 +4,7 @@ import { controller, createMonitor } from '@perkind/core/controller';
 import { beforeEach, expect, test } from 'vitest';
 import { rejectionOf, unique, useSharedCluster } from '../../support/cluster.ts';
 import { crdOf } from '../../support/objects.ts';
+import { answerWith, statusOf } from '../../support/proxy.ts';
 import { useProxy } from '../../support/use-proxy.ts';
 import { start, useWidgets } from './controllers.ts';
 
@@ -125,6 +126,16 @@ test('each further look for it is one request', async () => {
   const looks = () => proxy.requests.filter((line) => line.includes('/gadgets'));
   await expect.poll(() => looks().length).toBeGreaterThan(1);
   expect(proxy.requests.filter((line) => !line.includes('watch=true'))).toEqual(looks());
+});
+
+test('a refusal while it is absent is logged, and does not end the looking', async () => {
+  const { passes } = run({ owns: [{ kind: Gadget, optional: true }] });
+  await monitor.settled();
+  proxy.on(/gadgets/, answerWith(403, { ...statusOf(403, 'cannot list gadgets'), reason: 'Forbidden' }));
+  await expect.poll(aboutGadgets, { timeout: 10_000 }).toContain('The watch of Gadget failed');
+  t.install(crd);
+  await monitor.settled();
+  expect([passes, monitor.isReady()]).toEqual([['a', 'a'], true]);
 });
 
 test('for a kind that is not optional, the log says what it waits for, and names the option', async () => {

@@ -229,3 +229,13 @@ test('a list that is refused fails the reconcile, and a later one tries again', 
   expect(await news()).toEqual(['a one']);
   expect([logText(), monitor.isReady()]).toEqual([expect.stringContaining('cannot list secrets'), true]);
 });
+
+test('a context that outlives its controller starts no watch', async () => {
+  await putWidget('a', {});
+  let kept;
+  const { stop } = run({ reconcile: (_, context) => void (kept = context) });
+  await monitor.settled();
+  await stop();
+  await expect(kept.track(Secret, { name: 'login' })).rejects.toThrow('has stopped');
+  expect(proxy.requests.join()).not.toContain('secrets');
+});

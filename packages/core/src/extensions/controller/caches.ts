@@ -27,6 +27,7 @@ export class Caches {
   readonly #byLabel = new Map<View, LabelIndex>();
   /** Of the kinds in `reads`, where no other view tells of them. They hold no content. */
   readonly #versions = new Set<View>();
+  #isClosed = false;
   /** Those that hold whole objects. */
   readonly all: View[] = [];
   readonly presence: Presence;
@@ -103,6 +104,7 @@ export class Caches {
       throw new ConfigError(
         `context.track: add ${kind.kind} to the controller's \`reads\`, from which its rights follow`,
       );
+    if (this.#isClosed) throw new ConfigError('context.track: the controller has stopped');
     signal.throwIfAborted();
     const view =
       this.all.find((one) => one.isOf(kind) && !one.isSelective && one.watchOf(namespace)) ??
@@ -123,6 +125,7 @@ export class Caches {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true;
     await Promise.all(this.views.map((view) => view.close()));
   }
 

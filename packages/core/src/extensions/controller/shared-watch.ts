@@ -180,7 +180,9 @@ export class SharedWatch {
         const isTemporary: boolean =
           isTransient(error) || isMissingKind(error) || (wasOutage && error instanceof ForbiddenError);
         wasOutage = isTransient(error);
-        if (!this.#hasSynced && !isTemporary) {
+        // A controller that has started without the kind is no longer there to be told of a refusal.
+        const isReliedOn = this.#hasSynced || (this.isAbsent && this.#users.someDoWithout);
+        if (!isReliedOn && !isTemporary) {
           this.#synced.reject(error);
           break;
         }

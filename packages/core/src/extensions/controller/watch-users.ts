@@ -27,6 +27,10 @@ export class Users {
     this.#kind = kind;
   }
 
+  get someDoWithout(): boolean {
+    return [...this.all].some(({ need }) => need === 'optional');
+  }
+
   log: Log = (entry) => {
     for (const log of new Set([...this.all].map((user) => user.log))) log(entry);
   };
