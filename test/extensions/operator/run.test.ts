@@ -4,6 +4,7 @@ import { ConfigMap } from '@perkind/config-map';
 import { ConfigError, ForbiddenError } from '@perkind/core';
 import { admission, controller, operator } from '@perkind/core/operator';
 import { startCluster } from '@perkind/core/testing';
+import { Namespace } from '@perkind/namespace';
 import { Role } from '@perkind/role';
 import { RoleBinding } from '@perkind/role-binding';
 import { Secret } from '@perkind/secret';
@@ -162,6 +163,38 @@ describe('its rights', () => {
     expect(complaints(running).map(({ message }) => message)).toEqual([expect.stringContaining('it adopts ConfigMap')]);
     const elsewhere = running.cluster.api(ConfigMap).find({ name: 'any', namespace: 'default' });
     expect(await rejectionOf(elsewhere)).toBeInstanceOf(ForbiddenError);
+  });
+
+  test('suffice to track objects, to pick up an optional kind, and to take work from outside', async () => {
+    const { Note, note } = defineNotes();
+    const later = defineNotes();
+    const seen = [];
+    let enqueue;
+    const following = controller(Note, {
+      owns: [{ kind: later.Note, optional: true }],
+      reads: [Secret, Namespace],
+      sources: [(given) => void (enqueue = given)],
+      async reconcile({ metadata: { name } }, context) {
+        const { metadata } = await context.track(Namespace, { name: t.namespace });
+        const text = atob((await context.track(Secret, { name }))?.data.text ?? '');
+        seen.push(`${metadata.name} ${text}`);
+        if (context.isServed(later.Note)) await context.ensure(later.Note, { metadata: { name }, spec: { text } });
+        await context.prune();
+      },
+    });
+    await using running = await run({ kinds: [Note], controllers: [following], namespace: t.namespace });
+    for (const act of [
+      () => put(note('following', '')),
+      () => t.kubectl(['create', 'secret', 'generic', 'following', '--from-literal=text=found']),
+      () => enqueue({ name: 'following' }),
+      () => t.install(later.Note.crd),
+    ]) {
+      act();
+      await running.settled();
+    }
+    expect(seen).toEqual(['', 'found', 'found', 'found'].map((text) => `${t.namespace} ${text}`));
+    expect(t.stored(later.resource, 'following').spec).toEqual({ text: 'found' });
+    expect(complaints(running)).toEqual([]);
   });
 
   test('suffice for a cluster-scoped kind with children in some namespaces', async () => {
