@@ -8,6 +8,7 @@ import { ConfigMap } from '@perkind/config-map';
 import { connect, type Stored } from '@perkind/core';
 import { cache, control, rbacRules, type ControlOptions } from '@perkind/core/controller';
 import { controller, operator } from '@perkind/core/operator';
+import { reconcileOnce } from '@perkind/core/testing';
 import { Deployment } from '@perkind/deployment/snake';
 import { PodDisruptionBudget } from '@perkind/pod-disruption-budget';
 import { Secret } from '@perkind/secret';
@@ -83,6 +84,19 @@ const budgets = controller(PodDisruptionBudget, {
     await context.setStatus({ currentHealthy: Number(spec?.minAvailable) });
     // @ts-expect-error misspelt
     await context.setStatus({ condition: [] });
+  },
+});
+const once = await reconcileOnce(budgets, { metadata: { name: 'a' }, spec: { minAvailable: 1 } });
+const counts: (number | undefined)[] = [once.status?.currentHealthy, once.child(Deployment).spec?.min_ready_seconds];
+// @ts-expect-error misspelt
+await reconcileOnce(budgets, { metadata: { name: 'a' }, spec: { minAvailible: counts[0] } });
+// @ts-expect-error the status is the kind's
+void once.status?.readyReplicas;
+controller(Deployment, {
+  async reconcile(_, context) {
+    const { object } = await context.remove(Secret, { name: 'a' });
+    void object?.type;
+    await context.setStatus({ conditions: [context.childrenReady()] });
   },
 });
 // @ts-expect-error the operator gives the signal
