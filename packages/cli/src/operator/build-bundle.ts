@@ -1,10 +1,9 @@
-import { findPackageJSON } from 'node:module';
 import { dirname, relative } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { ConfigError } from '@perkind/core';
 import { build, type BuildFailure, type BuildOptions } from 'esbuild';
 import { BUNDLE, SOURCE_MAP } from './build-files.ts';
 import { hasUnusedLocales, onlyEnglish } from './build-locales.ts';
+import { findPackage } from './build-package.ts';
 import { PRELUDE } from './build-prelude.ts';
 import { describeMessage, refuseAddons, warnOfDefaultImports } from './build-problems.ts';
 import { slimSourceMap } from './build-source-map.ts';
@@ -55,7 +54,7 @@ async function runEsbuild(root: string, options: Pick<BuildOptions, 'stdin' | 'p
 /** One ES module that runs the operator. Paths are from the file's package, so that any machine gets the same bytes. */
 export async function bundleOperator(file: string, exportName: string): Promise<Bundle> {
   const path = fs.realpathSync(file);
-  const root = dirname(findPackageJSON(pathToFileURL(path)) ?? path);
+  const root = findPackage(path) ?? dirname(path);
   const contents = [
     `import { ${JSON.stringify(exportName)} as operator } from ${JSON.stringify(`./${relative(root, path)}`)};`,
     'await operator.run();',

@@ -1,9 +1,7 @@
-import { findPackageJSON } from 'node:module';
 import { join, relative, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { ConfigError } from '@perkind/core';
-import { asObject } from '@perkind/core/json';
 import type { Message, Metafile } from 'esbuild';
+import { isInModulePackage } from './build-package.ts';
 
 const fs = process.getBuiltinModule('node:fs');
 
@@ -28,11 +26,6 @@ export function refuseAddons({ inputs }: Metafile, root: string): void {
   for (const folder of folders)
     if (folder && fs.existsSync(join(resolve(root, folder), 'binding.gyp')))
       throw new ConfigError(`The package ${folder.split('node_modules/').at(-1)} has ${NATIVE}`);
-}
-
-function isInModulePackage(path: string): boolean {
-  const manifest = findPackageJSON(pathToFileURL(path));
-  return manifest !== undefined && asObject(JSON.parse(fs.readFileSync(manifest, 'utf8'))).type === 'module';
 }
 
 /** Outside a package of type "module", esbuild takes `exports.default` for a default import, and Node all of `exports`. */

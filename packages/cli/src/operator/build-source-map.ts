@@ -6,6 +6,7 @@ import { SOURCE_MAP } from './build-files.ts';
 const portable = (source: string) =>
   unescape(source)
     .replace(/^.*\/(?=node_modules\/)/, '')
+    .replace(/^.*\/__virtual__\/[^/]+\/\d+\//, '')
     .replace(/^(\.\.\/)+/, '');
 
 /** Of a run of segments from one line of a source, the first. */
