@@ -1,6 +1,6 @@
 // An operator as a whole process.
 import { createMonitor } from '../../../controller.ts';
-import { connect } from '../../../index.ts';
+import { ConfigError, connect } from '../../../index.ts';
 import { safeLog } from '../../shared/log.ts';
 import { MONITOR_PORT, WEBHOOK_PORT } from '../ports.ts';
 import type { Settings } from '../settings.ts';
@@ -43,6 +43,10 @@ async function startInProcess(settings: Settings, signal: AbortSignal): Promise<
 
 /** What `Operator.run` does. */
 export async function run(settings: Settings): Promise<never> {
+  if (process.env.PERKIND_LOADING_OPERATOR)
+    throw new ConfigError(
+      'run() was called while perkind loaded the file; only export the operator, or call it under "if (import.meta.main)"',
+    );
   const log = safeLog(jsonLog, settings.name);
   const stopping = new AbortController();
   let hasFailed = false;
