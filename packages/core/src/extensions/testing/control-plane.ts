@@ -89,6 +89,8 @@ export class ControlPlane {
   async startControllers(moreFlags: readonly string[]): Promise<void> {
     this.#controllerFlags = [
       `--kubeconfig=${this.kubeconfig}`,
+      // Without it, kube-root-ca.crt would be empty.
+      `--root-ca-file=${join(this.#folder.path, 'apiserver.crt')}`,
       '--leader-elect=false',
       '--secure-port=0',
       '--kube-api-qps=200',
