@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { runKubectl, startControlPlane, type ControlPlane } from '../support/control-plane.ts';
 import { addBusybox, ctr } from './images.ts';
+import { routeToApiServer, SERVICE_FLAGS } from './services.ts';
 
 export const IMAGE = 'example.test/busybox:1';
 /** The same, less tar and the shell, which has a tar of its own. */
@@ -44,7 +45,7 @@ const NETWORK = {
     {
       type: 'bridge',
       bridge: 'pods0',
-      isGateway: true,
+      isDefaultGateway: true,
       ipam: { type: 'host-local', ranges: [[{ subnet: '10.244.0.0/24' }]] },
     },
   ],
@@ -74,7 +75,8 @@ export async function startNode(): Promise<ControlPlane> {
   const { PERKIND_NODE_FOLDER: folder = '', PERKIND_RUNTIME: runtime = '' } = process.env;
   assertConfined(readFileSync('/proc/self/mounts', 'utf8'));
   // The kubelet and the pods are not on loopback. Nothing else is in this network.
-  const plane = await startControlPlane({ apiServerFlags: ['--egress-selector-config-file='] });
+  const plane = await startControlPlane({ apiServerFlags: ['--egress-selector-config-file=', ...SERVICE_FLAGS] });
+  await routeToApiServer(plane.server);
   const env = {
     PATH: [dirname(plane.kubectl), `${runtime}/usr/bin`, `${runtime}/usr/sbin`, process.env.PATH].join(':'),
     // A log's times are in the node's zone.
