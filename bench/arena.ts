@@ -2,6 +2,7 @@ import { deepStrictEqual } from 'node:assert';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import type { StartClusterOptions } from '../packages/core/src/testing.ts';
 import { kubeconfigOf, runKubectl, startControlPlane, type ControlPlane } from '../test/support/control-plane.ts';
 import { timed, type Sample } from './measure.ts';
 
@@ -24,8 +25,8 @@ export class Arena {
   readonly kubeconfig: string;
   #namespaces = 0;
 
-  static async run(scenario: (arena: Arena) => Promise<void> | void, { controllers = false } = {}): Promise<void> {
-    const plane = await startControlPlane({ controllers });
+  static async run(scenario: (arena: Arena) => Promise<void> | void, options: StartClusterOptions = {}): Promise<void> {
+    const plane = await startControlPlane({ controllers: false, ...options });
     try {
       await scenario(new Arena(plane));
     } finally {

@@ -9,6 +9,7 @@ import { cache, churn, controller } from './scenarios/controller.ts';
 import { largeApplication } from './scenarios/large-application.ts';
 import { list } from './scenarios/list.ts';
 import { casing, generate, tsc } from './scenarios/offline.ts';
+import { operator } from './scenarios/operator.ts';
 import { ops } from './scenarios/ops.ts';
 import { project } from './scenarios/project.ts';
 import { provider, providerProject } from './scenarios/provider.ts';
@@ -31,6 +32,7 @@ const SCENARIOS = new Map(
     churn,
     cache,
     admission,
+    operator,
     ops,
     list,
     casing,
