@@ -41,6 +41,16 @@ export function showsFailureOf(live: WireObject, fieldManager: string): boolean 
   return isWholeList || dig(applied, itemMember('k:', READY), 'f:status') !== undefined;
 }
 
+/** A reconcile may copy the conditions that it was given, and has not thereby set Ready. */
+export function withoutCopiedReady(status: unknown, given: WireObject): unknown {
+  if (!isObject(status) || !isList(status.conditions)) return status;
+  const stored = conditionsOf(given).find(isReady);
+  const isCopy = (one: unknown) =>
+    ['type', 'status', 'reason', 'message'].every((field) => dig(one, field) === dig(stored, field)) &&
+    (dig(one, 'lastTransitionTime') ?? dig(one, 'last_transition_time')) === dig(stored, 'lastTransitionTime');
+  return { ...status, conditions: status.conditions.filter((one) => !isCopy(one)) };
+}
+
 /** A status that leaves the stored Ready condition as it is. */
 export function keepingReady(kind: Kind, status: JsonObject, live: WireObject): JsonObject {
   if (!isList(status.conditions)) return status;

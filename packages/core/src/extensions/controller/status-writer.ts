@@ -11,6 +11,7 @@ import {
   isReady,
   keepingReady,
   showsFailureOf,
+  withoutCopiedReady,
   withReady,
 } from './ready-condition.ts';
 import type { Parts } from './reconciliation.ts';
@@ -55,9 +56,10 @@ export class StatusWriter {
   /** Leaves a failure's condition standing, or a reconcile that sets Ready and then throws would flap at each retry. */
   async set(given: unknown, signal: AbortSignal): Promise<{ result: ShownResult; known: WireObject }> {
     const known = (await this.live(signal)) ?? this.#object;
-    const masked = withMessages(given, (message) => this.#mask.text(message));
+    const own = this.#failing(this.#object) === undefined ? given : withoutCopiedReady(given, this.#object);
+    const masked = withMessages(own, (message) => this.#mask.text(message));
     const status = completeStatus(this.#client.kind, masked, known, this.generation);
-    const isHeld = isObject(status) && this.#failing(known) !== undefined;
+    const isHeld = isObject(status) && (this.#failing(known) !== undefined || this.#isStillHeld(known));
     const applied = isHeld ? keepingReady(this.#client.kind, status, known) : status;
     const result = await this.#apply(applied, known, this.#fieldManager, signal);
     this.#held = isHeld ? structuredClone(masked) : undefined;
@@ -129,6 +131,11 @@ export class StatusWriter {
       state?.metadata.resourceVersion === live.metadata.resourceVersion;
     if (after && isKnown(before) && !isKnown(after)) this.#parts.triggers.ignoreOwnWrite(toKey(live.metadata), after);
     return result;
+  }
+
+  /** Where the conditions are one value, our own apply has taken them from the failure's field manager. */
+  #isStillHeld(live: WireObject): boolean {
+    return this.#held !== undefined && dig(conditionsOf(live).find(isReady), 'status') === 'False';
   }
 
   /** The field manager of the controller whose failure the object shows. */
