@@ -1,5 +1,5 @@
 import type { Target } from '../../index.ts';
-import { errorMessage } from '../../util/text.ts';
+import { errorText } from './error-text.ts';
 import type { Log } from './running-types.ts';
 
 /** A failure that goes on is logged, and its Event renewed, after this many milliseconds. */
@@ -22,7 +22,7 @@ export class FailureLog {
   }
 
   failed(key: string, object: Target, message: string, error: unknown): void {
-    const text = error === undefined ? message : errorMessage(error);
+    const text = error === undefined ? message : errorText(error);
     if (this.#series.get(key)?.text !== text) this.end(key);
     const series = this.#series.get(key) ?? { object, text, count: 0, logged: { count: 0, at: -Infinity } };
     this.#series.set(key, series);

@@ -3,6 +3,7 @@ import { formatGroupKind } from '../../spec.ts';
 import { isTransient } from '../../util/retry.ts';
 import { anySignal } from '../../util/time.ts';
 import type { ControllerRunOptions } from './controller-types.ts';
+import { errorText } from './error-text.ts';
 import { LONGEST_MESSAGE } from './events.ts';
 import { REMINDER_INTERVAL } from './failure-log.ts';
 import { toTarget } from './owners.ts';
@@ -65,7 +66,7 @@ export class FailureReports {
       return true;
     } catch (cause) {
       if (stop.aborted || cause instanceof NotFoundError) return true;
-      const message = `the failure is not shown in its status: ${shorten(String(cause))}`;
+      const message = `the failure is not shown in its status: ${shorten(errorText(cause))}`;
       warnOnce(this.#parts.settings.log, message, toTarget(object));
       return !signal.aborted && !isTransient(cause) && !(cause instanceof ConflictError);
     }
@@ -90,7 +91,7 @@ export class FailureReports {
     // Others' errors may quote a value in part, or in another form.
     const isSafe = !mask.hasSecrets || isTimeout || shown instanceof PerkindError;
     const text = isSafe
-      ? mask.text((shown instanceof Error && shown.message) || String(shown))
+      ? mask.text(errorText(shown))
       : `The error may quote a Secret, so it is only in the log of the controller ${name}`;
     const message = shorten(isDeleting ? `The deletion waits for ${finalizer?.name}: ${text}` : text);
     if (terminal && mask.text(terminal.reason) === terminal.reason) return { reason: terminal.reason, message };

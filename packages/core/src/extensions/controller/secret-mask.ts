@@ -2,7 +2,7 @@ import { PerkindError, type Kind } from '../../index.ts';
 import { asObject, dig, type JsonObject } from '../../util/json.ts';
 import { HIDDEN, isSecret } from '../../util/secret-keys.ts';
 import { collectSecretValues, hideValues } from '../../util/secrets.ts';
-import { errorMessage } from '../../util/text.ts';
+import { errorText } from './error-text.ts';
 
 /** So many characters in a row from a value count as a quotation. JSON.parse quotes ten. */
 const EXCERPT = 8;
@@ -67,7 +67,7 @@ export class SecretMask {
   /** The error itself if it shows nothing. Otherwise a plain one, with only its name, message, stack and causes. */
   error(error: unknown, depth = 0): unknown {
     if (!this.hasSecrets) return error;
-    const message = errorMessage(error);
+    const message = errorText(error);
     const shown = error instanceof PerkindError ? this.text(message) : this.#foreignText(message);
     const given = error instanceof Error ? error.cause : undefined;
     const cause = given === undefined || depth >= MAX_CAUSES ? undefined : this.error(given, depth + 1);

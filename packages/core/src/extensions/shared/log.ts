@@ -26,6 +26,6 @@ function toStandardError({ level, message, name, object, error, fields }: LogEnt
 export function safeLog(hook: Log = toStandardError, name?: string): Log {
   return (entry) => {
     const named = name === undefined ? entry : { name, ...entry };
-    new Promise((resolve) => resolve(hook(named))).catch(() => toStandardError(named));
+    new Promise((resolve) => resolve(hook(named))).catch(() => toStandardError(named)).catch(() => undefined);
   };
 }
