@@ -11,7 +11,7 @@ const COLOURS: Record<LogEntry['level'], Colour> = { info: 'cyan', warn: 'yellow
 export const describeError = (error: unknown, file: string): string =>
   error instanceof PerkindError ? error.message : describeModuleFailure(error, file, []).message;
 
-export function printLogLine({ level, message, name, object, error, ...more }: LogEntry, file: string): void {
+export function printLogLine({ level, message, name, object, error, fields: more = {} }: LogEntry, file: string): void {
   const parts = [name, object && describeTarget(object), message, error !== undefined && describeError(error, file)];
   const fields = Object.entries(more).map(([key, value]) => ` ${key}=${inspect(value, { breakLength: Infinity })}`);
   // Text from an object must not forge a line.
