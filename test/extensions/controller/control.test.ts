@@ -181,6 +181,7 @@ describe('a finalizer', () => {
       finalizer: { name: 'example.com/ours', cleanUp: ({ metadata }) => void cleaned.push(metadata.name) },
     };
     const first = start(t.cluster, w.Widget, options);
+    await first.started;
     await t.api(w.Widget).ensure(widget('a'));
     await expect.poll(() => first.passes).toEqual(['a']);
     await first.stop();
