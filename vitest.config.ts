@@ -136,6 +136,8 @@ const WITH_MANY_CASES = [
   'extensions/task/answers',
   'extensions/controller/cache',
   'extensions/controller/adoption',
+  'extensions/controller/failures',
+  'extensions/controller/logs',
   'extensions/controller/children',
   'extensions/operator/certificates',
   'extensions/operator/certificate-redeploy',
