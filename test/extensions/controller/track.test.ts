@@ -1,5 +1,5 @@
 import { ConfigMap } from '@perkind/config-map';
-import { createMonitor } from '@perkind/core/controller';
+import { createMonitor, TerminalError } from '@perkind/core/controller';
 import { Namespace } from '@perkind/namespace';
 import { Secret } from '@perkind/secret';
 import { Secret as SnakeSecret } from '@perkind/secret/snake';
@@ -175,6 +175,19 @@ test('a reconcile that fails halfway forgets nothing, and keeps its back-off', a
   isFailing = false;
   await putSecret('login', 'three');
   expect([await news(), passes.length]).toEqual([['a three'], 3]);
+});
+
+test('after a TerminalError, a change of what was tracked brings another reconcile', async () => {
+  await putWidget('a', { login: 'login' });
+  run({
+    async reconcile(widget, context) {
+      await following(widget, context);
+      if (seen.includes('a none')) throw new TerminalError('NoLogin', 'The Secret is missing');
+    },
+  });
+  expect(await news()).toEqual(['a none']);
+  await putSecret('login', 'one');
+  expect(await news()).toEqual(['a one']);
 });
 
 test('a tracked child is not pruned, and our own write of it is no change', async () => {
