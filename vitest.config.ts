@@ -139,6 +139,7 @@ const WITH_MANY_CASES = [
   'extensions/controller/failures',
   'extensions/controller/logs',
   'extensions/controller/children',
+  'extensions/testing/reconcile-once',
   'extensions/operator/certificates',
   'extensions/operator/certificate-redeploy',
 ];
