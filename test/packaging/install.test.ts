@@ -109,10 +109,10 @@ test('from the git URL', SLOW, async () => {
 test('from the git URL under npm 12, once the project allows it', SLOW, async () => {
   const env = await setUpNpm12();
   const project = folderWith(PROGRAMS);
-  // npm installs every development tool before it builds. The test above shows that it can, and here two will do.
+  // npm installs every development tool before it builds. The test above shows that it can, and here one will do.
   const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-  const { esbuild, '@types/node': types } = manifest.devDependencies;
-  const files = { 'package.json': { ...manifest, devDependencies: { esbuild, '@types/node': types } } };
+  const { '@types/node': types } = manifest.devDependencies;
+  const files = { 'package.json': { ...manifest, devDependencies: { '@types/node': types } } };
   const install = `npm install --save-dev git+file://${await cloneOfCheckout(files)}`;
   await expect(shell(project, install, env)).rejects.toThrow('EALLOWGIT');
   await shell(project, `echo allow-git=root >> .npmrc && ${install} && npx --no perkind init --include ConfigMap`, env);
