@@ -249,6 +249,21 @@ describe('order', () => {
     expect(actionsOf(await shop.deploy([anchor]))).toEqual(['unchanged', 'deleted', 'deleted']);
   });
 
+  test("a controller, and what it uses, stay until others' objects of its CRD have been finalized", async () => {
+    const own = `${unique('g')}.example`;
+    const { shop, anchor } = await deployed((name) => [crdOf('Bucket', own), operator(name), secret(name('key'))]);
+    create({ ...bucket('theirs'), apiVersion: `${own}/v1` });
+    setFinalizers(`buckets.${own}/theirs`, ['example.com/empty']);
+    const drop = () => shop.deploy([anchor], { allowDataLoss: true, timeout: 500 });
+    const first = await drop();
+    expect(actionsOf(first)).toEqual(['unchanged', 'deleted', 'skipped', 'skipped']);
+    expect(warningsOf(first)).toMatch(/operator is not deleted: CustomResourceDefinition .* waits on its objects/);
+    expect(await drop()).toMatchObject({ changed: false });
+    setFinalizers(`buckets.${own}/theirs`, null);
+    await expect.poll(() => t.stored('crd', `buckets.${own}`)).toBeUndefined();
+    expect(actionsOf(await drop())).toEqual(['unchanged', 'deleted', 'deleted']);
+  });
+
   test('what is marked during the wait for a finalizer still counts', async () => {
     const first = (own) =>
       annotated(configMap(own('first')), { 'config.kubernetes.io/depends-on': `/Secret/${own('then')}` });

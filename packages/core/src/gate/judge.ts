@@ -9,7 +9,7 @@ import { Cascade, type Threat } from './cascade.ts';
 import { holdsData } from './holds-data.ts';
 import { findKeepMark } from '../util/keep-marks.ts';
 import { turnOn } from '../util/remedy.ts';
-import { Needs } from './needs.ts';
+import { Needs, needsControllerToEmpty } from './needs.ts';
 import { listContents, findNeighbours, type Search } from './search.ts';
 import { CRD, describeStored, isKind, isNamespace, ownerReferences } from './stored.ts';
 import type { PruneRules, Refusal, StoredObject } from './types.ts';
@@ -67,6 +67,7 @@ class Judgement {
   readonly #needs: Needs;
   /** Those whose threats have yet to be stopped. */
   readonly #guarded: Guarded[] = [];
+  readonly #emptiedByController = new Set<StoredObject>();
   readonly #refusals = new Map<StoredObject, Refusal>();
 
   constructor(session: Session, act: Act, candidates: StoredObject[], rules: Rules) {
@@ -176,7 +177,9 @@ class Judgement {
       const threats = going.has(container) ? [{ by: container }] : await this.#sureThreatsTo(container);
       if (!threats.length || container.live.metadata.deletionTimestamp) continue;
       try {
-        this.#guardFound(await listContents(this.#search, container), false);
+        const contents = await listContents(this.#search, container);
+        this.#guardFound(contents, false);
+        if (needsControllerToEmpty(container, contents)) this.#emptiedByController.add(container);
       } catch (error) {
         this.#rules.signal?.throwIfAborted();
         const reason = `what is in ${describeStored(container)} cannot be listed, and may be marked to be kept. Delete it by name, or mend this: ${errorMessage(error)}`;
@@ -220,7 +223,10 @@ class Judgement {
     const owners = new Set(ownerReferences(object.live).map((owner) => owner.uid));
     const holdsFor = (live: WireObject) =>
       !findKeepMark(live) && ownerReferences(live).every((owner) => owners.has(owner.uid));
-    return { uid, holdsFor, goesBefore, needs: [...takers, ...this.#neededBy(object)] };
+    const isStillEmptying = isKind(object, CRD) && Boolean(object.live.metadata.deletionTimestamp);
+    const awaitsController = isStillEmptying || this.#emptiedByController.has(object);
+    const needs = [...takers, ...this.#neededBy(object), ...(awaitsController ? this.#needs.controllers : [])];
+    return { uid, holdsFor, goesBefore, needs, awaitsController };
   }
 }
 

@@ -1,8 +1,8 @@
 // What an object that has not gone may still need.
 import { DEPENDS_ON, formatDependency, parseDependency, readAnnotation } from '../util/annotations.ts';
 import { controllerFinalizers } from '../util/finalizers.ts';
-import { isList, isObject, omit } from '../util/json.ts';
-import { isKind } from './stored.ts';
+import { dig, isList, isObject, omit } from '../util/json.ts';
+import { CRD, isKind } from './stored.ts';
 import type { StoredObject } from './types.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -32,11 +32,18 @@ function* namesIn(value: unknown): Generator<string> {
   }
 }
 
+/** Whether a CRD's objects have finalizers, or may have to be converted before the server can delete them. */
+export function needsControllerToEmpty(container: StoredObject, contents: StoredObject[]): boolean {
+  const isConverted = dig(container.live, 'spec', 'conversion', 'strategy') === 'Webhook';
+  return isKind(container, CRD) && contents.some(({ live }) => isConverted || controllerFinalizers(live).length);
+}
+
 /** Looks up, among the objects that are to go, those that another object needs. */
 export class Needs {
   readonly #byAddress: Map<string, StoredObject>;
   readonly #byName: Map<string | undefined, StoredObject[]>;
-  readonly #controllers: StoredObject[];
+  /** The workloads, and their rights. */
+  readonly controllers: StoredObject[];
 
   constructor(candidates: StoredObject[]) {
     const address = ({ kind, live: { metadata } }: StoredObject) =>
@@ -46,7 +53,7 @@ export class Needs {
     this.#byName = Map.groupBy(named, ({ live }) => live.metadata.name);
     // Any workload may be the one that clears a finalizer, and it needs its rights to do so.
     const workloads = candidates.filter((one) => isKind(one, ...WORKLOADS));
-    this.#controllers = workloads.length ? candidates.filter((one) => isKind(one, ...WORKLOADS, ...RIGHTS)) : [];
+    this.controllers = workloads.length ? candidates.filter((one) => isKind(one, ...WORKLOADS, ...RIGHTS)) : [];
   }
 
   /** What it says that it depends on. */
@@ -66,6 +73,6 @@ export class Needs {
     const named = [...new Set(namesIn(omit(live, ['status', 'data'])))]
       .flatMap((name) => this.#byName.get(name) ?? [])
       .filter((other) => !namespace || !other.kind.namespaced || other.live.metadata.namespace === namespace);
-    return controllerFinalizers(live).length ? named.concat(this.#controllers) : named;
+    return controllerFinalizers(live).length ? named.concat(this.controllers) : named;
   }
 }

@@ -7,6 +7,8 @@ export interface Allowed extends Permit {
   goesBefore: StoredObject[];
   /** Those, and what else it may need if it does not go. */
   needs: StoredObject[];
+  /** It is a CRD whose objects cannot go without a controller, and so it goes when they would. */
+  awaitsController?: boolean;
 }
 
 export type Verdict = Allowed | { refusal: Refusal };

@@ -42,5 +42,6 @@ export const LAST_STAGE = STAGES.length - 1;
 
 const STAGE_BY_KIND = new Map(STAGES.flatMap((kinds, stage) => kinds.map((kind) => [kind, stage] as const)));
 
-export const applyStage = (kind: KindInfo): number =>
-  STAGE_BY_KIND.get(formatGroupKind(kind)) ?? STAGE_BY_KIND.get('*') ?? 0;
+export const CUSTOM_RESOURCE_STAGE = STAGE_BY_KIND.get('*') ?? 0;
+
+export const applyStage = (kind: KindInfo): number => STAGE_BY_KIND.get(formatGroupKind(kind)) ?? CUSTOM_RESOURCE_STAGE;

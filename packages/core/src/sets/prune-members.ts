@@ -11,7 +11,7 @@ import { controllerFinalizers } from '../util/finalizers.ts';
 import type { WireObject } from '../util/object.ts';
 import { describeTarget, errorMessage } from '../util/text.ts';
 import { givenTimeout } from '../util/time.ts';
-import { applyStage } from './order.ts';
+import { applyStage, CUSTOM_RESOURCE_STAGE } from './order.ts';
 import { Scheduler, type Resolved, type RunOptions } from './schedule.ts';
 
 /** How long a caller who has not asked to wait, and names no timeout, waits for finalizers. */
@@ -33,11 +33,14 @@ export interface PruningOptions extends RemoveOptions, PredictOptions, RunOption
   judgeAgain(candidates: StoredObject[]): Promise<Verdict[]>;
 }
 
+const stageOf = ({ resource, verdict }: Permitted) =>
+  verdict.awaitsController ? CUSTOM_RESOURCE_STAGE : applyStage(resource.kind);
+
 /** The objects that wait for no other deletion, and of those the last stage of writing. In a cycle, only the stage counts. */
 function nextBatch(remaining: Permitted[]): Permitted[] {
   const later = new Set(remaining.flatMap(({ verdict }) => verdict.goesBefore));
   const free = remaining.filter(({ stored }) => !later.has(stored));
-  const byStage = Map.groupBy(free.length ? free : remaining, ({ resource }) => applyStage(resource.kind));
+  const byStage = Map.groupBy(free.length ? free : remaining, stageOf);
   return byStage.get(Math.max(...byStage.keys())) ?? [];
 }
 
@@ -50,8 +53,14 @@ function skip(member: PrunedMember, why: string): void {
 const hasNotGone = ({ result, error, isFinalizing }: PrunedMember) =>
   Boolean(error ?? isFinalizing) || !result || result.action === 'skipped';
 
-function whyItWaits({ stored, isFinalizing }: PrunedMember): string {
-  const state = isFinalizing ? `waits on ${controllerFinalizers(stored.live).join(', ')}` : 'has not gone';
+const awaitedBy = ({ stored, verdict }: Permitted): string[] => [
+  ...controllerFinalizers(stored.live),
+  ...(verdict.awaitsController ? ['its objects'] : []),
+];
+
+function whyItWaits(member: Permitted): string {
+  const { stored, isFinalizing } = member;
+  const state = isFinalizing ? `waits on ${awaitedBy(member).join(', ')}` : 'has not gone';
   return `${describeStored(stored)} ${state}, and may need it. Run this again once that has gone`;
 }
 
@@ -101,7 +110,7 @@ export class Pruning {
     member.result = result;
     // A dry run takes it that the finalizers of what it deletes will clear.
     const isReal = !check || !result.changed;
-    member.isFinalizing = isReal && result.object !== undefined && controllerFinalizers(stored.live).length > 0;
+    member.isFinalizing = isReal && result.object !== undefined && awaitedBy(member).length > 0;
   }
 
   #holdNeeded(batch: Permitted[]): void {
