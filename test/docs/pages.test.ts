@@ -29,8 +29,8 @@ function withEnvironments(access) {
   return { ...access, kubeconfig: join(folderWith({ kubeconfig }), 'kubeconfig') };
 }
 
-// One has a test of its own below. One installs from a registry, and one needs pods: test/packaging and test/node run them.
-const RUN_ELSEWHERE = ['README.md', 'docs/guides/tutorial.md', 'docs/guides/operations.md'];
+// One has a test of its own below. One installs from a registry, and two need pods: test/packaging and test/node run them.
+const RUN_ELSEWHERE = ['README.md', 'docs/guides/tutorial.md', 'docs/guides/operations.md', 'docs/guides/operators.md'];
 test.for(PAGES.filter((page) => !RUN_ELSEWHERE.includes(page) && readBlocks(textOf(page)).length))(
   'the examples of %s work, in order',
   async (page, context) => {

@@ -1,13 +1,13 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { beforeAll, describe, expect, onTestFailed, test } from 'vitest';
 import { WebApp } from '../../examples/operator/web-app.ts';
-import { runCommand } from '../docs/run-page.ts';
+import { runCommand, runPage } from '../docs/run-page.ts';
 import { useSharedCluster } from '../support/cluster.ts';
 import { ROOT, useFolders, writeFiles } from '../support/files.ts';
 import { succeeding } from '../support/processes.ts';
-import { linkLibraries, linkWorkspace } from '../support/project.ts';
+import { linkLibraries, linkWorkspace, typeErrorsIn } from '../support/project.ts';
 import { ctr } from './images.ts';
 import { onNode } from './pods.ts';
 import { IMAGE } from './start-node.ts';
@@ -23,8 +23,21 @@ onNode('an operator', () => {
     const programs = folderWith();
     const docker = `#!/bin/sh\nexec "${process.execPath}" "${join(import.meta.dirname, 'docker.ts')}" "$@"`;
     writeFileSync(join(programs, 'docker'), docker, { mode: 0o755 });
-    return { cwd, env: { PATH: `${programs}:${process.env.PATH}`, KUBECONFIG: t.access.kubeconfig } };
+    const PATH = [programs, dirname(t.access.kubectl), process.env.PATH].join(':');
+    return { cwd, env: { PATH, HOME: programs, KUBECONFIG: t.access.kubeconfig } };
   }
+
+  test('the examples of docs/guides/operators.md work, in order', async (context) => {
+    const { cwd, env } = newProject();
+    await runPage(readFileSync(join(ROOT, 'docs/guides/operators.md'), 'utf8'), {
+      cwd,
+      env,
+      access: t.access,
+      context,
+    });
+    const options = { compiler: 'typescript-7', allowImportingTsExtensions: true, skipLibCheck: true };
+    expect(await typeErrorsIn(cwd, options)).toBe('');
+  });
 
   describe('the example, built and deployed', () => {
     const HOME = ['-n', 'web-apps-system'];
