@@ -65,9 +65,11 @@ test('it follows the files through mistakes, on one cluster, and leaves nothing 
   // A burst: the missing file, a new field, and fewer rights.
   writeFileSync(join(folder, 'new.ts'), prefixFile('2:'));
   dev.save('kind.ts', kindFile(GROUP, { versions: older('v1'), spec: 'size: z.int32().default(7)' }));
-  const reconcile = "await context.list(Secret).catch((error) => console.log('secrets:', error.code));";
+  const reconcile = "await context.list(Secret).catch((error) => context.log.warn('refused', { code: error.code }));";
   dev.save('operator.ts', operatorFile('notes', { controls: "namespace: 'default',", reconcile }));
-  expect((await dev.prints(RUNNING, 'secrets: 403')).match(/Restarting/g)).toHaveLength(1);
+  expect(
+    (await dev.prints(RUNNING, 'warn  note: Note default/first: refused code=403\n')).match(/Restarting/g),
+  ).toHaveLength(1);
   await expect.poll(copied).toBe('2:hello');
   expect(await read('note/first', '.spec.size')).toBe('7');
   expect([await mayReadSecrets('default'), await mayReadSecrets('other')]).toEqual([false, false]);
