@@ -9,7 +9,7 @@ export function createContextLog(log: Log, object: Target, mask: SecretMask): Co
   const at =
     (level: LogEntry['level']) =>
     (message: string, given: Record<string, unknown> = {}) => {
-      if (typeof message !== 'string' || !isObject(given as unknown) || given instanceof Error)
+      if (typeof message !== 'string' || !isObject(given) || given instanceof Error)
         throw new ConfigError(`context.log.${level} takes a message, and then any fields, as in { error }`);
       const { error, ...fields } = given;
       log({
