@@ -1,5 +1,5 @@
 import { ConfigMap } from '@perkind/config-map';
-import { ConfigError, ConflictError } from '@perkind/core';
+import { ConfigError, ConflictError, ConnectionError } from '@perkind/core';
 import { controller, lead } from '@perkind/core/controller';
 import { TerminalError } from '@perkind/core/operator';
 import { CronJob } from '@perkind/cron-job';
@@ -12,7 +12,6 @@ const t = useSharedCluster();
 const b = useBackups(t);
 const { Backup } = b;
 const SAVED = { type: 'Saved', status: 'True', reason: 'Saved' };
-const managersOf = ({ metadata }) => metadata.managedFields.map(({ manager }) => manager);
 const aborted = (signal) => new Promise((resolve) => signal.addEventListener('abort', resolve));
 
 test('a bad schedule shows in kubectl get and describe, until it is mended', async () => {
@@ -45,7 +44,8 @@ test('a bad schedule shows in kubectl get and describe, until it is mended', asy
   await running.settled();
   const mended = b.stored();
   expect(mended.status.conditions).toMatchObject([{ ...READY, message: '', observedGeneration: 3 }, SAVED]);
-  expect(managersOf(mended)).not.toContain('backup-controller-failure');
+  const left = mended.metadata.managedFields.filter(({ manager }) => manager === 'backup-controller-failure');
+  expect(left.flatMap(({ fieldsV1 }) => Object.keys(fieldsV1['f:status']))).toEqual([]);
   expect(running.logs.filter(({ message }) => message.includes('took over'))).toEqual([]);
 });
 
@@ -114,12 +114,13 @@ test("a status of nothing but Ready comes back, and the reconcile's own Ready=Fa
     },
   });
   const reasons = [];
-  for (const mode of ['fail', 'quiet', 'fail', 'wait', 'quiet']) {
+  for (const mode of ['fail', 'quiet', 'fail', 'wait', 'fail', 'wait', 'quiet']) {
     await b.put({ mode });
     await running.settled();
     reasons.push(b.ready()?.reason);
   }
-  expect(reasons).toEqual(['Bad', undefined, 'Bad', 'Waiting', 'Waiting']);
+  expect(reasons).toEqual(['Bad', undefined, 'Bad', 'Waiting', 'Bad', 'Waiting', 'Waiting']);
+  expect(Object.keys(b.stored().status)).toEqual(['conditions']);
 });
 
 test('a reconcile that copies the stored conditions does not make the failure its own', async () => {
@@ -300,6 +301,20 @@ describe('TerminalError', () => {
     await b.put({ mode: 'other' });
     await running.settled();
     expect([work.calls, b.ready().observedGeneration]).toEqual([3, 2]);
+  });
+
+  test('is retried if an outage has kept it from being shown', async () => {
+    const faults = [new ConnectionError('no answer', { mayHaveWritten: false })];
+    function api(kind, options) {
+      const real = t.cluster.api(kind, options);
+      const ensure = (...given) => (faults.length ? Promise.reject(faults.pop()) : real.status.ensure(...given));
+      return { ...real, status: { ...real.status, ensure } };
+    }
+    const work = flaky();
+    work.error = new TerminalError('BadMode', 'no such mode');
+    await b.put();
+    await (await b.run({ reconcile: work.reconcile }, { cluster: { ...t.cluster, api } })).settled();
+    expect([work.calls, b.ready().reason]).toEqual([2, 'BadMode']);
   });
 
   test.each([['not a word', 'text'], ['', 'text'], ['A'.repeat(129), 'text'], ['OnlyOne']])(
