@@ -80,16 +80,19 @@ test("a bundle runs alone, with CommonJS packages, and its log names the user's 
   expect(stack.split('\n')[1]).toMatch(/reconcile \(src\/operator\.ts:7\)/);
 });
 
-test('a file that runs its operator is refused before it connects', async () => {
-  const cwd = projectWith({
-    'operator.ts': `import { ConfigMap } from '@perkind/config-map';
+test.each(['operator build operator.ts --out out', 'render -f operator.ts', 'generate --crd operator.ts --out out'])(
+  'a file that runs its operator is refused before it connects: %s',
+  async (command) => {
+    const cwd = projectWith({
+      'operator.ts': `import { ConfigMap } from '@perkind/config-map';
       import { controller, operator } from '@perkind/core/operator';
       await operator({ name: 'eager', controllers: [controller(ConfigMap, { reconcile() {} })] }).run();`,
-  });
-  const env = { KUBECONFIG: join(cwd, 'absent'), PERKIND_MONITOR_ADDRESS: '127.0.0.1:0' };
-  const { stderr } = await perkind(['operator', 'build', 'operator.ts', '--out', 'out'], { cwd, env });
-  expect(stderr).toMatch(/^error: operator\.ts:3: .*run\(\) was called while perkind loaded the file/);
-});
+    });
+    const env = { KUBECONFIG: join(cwd, 'absent'), PERKIND_MONITOR_ADDRESS: '127.0.0.1:0' };
+    const { stderr } = await perkind(command.split(' '), { cwd, env });
+    expect(stderr).toMatch(/^error: operator\.ts:3: .*run\(\) was called while perkind loaded the file/);
+  },
+);
 
 test('without its map, a bundle still has stack traces', async () => {
   const cwd = folderWith({ 'operator.ts': tiny("console.log(new Error('no').stack)") });

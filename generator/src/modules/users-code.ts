@@ -9,6 +9,8 @@ export async function withUsersCode<Value>(
 ): Promise<Value> {
   // For good, as a timer may log later. The command itself never uses the console.
   Object.assign(console, new Console(process.stderr));
+  // With this, an operator's `run()` refuses. It would otherwise reconcile whatever cluster the kubeconfig names.
+  process.env.PERKIND_LOADING_OPERATOR = 'true';
   const write = process.stdout.write.bind(process.stdout);
   process.stdout.write = process.stderr.write.bind(process.stderr);
   const hooks = loadAsEsModules();

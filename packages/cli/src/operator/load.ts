@@ -41,12 +41,6 @@ export function findOperator(file: string, exports: Record<string, unknown>): Lo
 /** Runs the file in this process, and gives its operator. What the file prints goes to standard error. */
 export async function loadOperator(file: string): Promise<LoadedOperator> {
   checkOperatorFile(file);
-  // With this, `run()` refuses. It would otherwise reconcile whatever cluster the kubeconfig names.
-  process.env.PERKIND_LOADING_OPERATOR = 'true';
-  try {
-    const load = () => import(pathToFileURL(file).href) as Promise<Record<string, unknown>>;
-    return findOperator(file, await runUsersCode(file, load));
-  } finally {
-    delete process.env.PERKIND_LOADING_OPERATOR;
-  }
+  const load = () => import(pathToFileURL(file).href) as Promise<Record<string, unknown>>;
+  return findOperator(file, await runUsersCode(file, load));
 }
