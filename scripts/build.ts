@@ -20,8 +20,8 @@ const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8')) as { d
 const CORE = 'packages/core/dist';
 const ANSIBLE = 'dist/ansible';
 
-// Zod is the user's own, if they have it.
-const external = [...Object.keys(dependencies), 'zod'];
+// Zod and fast-check are the user's own, if they have them.
+const external = [...Object.keys(dependencies), 'zod', 'fast-check'];
 
 // Split, so that a program loads only the parts that it calls.
 const shared: BuildOptions = {
