@@ -19,13 +19,13 @@ import { admission, controller, operator } from '@perkind/core/operator';
 import { Secret } from '@perkind/secret';
 
 setInterval(() => {}, 1000);
-async function reconcile({ kind, metadata, data }) {
-  console.log(JSON.stringify({ message: 'began ' + kind + ' ' + metadata.name }));
+async function reconcile({ kind, data }, { log }) {
+  log.info('began ' + kind, { size: 1n });
   if (data?.does === 'stall') await new Promise(() => {});
   if (data?.does === 'linger') await new Promise((resolve) => process.once('SIGTERM', () => setTimeout(resolve, 200)));
   if (data?.does === 'leak') void Promise.reject(new Error('nobody waits for this'));
-  if (data?.does === 'throw') throw Object.assign(new Error('one\\ntwo'), { headers: { authorization: 'hunter2' } });
-  console.log(JSON.stringify({ message: 'ended ' + kind + ' ' + metadata.name }));
+  if (data?.does === 'throw') throw Object.assign(new Error('one\\ntwo', { cause: new Error('three') }), { headers: { authorization: 'hunter2' } });
+  log.info('ended ' + kind);
 }
 export default operator({
   name: '${name}',
@@ -131,8 +131,10 @@ test('an entry of the log is one line of JSON, with a stack, and without what el
     name: 'configmap',
     object: { kind: 'ConfigMap', namespace: t.namespace, name },
     error: 'one\ntwo',
+    cause: 'three',
     stack: expect.stringContaining('operator.mjs:'),
   });
+  expect(replica.find('began').fields).toEqual({ size: '1' });
   expect(JSON.stringify(replica.entries)).not.toContain('hunter2');
 });
 

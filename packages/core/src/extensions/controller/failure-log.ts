@@ -1,5 +1,5 @@
 import type { Target } from '../../index.ts';
-import { errorText } from './error-text.ts';
+import { errorText } from '../shared/error-text.ts';
 import type { Log } from './running-types.ts';
 
 /** A failure that goes on is logged, and its Event renewed, after this many milliseconds. */

@@ -3,7 +3,7 @@ import { formatGroupKind } from '../../spec.ts';
 import { isTransient } from '../../util/retry.ts';
 import { anySignal } from '../../util/time.ts';
 import type { ControllerRunOptions } from './controller-types.ts';
-import { errorText } from './error-text.ts';
+import { errorText } from '../shared/error-text.ts';
 import { LONGEST_MESSAGE } from './events.ts';
 import { REMINDER_INTERVAL } from './failure-log.ts';
 import { toTarget } from './owners.ts';

@@ -2,7 +2,7 @@ import { PerkindError, type Kind } from '../../index.ts';
 import { asObject, dig, type JsonObject } from '../../util/json.ts';
 import { HIDDEN, isSecret } from '../../util/secret-keys.ts';
 import { collectSecretValues, hideValues } from '../../util/secrets.ts';
-import { errorText } from './error-text.ts';
+import { errorText } from '../shared/error-text.ts';
 
 /** So many characters in a row from a value count as a quotation. JSON.parse quotes ten. */
 const EXCERPT = 8;
