@@ -21,7 +21,7 @@ export function addOperatorBuild(operator: Command): void {
     .argument('<file>', FILE)
     .requiredOption('--out <folder>', 'where to write them')
     .action(async (file: string, flags: { out: string }) => {
-      const { buildOperator } = await import('./build.ts');
+      const { buildOperator } = await import('./build/build.ts');
       await buildOperator(file, flags).finally(exitWhenPrinted);
     });
 }

@@ -1,8 +1,8 @@
 import { ConfigError } from '@perkind/core';
-import { print, printWarnings } from '../terminal.ts';
-import { bundleOperator } from './build-bundle.ts';
-import { writeBuild } from './build-folder.ts';
-import { loadOperator } from './load.ts';
+import { print, printWarnings } from '../../terminal.ts';
+import { bundleOperator } from './bundle.ts';
+import { writeBuild } from './folder.ts';
+import { loadOperator } from '../load.ts';
 
 export async function buildOperator(file: string, { out }: { out: string }): Promise<void> {
   if (out === '') throw new ConfigError('--out is empty; name a folder');

@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 import { decode, encode, type SourceMapSegment } from '@jridgewell/sourcemap-codec';
-import { SOURCE_MAP } from './build-files.ts';
+import { SOURCE_MAP } from './files.ts';
 
 /** Says nothing of where the project or a package manager's store lies. */
 const portable = (source: string) =>

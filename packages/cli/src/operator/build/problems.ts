@@ -1,7 +1,7 @@
 import { join, relative, resolve } from 'node:path';
 import { ConfigError } from '@perkind/core';
 import type { Message, Metafile } from 'esbuild';
-import { isInModulePackage } from './build-package.ts';
+import { isInModulePackage } from './package.ts';
 
 const fs = process.getBuiltinModule('node:fs');
 

@@ -1,12 +1,12 @@
 import { dirname, relative } from 'node:path';
 import { ConfigError } from '@perkind/core';
 import { build, type BuildFailure, type BuildOptions } from 'esbuild';
-import { BUNDLE, SOURCE_MAP } from './build-files.ts';
-import { hasUnusedLocales, onlyEnglish } from './build-locales.ts';
-import { findPackage } from './build-package.ts';
-import { PRELUDE } from './build-prelude.ts';
-import { describeMessage, refuseAddons, warnOfDefaultImports } from './build-problems.ts';
-import { slimSourceMap } from './build-source-map.ts';
+import { BUNDLE, SOURCE_MAP } from './files.ts';
+import { hasUnusedLocales, onlyEnglish } from './locales.ts';
+import { findPackage } from './package.ts';
+import { PRELUDE } from './prelude.ts';
+import { describeMessage, refuseAddons, warnOfDefaultImports } from './problems.ts';
+import { slimSourceMap } from './source-map.ts';
 
 const fs = process.getBuiltinModule('node:fs');
 

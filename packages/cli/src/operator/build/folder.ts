@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { ConfigError } from '@perkind/core';
-import { writeFolders } from '../rendered-folder.ts';
-import type { Bundle } from './build-bundle.ts';
-import { BUNDLE, DOCKERFILE, SOURCE_MAP } from './build-files.ts';
+import { writeFolders } from '../../rendered-folder.ts';
+import type { Bundle } from './bundle.ts';
+import { BUNDLE, DOCKERFILE, SOURCE_MAP } from './files.ts';
 
 const fs = process.getBuiltinModule('node:fs');
 
