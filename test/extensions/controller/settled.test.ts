@@ -61,7 +61,7 @@ test("it follows one controller's writes to another, waits for Events, and cause
   const second = start(cluster, Secret, {
     monitor,
     fieldSelector: { 'metadata.name': name },
-    reconcile: ({ data }, context) => context.event('Warning', name, `${atob(data.text).length} characters`),
+    reconcile: ({ data }, context) => context.event('Warning', name, atob(data.text)),
   });
   await monitor.settled();
   const sent = Promise.withResolvers();
@@ -75,7 +75,7 @@ test("it follows one controller's writes to another, waits for Events, and cause
 
   sent.resolve();
   await monitor.settled();
-  expect(t.stored('events', `--field-selector=reason=${name}`).items).toMatchObject([{ message: '9 characters' }]);
+  expect(t.stored('events', `--field-selector=reason=${name}`).items).toMatchObject([{ message: 'passed on' }]);
   expect([first.passes, second.passes]).toEqual([[name], [name]]);
 });
 

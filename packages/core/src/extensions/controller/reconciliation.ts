@@ -207,8 +207,8 @@ export class Reconciliation {
   #event(type: Event['type'], reason: string, message: string): void {
     if ((type !== 'Normal' && type !== 'Warning') || typeof reason !== 'string' || typeof message !== 'string')
       throw new ConfigError("context.event takes 'Normal' or 'Warning', a reason and a message");
-    const { events } = this.#parts;
-    const event = { type, reason, message: this.mask.text(message) };
+    const { events, reporting } = this.#parts;
+    const event = { type, reason, message: reporting ? this.mask.text(message) : message };
     const mayRepeat = type === 'Normal' && (this.#isBacklog || events.hasRecorded(this.#object, event));
     if (mayRepeat && !this.#hasChanged && !this.#hasEnded) this.#heldEvents.push(event);
     else events.record(this.#object, event);

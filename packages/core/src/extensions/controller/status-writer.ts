@@ -57,7 +57,7 @@ export class StatusWriter {
   async set(given: unknown, signal: AbortSignal): Promise<{ result: ShownResult; known: WireObject }> {
     const known = (await this.live(signal)) ?? this.#object;
     const own = this.#failing(this.#object) === undefined ? given : withoutCopiedReady(given, this.#object);
-    const masked = withMessages(own, (message) => this.#mask.text(message));
+    const masked = this.#parts.reporting ? withMessages(own, (message) => this.#mask.text(message)) : own;
     const status = completeStatus(this.#client.kind, masked, known, this.generation);
     const isHeld = isObject(status) && (this.#failing(known) !== undefined || this.#isStillHeld(known));
     const applied = isHeld ? keepingReady(this.#client.kind, status, known) : status;
