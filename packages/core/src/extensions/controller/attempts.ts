@@ -5,7 +5,8 @@ import { FailureLog } from './failure-log.ts';
 import { FailureReports } from './failure-reports.ts';
 import type { ReconcileOutcome } from './metrics.ts';
 import type { WorkItem } from './queue.ts';
-import { Reconciliation, type Parts } from './reconciliation.ts';
+import type { Parts } from './parts.ts';
+import { Reconciliation } from './reconciliation.ts';
 import { fromKey } from './store.ts';
 import { findTerminal } from './terminal-error.ts';
 

@@ -7,7 +7,7 @@ import { EventRecorder } from './events.ts';
 import type { Reporting } from './failure-reports.ts';
 import { LeadershipEnded } from './lead.ts';
 import { attach } from './monitor.ts';
-import type { Parts } from './reconciliation.ts';
+import type { Parts } from './parts.ts';
 import { claimObjects } from './rivals.ts';
 import { readSettings, type AnyOptions } from './settings.ts';
 import { Triggers } from './triggers.ts';

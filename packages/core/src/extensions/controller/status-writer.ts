@@ -14,7 +14,7 @@ import {
   withoutCopiedReady,
   withReady,
 } from './ready-condition.ts';
-import type { Parts } from './reconciliation.ts';
+import type { Parts } from './parts.ts';
 import type { SecretMask } from './secret-mask.ts';
 import { completeStatus, failedCondition, withMessages } from './status.ts';
 import { toKey } from './store.ts';

@@ -1,7 +1,7 @@
 import { Attempts, DeadlinePassed, type Repeat } from './attempts.ts';
 import type { ControllerMetrics } from './metrics.ts';
 import { WorkQueue, type WorkItem } from './queue.ts';
-import type { Parts } from './reconciliation.ts';
+import type { Parts } from './parts.ts';
 
 /** Runs the reconciles: so many at once, each within its deadline, and again later if it fails or asks for that. */
 export class Workers {
