@@ -1,18 +1,18 @@
 import { ForbiddenError, type Cluster, type Kind } from '../../index.ts';
 import type { OfKind } from '../../util/of-kind.ts';
 import { abortable, anySignal } from '../../util/time.ts';
-import { Caches } from './caches.ts';
+import { Caches } from './reconcile/caches.ts';
 import type { ControlOptions } from './control-types.ts';
-import { EventRecorder } from './events.ts';
-import type { Reporting } from './failure-reports.ts';
-import { LeadershipEnded } from './lead.ts';
-import { attach } from './monitor.ts';
-import type { Parts } from './parts.ts';
+import { EventRecorder } from './status/events.ts';
+import type { Reporting } from './failures/failure-reports.ts';
+import { LeadershipEnded } from './election/lead.ts';
+import { attach } from './monitor/monitor.ts';
+import type { Parts } from './reconcile/parts.ts';
 import { claimObjects } from './rivals.ts';
 import { readSettings, type AnyOptions } from './settings.ts';
-import { Triggers } from './triggers.ts';
-import type { View } from './view.ts';
-import { Workers } from './workers.ts';
+import { Triggers } from './queue/triggers.ts';
+import type { View } from './cache/view.ts';
+import { Workers } from './queue/workers.ts';
 
 /** Milliseconds for an aborted reconcile to notice. */
 const LAST_CHANCE = 1000;

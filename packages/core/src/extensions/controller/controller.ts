@@ -7,10 +7,10 @@ import type { OfKind } from '../../util/of-kind.ts';
 import { checkNamespaces } from '../shared/namespaces.ts';
 import { runLoop } from './control.ts';
 import type { Controller, ControllerOptions, Namespaces } from './controller-types.ts';
-import { reportingFor } from './failure-reports.ts';
+import { reportingFor } from './failures/failure-reports.ts';
 import { isPlaced } from './places.ts';
 import { rightsOf } from './rights.ts';
-import { runOnce } from './run-once.ts';
+import { runOnce } from './reconcile/run-once.ts';
 import type { RbacRule, RunningOptions } from './running-types.ts';
 import { CONTROL_OPTIONS, readSettings } from './settings.ts';
 

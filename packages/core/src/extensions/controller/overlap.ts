@@ -1,6 +1,6 @@
 // Whether one object could be in two selections. A term that is not understood rules nothing out.
 import { allows, parseLabelSelector, type Requirement } from '../../util/label-selector.ts';
-import type { Scope } from './kind-client.ts';
+import type { Scope } from './cache/kind-client.ts';
 
 function fieldRequirements({ namespace, fieldSelector = '' }: Scope): Requirement[] {
   // A value stays escaped, as it is only compared with others that are.

@@ -3,10 +3,10 @@
 import type { Cluster, Kind } from '../../index.ts';
 import { formatGroupKind } from '../../spec.ts';
 import { ConfigError } from '../../util/errors.ts';
-import { KindClient, type Scope } from './kind-client.ts';
+import { KindClient, type Scope } from './cache/kind-client.ts';
 import { mayOverlap } from './overlap.ts';
 import type { Settings } from './settings.ts';
-import { resolveScopes } from './view.ts';
+import { resolveScopes } from './cache/view.ts';
 
 interface Claim {
   groupKind: string;
