@@ -4,7 +4,7 @@ import { Namespace } from '@perkind/namespace';
 import { Secret } from '@perkind/secret';
 import { Secret as SnakeSecret } from '@perkind/secret/snake';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
-import { Caches } from '../../../packages/core/src/extensions/controller/caches.ts';
+import { Caches } from '../../../packages/core/src/extensions/controller/reconcile/caches.ts';
 import { readSettings } from '../../../packages/core/src/extensions/controller/settings.ts';
 import { rejectionOf, unique, useSharedCluster } from '../../support/cluster.ts';
 import { answerWith, passOn, statusOf } from '../../support/proxy.ts';
