@@ -56,7 +56,7 @@ function install(arena: Arena, cwd: string): Installed {
     PERKIND_MONITOR_ADDRESS: '127.0.0.1:0',
     PERKIND_WEBHOOK_ADDRESS: `${address}:9443`,
   };
-  return { args: (JSON.parse(entrypoint) as string[]).slice(1), cwd, env };
+  return { args: (JSON.parse(entrypoint.replace('/app/', '')) as string[]).slice(1), cwd, env };
 }
 
 /** Resolves when it leads, and its caches are complete. */
