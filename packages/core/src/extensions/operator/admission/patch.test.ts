@@ -20,7 +20,9 @@ test.each([
   [({ data }) => delete data.constructor, [{ op: 'remove', path: '/data/constructor' }]],
   [({ data }) => (data.toString = '3'), [{ op: 'add', path: '/data/toString', value: '3' }]],
   [({ data }) => (data.__proto__.a = null), [{ op: 'replace', path: '/data/__proto__/a', value: null }]],
-  [({ list }) => (list[0].a = 1), [{ op: 'replace', path: '/list', value: [{ a: 1 }] }]],
+  [({ list }) => (list[0].a = 1), [{ op: 'add', path: '/list/0/a', value: 1 }]],
+  [({ list }) => (list[0] = undefined), [{ op: 'replace', path: '/list/0', value: null }]],
+  [({ list }) => list.push(2), [{ op: 'replace', path: '/list', value: [{}, 2] }]],
   [(draft) => (draft.empty = new Date(0)), [{ op: 'replace', path: '/empty', value: '1970-01-01T00:00:00.000Z' }]],
 ])('the patch of %s', (mutate, patch) => {
   expect(patchAfter(mutate)).toEqual(patch);

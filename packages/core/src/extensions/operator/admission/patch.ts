@@ -1,12 +1,14 @@
 import type { JsonPatchOperation, Kind } from '../../../index.ts';
 import { ValidationError } from '../../../util/errors.ts';
-import { asText, dig, getOwn, isList, isObject, type JsonObject } from '../../../util/json.ts';
+import { asText, dig, getOwn, isList, isObject, sameJson, type JsonObject } from '../../../util/json.ts';
 import { toPlain } from '../../../util/plain.ts';
 import { formatPath } from '../../../util/text.ts';
 import { inKindCasing, inWireNames } from './casing.ts';
 
+type Path = (string | number)[];
+
 /** A copy of a value at a path of the object. Throws unless JSON can hold it. */
-function plainCopy<Value>(kind: Kind, object: JsonObject, at: string[], value: Value): Value {
+function plainCopy<Value>(kind: Kind, object: JsonObject, at: Path, value: Value): Value {
   const { plain, problems } = toPlain({ value });
   if (!problems.length) return plain.value as Value;
   throw new ValidationError(
@@ -24,47 +26,48 @@ function copyParsed<Value>(value: Value): Value {
   return copy as Value;
 }
 
+/** A Date or a Map must not pass for an empty object. */
 const isRecord = (value: unknown): value is JsonObject =>
   isObject(value) && Object.getPrototypeOf(value) === Object.prototype;
 
-/** Unlike in `sameJson`, a Date or a Map does not pass for an empty object. */
-function isUnchanged(before: unknown, after: unknown): boolean {
-  if (before === after) return true;
-  if (isList(before))
-    return isList(after) && before.length === after.length && before.every((item, at) => isUnchanged(item, after[at]));
-  if (!isObject(before) || !isRecord(after)) return false;
-  let count = 0;
-  for (const key in before) {
-    if (!isUnchanged(before[key], after[key])) return false;
-    count++;
-  }
-  return count === Object.keys(after).length;
-}
-
 interface Change {
   op: 'add' | 'remove' | 'replace';
-  path: string[];
+  path: Path;
   value?: unknown;
 }
 
-/** A list is replaced as a whole, as a search for the shortest edit takes minutes in a long one. */
-function findChanges(before: JsonObject, after: JsonObject, at: string[] = []): Change[] {
+/** A list whose length has changed is replaced as a whole, as a search for the shortest edit takes minutes in a long one. */
+function findChanges(object: JsonObject, draft: JsonObject): Change[] {
   const changes: Change[] = [];
-  for (const key of Object.keys(before)) {
-    const [was, value] = [before[key], getOwn(after, key)];
-    if (value === undefined) changes.push({ op: 'remove', path: [...at, key] });
-    else if (isObject(was) && isRecord(value))
-      for (const one of findChanges(was, value, [...at, key])) changes.push(one);
-    else if (!isUnchanged(was, value)) changes.push({ op: 'replace', path: [...at, key], value });
+  const path: Path = [];
+
+  function compare(key: string | number, before: unknown, after: unknown): void {
+    if (before === after) return;
+    path.push(key);
+    if (isObject(before) && isRecord(after)) compareFields(before, after);
+    else if (isList(before) && isList(after) && before.length === after.length)
+      for (let index = 0; index < before.length; index++) compare(index, before[index], after[index] ?? null);
+    else changes.push({ op: 'replace', path: [...path], value: after });
+    path.pop();
   }
-  for (const key of Object.keys(after))
-    if (!Object.hasOwn(before, key) && after[key] !== undefined)
-      changes.push({ op: 'add', path: [...at, key], value: after[key] });
+
+  function compareFields(before: JsonObject, after: JsonObject): void {
+    for (const key in before) {
+      const value = getOwn(after, key);
+      if (value === undefined) changes.push({ op: 'remove', path: [...path, key] });
+      else compare(key, before[key], value);
+    }
+    for (const key in after)
+      if (!Object.hasOwn(before, key) && after[key] !== undefined)
+        changes.push({ op: 'add', path: [...path, key], value: after[key] });
+  }
+
+  compareFields(object, draft);
   return changes;
 }
 
-const toPointer = (path: string[]): string =>
-  path.map((key) => `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+const toPointer = (path: Path): string =>
+  path.map((key) => `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
 
 /** The fields that `Unvalidated` promises, and this object lacks. */
 function missingParts({ schema }: Kind, object: JsonObject): string[] {
@@ -83,7 +86,7 @@ export function draftOf(kind: Kind, object: JsonObject): JsonObject {
 export function patchFor(kind: Kind, object: JsonObject, draft: JsonObject): JsonPatchOperation[] {
   const changed = kind.casing === 'snake' ? inWireNames(kind, plainCopy(kind, object, [], draft)) : { ...draft };
   for (const name of missingParts(kind, object))
-    if (isUnchanged({}, plainCopy(kind, object, [name], changed[name] ?? {}))) delete changed[name];
+    if (sameJson({}, plainCopy(kind, object, [name], changed[name] ?? {}))) delete changed[name];
   // Both sides are renamed alike, so that a free-form key which looks like a snake name is no change.
   return findChanges(inWireNames(kind, object), changed).map(({ op, path, value }) =>
     op === 'remove'
