@@ -7,8 +7,11 @@ import { Arena } from '../arena.ts';
 import { median } from '../measure.ts';
 
 const CONNECTIONS = 16;
-const REQUESTS = 16_000;
-const ROUNDS = 9;
+// Many short rounds, so that a drift in the machine's speed meets both servers alike.
+const REQUESTS = 3200;
+const ROUNDS = 61;
+
+const WARM_UP_ROUNDS = 10;
 
 const labels = { app: 'shop', team: 'sales', 'app.kubernetes.io/part-of': 'store' };
 const probe = { httpGet: { path: '/healthz', port: 'http' }, periodSeconds: 5 };
@@ -121,28 +124,31 @@ async function measureRound(server: Server, reviews: string[]) {
   await Promise.all(Array.from({ length: CONNECTIONS }, () => sendInTurn(server, reviews)));
   const perSecond = REQUESTS / ((performance.now() - started) / 1000);
   const cpu = ((await ask<number>(server, 'cpu')) - cpuBefore) / REQUESTS;
-  const [heap, resident] = await ask<string[]>(server, 'memory');
-  return { perSecond, cpu, heap, resident };
+  return { perSecond, cpu };
 }
 
 type Round = Awaited<ReturnType<typeof measureRound>>;
 
-function printRounds(reviews: string[], rows: { name: string; rounds: Round[] }[]): void {
+interface Measured extends Server {
+  rounds: Round[];
+  /** The heap and the resident size, before the rounds and after them. */
+  memory: string[][];
+}
+
+function printRounds(reviews: string[], rows: Measured[]): void {
   const sizes = reviews.map((review) => (review.length / 1000).toFixed(0)).join(' and ');
   console.log(`\n### Admission of a Deployment (median of ${ROUNDS} rounds of ${REQUESTS} requests)\n`);
   console.log(
     `A request is one review, on one of ${CONNECTIONS} open connections. A create and an update (${sizes} kB) go to mutate and to validate in turn, and each mutate gives a patch.\n`,
   );
-  console.log(
-    '| | Requests a second | Ratio | CPU µs a request | Heap MB, first and last round | Resident MB, likewise |',
-  );
+  console.log('| | Requests a second | Ratio | CPU µs a request | Heap MB, before and after | Resident MB, likewise |');
   console.log('|---|--:|--:|--:|--:|--:|');
   const rate = (rounds: Round[] = []) => median(rounds.map(({ perSecond }) => perSecond));
-  for (const { name, rounds } of rows) {
-    const firstAndLast = (field: 'heap' | 'resident') => `${rounds[0]?.[field]}, ${rounds.at(-1)?.[field]}`;
+  for (const { name, rounds, memory } of rows) {
+    const sizes = [0, 1].map((column) => memory.map((sample) => sample[column]).join(', '));
     const speed = [rate(rounds).toFixed(0), (rate(rounds) / rate(rows[0]?.rounds)).toFixed(2)];
     const cpu = median(rounds.map((round) => round.cpu)).toFixed(0);
-    console.log(`| ${[name, ...speed, cpu, firstAndLast('heap'), firstAndLast('resident')].join(' | ')} |`);
+    console.log(`| ${[name, ...speed, cpu, ...sizes].join(' | ')} |`);
   }
 }
 
@@ -151,24 +157,29 @@ export const admission = () =>
     const reviews = makeReviews(arena);
     const env = { KUBECONFIG: arena.kubeconfig };
     const children: ChildProcess[] = [];
-    async function start(name: string, contender: string, patches: number): Promise<Server & { rounds: Round[] }> {
+    async function start(name: string, contender: string, patches: number): Promise<Measured> {
       const child = fork('bench/programs/webhooks.mjs', [contender, arena.plane.folder], {
         env,
         execArgv: ['--expose-gc'],
       });
       children.push(child);
       const { ca, urls } = await reply<{ ca: string; urls: string[] }>(child);
-      return { name, child, patches, ca, urls: urls.map((url) => new URL(url)), rounds: [] };
+      return { name, child, patches, ca, urls: urls.map((url) => new URL(url)), rounds: [], memory: [] };
     }
 
     try {
       const servers = [await start('node:https, parse and allow', 'bare', 0), await start('perkind', 'perkind', 2)];
       await arena.settle();
-      // The first round warms the compiler up, and is not counted.
-      for (const server of servers) await measureRound(server, reviews);
-      for (let round = 0; round < ROUNDS; round++)
-        for (const server of round % 2 ? servers.toReversed() : servers)
-          server.rounds.push(await measureRound(server, reviews));
+      async function takeTurns(rounds: number): Promise<void> {
+        for (let round = 0; round < rounds; round++)
+          for (const server of round % 2 ? servers.toReversed() : servers)
+            server.rounds.push(await measureRound(server, reviews));
+        // Not after each round, as a forced collection throws compiled code away.
+        for (const server of servers) server.memory.push(await ask<string[]>(server, 'memory'));
+      }
+      await takeTurns(WARM_UP_ROUNDS);
+      for (const server of servers) server.rounds = [];
+      await takeTurns(ROUNDS);
       printRounds(reviews, servers);
     } finally {
       for (const child of children) child.kill();
