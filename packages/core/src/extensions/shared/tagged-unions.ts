@@ -1,9 +1,17 @@
-// A CRD has a tagged union as one object, with rules that say which fields go with which tag. This reads them back.
+// A CRD has a tagged union as one object, with rules that say which fields go with which tag. This writes those, and reads them back.
 import { asList, asObject, dig, mapValues, omit, type JsonObject } from '../../util/json.ts';
 import { editObjects, requiredFields } from './structural-schema.ts';
 
-const REQUIRED_WHEN = /^has\(self\.(\w+)\) \|\| !\(self\.(\w+) in (\[.*\])\)$/;
-const ALLOWED_WHEN = /^!has\(self\.(\w+)\) \|\| self\.(\w+) in (\[.*\])$/;
+/** The rules, from a field's name in CEL and `tagIsOneOf`. The patterns below read them, and must change with them. */
+export const requiredWhen = (field: string, selection: string): string => `has(self.${field}) || !(${selection})`;
+export const allowedWhen = (field: string, selection: string): string => `!has(self.${field}) || ${selection}`;
+/** `in` with a list would cost several times as much. */
+export const tagIsOneOf = (tag: string, values: readonly unknown[]): string =>
+  values.map((value) => `self.${tag} == ${JSON.stringify(value)}`).join(' || ');
+
+const REQUIRED_WHEN = /^has\(self\.(\w+)\) \|\| !\((self\.(\w+) == .+)\)$/;
+const ALLOWED_WHEN = /^!has\(self\.(\w+)\) \|\| (self\.(\w+) == .+)$/;
+const COMPARED_VALUE = / == ("(?:[^"\\]|\\.)*"|[^ ]+)/g;
 const CEL_ESCAPES: Record<string, string> = { underscores: '__', dot: '.', dash: '-', slash: '/' };
 
 export interface Variant {
@@ -23,10 +31,11 @@ const fieldName = (inCel: string) => inCel.replaceAll(/__([a-z]+)__/g, (_, word:
 
 function presenceRules(schema: JsonObject, form: RegExp): PresenceRule[] {
   return asList(schema['x-kubernetes-validations']).flatMap((rule) => {
-    const [, field, tag, values] = form.exec(String(dig(rule, 'rule'))) ?? [];
-    if (!field || !tag || !values) return [];
+    const [, field, selection, tag] = form.exec(String(dig(rule, 'rule'))) ?? [];
+    if (!field || !selection || !tag) return [];
     try {
-      return { field: fieldName(field), tag: fieldName(tag), values: asList(JSON.parse(values)) };
+      const values = Array.from(selection.matchAll(COMPARED_VALUE), ([, value = '']): unknown => JSON.parse(value));
+      return tagIsOneOf(tag, values) === selection ? { field: fieldName(field), tag: fieldName(tag), values } : [];
     } catch {
       // The author's own rule, in more of CEL than JSON has.
       return [];

@@ -1,5 +1,6 @@
 // A tagged union as one object: it has the fields of every choice, and rules that say which go with which tag.
 import { getOwn, omit, sameJson } from '../../../util/json.ts';
+import { allowedWhen, requiredWhen, tagIsOneOf } from '../../shared/tagged-unions.ts';
 import { celFieldPath, celName, hasCelType } from './cel.ts';
 import { BOUNDS, inside, refuse, rulesOf, SIZES, withoutDescriptions, withRules } from './crd-schema.ts';
 import type { CelRule, CrdSchema, Place } from './crd-schema.ts';
@@ -35,10 +36,9 @@ class Tag {
     return choices.flatMap((choice) => fieldOf(choice, this.name)?.enum ?? []);
   }
 
-  /** In CEL: the object is one of these choices. `in` with a list would cost several times as much. */
+  /** In CEL: the object is one of these choices. */
   selects(choices: CrdSchema[]): string {
-    const tests = this.valuesOf(choices).map((value) => `self.${celName(this.name)} == ${JSON.stringify(value)}`);
-    return tests.join(' || ');
+    return tagIsOneOf(celName(this.name) ?? '', this.valuesOf(choices));
   }
 
   describe(choices: CrdSchema[]): string {
@@ -76,16 +76,16 @@ function commonPart(schemas: CrdSchema[], place: Place): { common: CrdSchema; di
 function presenceRules(tag: Tag, name: string, choices: CrdSchema[]): CelRule[] {
   const having = choices.filter((choice) => fieldOf(choice, name));
   const requiring = choices.filter((choice) => requires(choice, name));
-  const has = `has(self.${celName(name)})`;
+  const inCel = celName(name) ?? '';
   const fieldPath = celFieldPath([name]);
   const rules: CelRule[] = [];
   if (requiring.length && requiring.length < choices.length) {
     const message = `is required when ${tag.describe(requiring)}`;
-    rules.push({ rule: `${has} || !(${tag.selects(requiring)})`, message, fieldPath, reason: 'FieldValueRequired' });
+    rules.push({ rule: requiredWhen(inCel, tag.selects(requiring)), message, fieldPath, reason: 'FieldValueRequired' });
   }
   if (having.length < choices.length) {
     const message = `is allowed only when ${tag.describe(having)}`;
-    rules.push({ rule: `!${has} || ${tag.selects(having)}`, message, fieldPath, reason: 'FieldValueForbidden' });
+    rules.push({ rule: allowedWhen(inCel, tag.selects(having)), message, fieldPath, reason: 'FieldValueForbidden' });
   }
   return rules;
 }
