@@ -5,6 +5,9 @@ import { toPlain } from '../../../util/plain.ts';
 import { formatPath } from '../../../util/text.ts';
 import { inKindCasing, inWireNames } from './casing.ts';
 
+/** With more, as after a sort, it is shorter to replace the list. */
+const MAX_CHANGES_IN_LIST = 20;
+
 type Path = (string | number)[];
 
 /** A copy of a value at a path of the object. Throws unless JSON can hold it. */
@@ -45,10 +48,16 @@ function findChanges(object: JsonObject, draft: JsonObject): Change[] {
     if (before === after) return;
     path.push(key);
     if (isObject(before) && isRecord(after)) compareFields(before, after);
-    else if (isList(before) && isList(after) && before.length === after.length)
-      for (let index = 0; index < before.length; index++) compare(index, before[index], after[index] ?? null);
+    else if (isList(before) && isList(after) && before.length === after.length) compareItems(before, after);
     else changes.push({ op: 'replace', path: [...path], value: after });
     path.pop();
+  }
+
+  function compareItems(before: readonly unknown[], after: readonly unknown[]): void {
+    const earlier = changes.length;
+    for (let index = 0; index < before.length; index++) compare(index, before[index], after[index] ?? null);
+    if (changes.length - earlier > MAX_CHANGES_IN_LIST)
+      changes.splice(earlier, Infinity, { op: 'replace', path: [...path], value: after });
   }
 
   function compareFields(before: JsonObject, after: JsonObject): void {
