@@ -6,11 +6,13 @@ export interface MemoryClusterOptions {
   /**
    * What it holds at first, as `define` gives it or a server has stored it. A status is kept.
    * @default []
+   * @example [define(ConfigMap, { metadata: { name: 'settings' } })]
    */
   objects?: Iterable<object> | undefined;
   /**
    * Kinds whose CRD it lacks. Any other kind is served.
    * @default []
+   * @example { notServed: [Certificate] }
    */
   notServed?: readonly Kind[] | undefined;
   /**

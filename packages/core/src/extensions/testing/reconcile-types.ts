@@ -11,6 +11,7 @@ export interface ReconcileOnceOptions {
   /**
    * The optional kinds whose CRD the cluster lacks.
    * @default []
+   * @example { notServed: [Certificate] }
    */
   notServed?: readonly Kind[];
 }

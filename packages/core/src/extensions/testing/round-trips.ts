@@ -11,11 +11,13 @@ export interface RoundTripOptions {
   /**
    * The same seed gives the same objects.
    * @default 1
+   * @example { seed: Date.now() }
    */
   seed?: number;
   /**
    * How many objects to try, for each version and direction.
    * @default 200
+   * @example { runs: 5000 }
    */
   runs?: number;
   /**

@@ -36,11 +36,15 @@ export interface StartClusterOptions {
 }
 
 export interface RunOptions {
-  /** @default warnings and errors go to standard error */
+  /**
+   * @default warnings and errors go to standard error
+   * @example { log: console.log }
+   */
   log?: Log;
   /**
    * That of its ServiceAccount. What an earlier run there was allowed, and this one is not, is taken away.
    * @default a new one for each run
+   * @example 'databases-system'
    */
   namespace?: string;
 }
