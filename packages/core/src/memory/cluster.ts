@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { builtIn } from '../api/built-in.ts';
 import { Discovery, withoutSchema } from '../api/discovery.ts';
 import { openSession } from '../api/session.ts';
-import { toCluster } from '../client/connect.ts';
+import { toCluster } from '../client/to-cluster.ts';
 import type { Settings } from '../connection/settings.ts';
 import { Transport, type Reply, type Request } from '../connection/transport.ts';
 import type { Feature, Kind } from '../schema/kind.ts';

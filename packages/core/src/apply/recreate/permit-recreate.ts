@@ -20,7 +20,11 @@ export async function judgeRecreate(attempt: Attempt, live: WireObject): Promise
 }
 
 /** The server's refusal of the change, with why recreating is no remedy. */
-export function cannotRecreate({ resource, address, options }: Attempt, refusal: InvalidError, { cause, reason }: Refusal) {
+export function cannotRecreate(
+  { resource, address, options }: Attempt,
+  refusal: InvalidError,
+  { cause, reason }: Refusal,
+) {
   const remedy = cause === 'data' ? turnOn('allowDataLoss') : undefined;
   // The garbage collector may miss a claim that it is to release, and then deletes it.
   const loss = options.keepPods
