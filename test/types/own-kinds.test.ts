@@ -104,6 +104,10 @@ defineKind({
 });
 // @ts-expect-error misspelt
 defineKind({ ...names, versions: { v1: { spec, colums: [] } } });
+// @ts-expect-error no schema
+defineKind({ ...names, versions: { v1: { spec: { size: 1 } } } });
+// @ts-expect-error no schema
+defineKind({ ...names, versions: { v1: { spec, status: { size: 1 } } } });
 // @ts-expect-error the items have no such field
 field.keyedList(z.array(z.object({ name: z.string() })), 'id');
 

@@ -30,12 +30,18 @@ export type ContentAt<Specs, Statuses, Version, Of extends Side> = SpecField<Inf
 /** Makes the `{ spec, status }` of one version from a whole object of another. */
 export type Conversion<From, To> = (object: From & { apiVersion: string; kind: string; metadata: ObjectMeta }) => To;
 
+/** Adds nothing to a type that is a schema: TypeScript 5 cannot intersect one of ArkType's with another. */
+export type MustBeSchema<Given> = Given extends StandardJsonSchema ? unknown : StandardJsonSchema;
+
 export type InferredVersions<Specs, Statuses, Flags, Scales> = {
   [Version in keyof Specs]: { spec: Specs[Version] };
 } & { [Version in keyof Statuses]: { status?: Statuses[Version] } } & {
   [Version in keyof Flags]: { storage?: Flags[Version] };
 } & { [Version in keyof Scales]: { scale?: Scales[Version] } } & NoInfer<{
-    [Version in keyof Specs]: Omit<VersionOptions, 'toStorage' | 'fromStorage'> & {
+    [Version in keyof Specs]: Omit<VersionOptions, 'spec' | 'status' | 'toStorage' | 'fromStorage'> & {
+      spec: MustBeSchema<Specs[Version]>;
+      /** With it, the version has the status subresource. */
+      status?: MustBeSchema<At<Statuses, Version>>;
       /** From a whole object of this version to the `{ spec, status }` of the storage version. */
       toStorage?: Conversion<
         ContentAt<Specs, Statuses, Version, 'output'>,
