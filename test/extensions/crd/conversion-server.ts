@@ -55,7 +55,6 @@ export function useWebhooks() {
       crd.spec.conversion.webhook.clientConfig = { url: `${url}${conversion.path}`, caBundle };
     const configurations = webhookConfigurations({ ...installation, webhooks, address: { url } });
     for (const webhook of configurations.flatMap((one) => one.webhooks)) webhook.clientConfig.caBundle = caBundle;
-    for (const webhook of configurations.flatMap((one) => one.webhooks)) webhook.matchPolicy = 'Exact';
     await ensure([crd, ...configurations]);
   }
 

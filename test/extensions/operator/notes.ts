@@ -6,7 +6,7 @@ import { unique } from '../../support/cluster.ts';
 
 const status = z.object({ observedGeneration: z.int().optional(), conditions: field.conditions().optional() });
 
-/** A kind in a group of its own, in two releases. The second calls `text` `body`. */
+/** A kind in a group of its own, in two releases. The second calls `text` `body`, and adds `author`. */
 export function defineNotes(options = {}) {
   const names = { group: `${unique('g')}.example`, kind: 'Note', ...options };
   const v1 = { spec: z.object({ text: z.string() }), status };
@@ -19,7 +19,7 @@ export function defineNotes(options = {}) {
         toStorage: ({ spec, status }) => ({ spec: { body: spec.text }, status }),
         fromStorage: ({ spec, status }) => ({ spec: { text: spec.body }, status }),
       },
-      v2: { spec: z.object({ body: z.string() }), status, storage: true },
+      v2: { spec: z.object({ body: z.string(), author: z.string().optional() }), status, storage: true },
     },
   });
   const note = (name, text) => ({ apiVersion: `${names.group}/v1`, kind: 'Note', metadata: { name }, spec: { text } });

@@ -57,8 +57,19 @@ describe('its objects', () => {
     expect(NewerNote.crd).toEqual(before);
     expect(Object.keys(rightsOf(options).cluster)).toEqual([
       'customresourcedefinitions notes.example.com',
+      'mutatingwebhookconfigurations notes',
       'validatingwebhookconfigurations notes',
     ]);
+  });
+
+  test("the guard of an older version comes first, and a new version changes no other webhook's path", () => {
+    function webhooksOf(kind) {
+      const objects = objectsOf({ kinds: [kind], webhooks: [admission(kind, { mutate() {} })] });
+      const { webhooks } = objects.find((object) => object.kind === 'MutatingWebhookConfiguration');
+      return webhooks.map(({ clientConfig, matchPolicy }) => `${matchPolicy} ${clientConfig.service.path}`);
+    }
+    expect(webhooksOf(Note)).toEqual(['Equivalent /mutate/notes.example.com']);
+    expect(webhooksOf(NewerNote)).toEqual(['Exact /mutate/v1.conversion.notes.example.com', ...webhooksOf(Note)]);
   });
 
   test('a Namespace is among them only if none was named', () => {

@@ -8,7 +8,7 @@ import { Namespace } from '@perkind/namespace';
 import { Role } from '@perkind/role';
 import { RoleBinding } from '@perkind/role-binding';
 import { Secret } from '@perkind/secret';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { rejectionOf, unique, useOwnCluster } from '../../support/cluster.ts';
 import { copying, defineNotes } from './notes.ts';
 
@@ -92,6 +92,20 @@ test('a CRD that the test has installed is taken over, with no trace of its addr
   await using running = await run({ kinds: [NewerNote] });
   await t.cluster.ensureAll([note('converted', 'text')]);
   expect(t.stored(resource, 'converted').spec).toEqual({ body: 'text' });
+  expect(complaints(running)).toEqual([]);
+});
+
+test('a fresh manifest of an older version keeps the fields that it lacks, also past a webhook on the newer', async () => {
+  const { Note, NewerNote, resource } = defineNotes();
+  const webhooks = [admission(NewerNote, { mutate: ({ spec }) => void (spec.author ??= 'nobody') })];
+  await using running = await run({ kinds: [NewerNote], webhooks });
+  const name = 'signed';
+  const { metadata } = await t.api(NewerNote).create({ metadata: { name }, spec: { body: 'old', author: 'ann' } });
+  await t.api(Note).replace({ metadata: { name, resourceVersion: metadata.resourceVersion }, spec: { text: 'new' } });
+  expect(t.stored(resource, name).spec).toEqual({ body: 'new', author: 'ann' });
+
+  await t.api(Note).create({ metadata: { name: 'unsigned' }, spec: { text: 'new' } });
+  expect(t.stored(resource, 'unsigned').spec).toEqual({ body: 'new', author: 'nobody' });
   expect(complaints(running)).toEqual([]);
 });
 
@@ -254,6 +268,7 @@ test('as in a cluster, it starts on its installed objects, and has them trust a 
   const { NewerNote, resource } = defineNotes();
   const installed = operator({ name, kinds: [NewerNote], controllers: [copying(NewerNote)] });
   await t.cluster.ensureAll(installed.objects({ namespace: t.namespace }), { wait: true });
+  onTestFinished(() => void t.kubectl(['delete', 'mutatingwebhookconfiguration', name]));
   const account = await t.connect({ impersonate: { user: `system:serviceaccount:${t.namespace}:${name}` } });
   const useBothRoles = () =>
     account.findAll([

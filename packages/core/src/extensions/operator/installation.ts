@@ -34,7 +34,7 @@ function annotated(object: WireObject, annotations: Record<string, string>): Wir
 }
 
 function webhookParts(settings: Settings, namespace: string, address: WebhookAddress) {
-  const { name, kinds: ownKinds, converted, webhooks, scope, certificate: options } = settings;
+  const { name, kinds: ownKinds, converted, admissions: webhooks, scope, certificate: options } = settings;
   const callers = [
     ...converted.map((kind) => convertedAt(kind, address)),
     ...webhookConfigurations({ name, namespace, ownKinds, namespaces: scope.namespaces, webhooks, address }),

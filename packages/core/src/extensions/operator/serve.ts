@@ -36,7 +36,7 @@ export async function serve(
   const { namespace } = cluster;
   // A certificate from elsewhere is for the Service's name.
   const settings = local && given.certificate?.secret ? { ...given, certificate: undefined } : given;
-  const { name, kinds: ownKinds, webhooks, converted, scope, certificate: options } = settings;
+  const { name, kinds: ownKinds, admissions, converted, scope, certificate: options } = settings;
   const service = serviceOf(settings, namespace);
   if (!mayServe || !settings.servesWebhooks) {
     await local?.install(planInstallation(settings, namespace, { service }).objects);
@@ -44,7 +44,7 @@ export async function serve(
   }
 
   const routes = [
-    ...admissionRoutes(webhooks, { namespace, ownKinds, namespaces: scope.namespaces }),
+    ...admissionRoutes(admissions, { namespace, ownKinds, namespaces: scope.namespaces }),
     ...converted.map(conversionRoute),
   ];
   const { host, port = WEBHOOK_PORT } = local ? LOOPBACK : (listen ?? {});

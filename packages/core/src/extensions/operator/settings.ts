@@ -8,6 +8,7 @@ import { dig, isList, isObject } from '../../util/json.ts';
 import { checkNamespaces, isDnsLabel } from '../shared/namespaces.ts';
 import { checkCertificateOptions } from './certificates/options.ts';
 import type { OperatorOptions } from './types.ts';
+import { conversionGuards } from './webhooks/conversion-guard.ts';
 
 /** Leaves room for a suffix, in the 63 characters of a Service's or a namespace's name. */
 const LONGEST_NAME = 48;
@@ -95,6 +96,8 @@ export function readSettings(options: OperatorOptions) {
     certificate,
     lease,
     converted,
+    /** All that it serves. The guards come first, as they would undo the changes of the others. */
+    admissions: [...converted.flatMap(conversionGuards), ...webhooks],
     /** If not, it has no server and no certificate. */
     servesWebhooks: webhooks.length + converted.length > 0,
     scope: (namespaces ? { namespaces } : { allNamespaces: true }) as Namespaces,

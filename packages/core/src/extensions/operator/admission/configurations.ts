@@ -2,8 +2,7 @@ import type { WireObject } from '../../../index.ts';
 import { withoutUndefined, type JsonObject } from '../../../util/json.ts';
 import { clientConfig, type WebhookAddress } from '../webhooks/route.ts';
 import { reachOf, type Installation } from './reach.ts';
-import type { Admission } from './types.ts';
-import { listWebhooks, type Webhook } from './webhooks.ts';
+import { listWebhooks, type ServedAdmission, type Webhook } from './webhooks.ts';
 
 /** The API server waits this much longer than a handler may take, so that our refusal reaches it. */
 const SPARE_SECONDS = 2;
@@ -16,7 +15,7 @@ const CONFIGURATIONS = [
 export interface ConfigurationOptions extends Installation {
   /** The operator's name, which the configurations take. */
   name: string;
-  webhooks: readonly Admission[];
+  webhooks: readonly ServedAdmission[];
   address: WebhookAddress;
 }
 
@@ -35,8 +34,8 @@ function entryFor(webhook: Webhook, installation: ConfigurationOptions): JsonObj
     admissionReviewVersions: ['v1'],
     clientConfig: clientConfig(installation.address, webhook.path),
     rules: [rule],
-    // The server converts a request at another version to the handler's.
-    matchPolicy: 'Equivalent',
+    // With Equivalent, the server converts a request at another version to the handler's.
+    matchPolicy: webhook.isConversionGuard ? 'Exact' : 'Equivalent',
     namespaceSelector,
     objectSelector: options.objectSelector,
     failurePolicy,

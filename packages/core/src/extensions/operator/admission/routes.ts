@@ -5,8 +5,7 @@ import type { Route } from '../webhooks/route.ts';
 import { reachOf, type Installation, type Reach } from './reach.ts';
 import { readRequest, type AdmissionRequest } from './request.ts';
 import { runHandler } from './run-handler.ts';
-import type { Admission } from './types.ts';
-import { listWebhooks, type Webhook } from './webhooks.ts';
+import { listWebhooks, type ServedAdmission, type Webhook } from './webhooks.ts';
 
 /** The API server sends a warning on as a header, and drops one that has a control character. */
 const toHeaderText = (text: string): string => text.toWellFormed().replaceAll(/\p{Cc}+/gu, ' ');
@@ -61,7 +60,7 @@ function routeFor(webhook: Webhook, reach: Reach): Route {
 }
 
 /** The paths that `webhookConfigurations` names, given the same installation. */
-export function admissionRoutes(admissions: readonly Admission[], installation: Installation): Route[] {
+export function admissionRoutes(admissions: readonly ServedAdmission[], installation: Installation): Route[] {
   const webhooks = [...listWebhooks(admissions, 'mutate'), ...listWebhooks(admissions, 'validate')];
   return webhooks.map((webhook) => routeFor(webhook, reachOf(webhook, installation)));
 }

@@ -14,7 +14,8 @@ import {
 } from '../../shared/conversion-annotations.ts';
 import { describePlace, fieldSchema, itemSchema, versionsOf, type CrdVersion } from '../../shared/structural-schema.ts';
 import { admission } from '../admission/admission.ts';
-import type { Admission, AdmissionContext } from '../admission/types.ts';
+import type { AdmissionContext } from '../admission/types.ts';
+import type { ServedAdmission } from '../admission/webhooks.ts';
 
 type Context = Pick<AdmissionContext<unknown>, 'warn'> & { deny(path: '', message: string): void };
 
@@ -93,7 +94,7 @@ async function admitNew(kind: CustomKind, others: CrdVersion[], object: WireObje
 }
 
 /** `others` are the versions whose fields a write through this one must leave alone. */
-function guard(kind: CustomKind, isStored: boolean, others: CrdVersion[]): Admission & { matchPolicy: 'Exact' } {
+function guard(kind: CustomKind, isStored: boolean, others: CrdVersion[]): ServedAdmission {
   const made = admission(kind as Kind<WireObject>, {
     // The storage version must work while the operator is down.
     failurePolicy: isStored ? 'Ignore' : 'Fail',
@@ -106,15 +107,14 @@ function guard(kind: CustomKind, isStored: boolean, others: CrdVersion[]): Admis
       for (const { name } of others) warnOfLosses(kind, name, { ...object, status: old.status }, context);
     },
   });
-  return { ...made, matchPolicy: 'Exact' };
+  return { ...made, isConversionGuard: true };
 }
 
 /**
- * Webhooks that let no writer change what annotations keep of the storage version, or of a newer one than the writer's.
- * They must come before the kind's other mutating webhooks, whose changes they would undo.
+ * For a kind with conversion functions: webhooks that let no writer change what annotations keep of the storage version,
+ * or of a newer one than the writer's.
  */
-export function conversionGuards(kind: CustomKind): Admission[] {
-  if (dig(kind.crd, 'spec', 'conversion', 'strategy') !== 'Webhook') return [];
+export function conversionGuards(kind: CustomKind): ServedAdmission[] {
   const versions = versionsOf(kind.crd);
   return versions.flatMap(({ name, storage }) => {
     const others = versions.filter((one) => one.name !== name && (one.storage || byPreference(one.name, name) < 0));
