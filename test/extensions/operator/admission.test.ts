@@ -182,6 +182,7 @@ describe('validate', () => {
           warn(`“${web.metadata.name}”\nis "slow"`);
           deny('spec.template.spec.containers[0].image_pull_policy', 'must be Always');
           deny('spec.template.spec.node_selector[example.com/disk_type]', 'is needed');
+          deny('spec.template.spec.containers[*].security_context', 'is needed');
           deny('', 'is not wanted');
         },
       }),
@@ -192,6 +193,7 @@ describe('validate', () => {
         'The Deployment "denied" is invalid: ',
         '* spec.template.spec.containers[0].imagePullPolicy: must be Always',
         '* spec.template.spec.nodeSelector[example.com/disk_type]: is needed',
+        '* spec.template.spec.containers[*].securityContext: is needed',
         '* : is not wanted\n',
       ].join('\n'),
     );
@@ -200,6 +202,7 @@ describe('validate', () => {
     expect(error.problems).toEqual([
       { path: 'spec.template.spec.containers[0].image_pull_policy', message: 'must be Always' },
       { path: 'spec.template.spec.node_selector[example.com/disk_type]', message: 'is needed' },
+      { path: 'spec.template.spec.containers[*].security_context', message: 'is needed' },
       { path: '', message: 'is not wanted' },
     ]);
     expect(t.stored('deployment', 'denied')).toBeUndefined();
@@ -485,6 +488,9 @@ test.each([
   [ConfigMap, { mutate: validate, operations: ['CREATE', 'DELETE'] }, 'only validate is called for a DELETE'],
   [ConfigMap, { validate, timeout: 30_000 }, 'up to 28000'],
   [ConfigMap, { validate, objectSelector: { app: 'web' } }, 'objectSelector has no option "app"'],
+  [ConfigMap, { validate, objectSelector: { matchLabels: { app: undefined } } }, 'matchLabels must map each label'],
+  [ConfigMap, { validate, objectSelector: { matchLabels: 'app=web' } }, 'objectSelector.matchLabels must map'],
+  [ConfigMap, { validate, namespaceSelector: { matchExpressions: { key: 'a' } } }, 'matchExpressions must be a list'],
   [ClusterRole, { validate, namespaceSelector: { matchLabels: { a: 'b' } } }, 'would select everything'],
   [ValidatingWebhookConfiguration, { validate }, 'calls no webhook for this kind'],
 ])('admission refuses options that cannot work: %#', (kind, options, message) => {

@@ -2,10 +2,10 @@ import type { Kind } from '../../../index.ts';
 import { checkOptions, type OptionTable } from '../../../util/check-options.ts';
 import { assertDescriptor } from '../../../util/descriptor.ts';
 import { ConfigError } from '../../../util/errors.ts';
-import { isList } from '../../../util/json.ts';
+import { isList, isObject } from '../../../util/json.ts';
 import type { OfKind } from '../../../util/of-kind.ts';
 import { hasNamespaceLabels } from './reach.ts';
-import type { Admission, AdmissionOperation, AdmissionOptions } from './types.ts';
+import type { Admission, AdmissionOperation, AdmissionOptions, AdmissionSelector } from './types.ts';
 
 const OPERATIONS: readonly AdmissionOperation[] = ['CREATE', 'UPDATE', 'DELETE'];
 const DEFAULT_TIMEOUT = 5000;
@@ -23,8 +23,18 @@ const OPTIONS: OptionTable<AdmissionOptions<unknown>> = {
   objectSelector: SELECTOR,
 };
 
+/** A label whose value is undefined would be left out, and the selector would then take more objects. */
+function findSelectorProblem(name: string, selector: AdmissionSelector = {}): string | undefined {
+  const { matchLabels = {}, matchExpressions = [] } = selector;
+  if (!isObject(matchLabels) || !Object.values(matchLabels).every((value) => typeof value === 'string'))
+    return `${name}.matchLabels must map each label to a string`;
+  if (!isList(matchExpressions) || !matchExpressions.every(isObject))
+    return `${name}.matchExpressions must be a list of { key, operator, values }`;
+  return undefined;
+}
+
 function findProblem({ kind, options }: Admission): string | undefined {
-  const { mutate, validate, operations, timeout, namespaceSelector } = options;
+  const { mutate, validate, operations, timeout, namespaceSelector, objectSelector } = options;
   const handlers = [mutate, validate].filter((handler) => handler !== undefined);
   if (!handlers.length) return 'give mutate, validate or both';
   if (handlers.some((handler) => typeof handler !== 'function')) return 'mutate and validate must be functions';
@@ -38,7 +48,9 @@ function findProblem({ kind, options }: Admission): string | undefined {
   if (namespaceSelector && !hasNamespaceLabels(kind))
     return 'the kind is cluster-scoped, so a namespaceSelector would select everything; use objectSelector';
   if (kind.group === 'admissionregistration.k8s.io') return 'the API server calls no webhook for this kind';
-  return undefined;
+  return (
+    findSelectorProblem('namespaceSelector', namespaceSelector) ?? findSelectorProblem('objectSelector', objectSelector)
+  );
 }
 
 /**
