@@ -193,6 +193,8 @@ test('what cannot be embedded is refused, with the remedy', () => {
     [Pod, 'Security', 'did you mean "SecurityContext" or "PodSecurityContext"'],
     [Pod, 'Resources', 'did you mean "ResourceRequirements" or'],
     [Pod, 'IngressRule', 'take it from a kind that has a field of that type'],
+    [Pod, 'Time', 'use z.iso.datetime({ offset: true })'],
+    [Pod, 'Quantity', 'use field.quantity()'],
     [Pod, undefined, 'needs the name of one of the types of Pod'],
     [Twice, 'Port', 'several types named "Port"; write "a.v1.Port" or "b.v1.Port"'],
     [SnakePod, 'Container', 'import it without "/snake"'],

@@ -85,6 +85,8 @@ describe('Zod', () => {
     ['string or list', z.union([text, z.array(text)]), 'a field of its own'],
     ['a rule on one choice', z.union([field.rule(text, 'self != ""'), z.int()]), 'put it on the whole union'],
     ['objects with no tag', z.union([z.object({ a: text }), z.object({ b: text })]), 'needs a tag'],
+    ['one of two fields', z.xor([z.object({ a: text }), z.object({ b: text })]), 'optional fields and a rule'],
+    ['oneOf beside fields', z.object({ a: text }).meta({ oneOf: [{ required: ['a'] }] }), 'say it in a CEL rule'],
     ['a default of one choice', tagged({ a: text.default('a') }, {}), 'for every choice', '.a'],
     ['one name for two types', tagged({ a: text }, { a: z.int() }), 'a name for each', '.a'],
     ['a misspelt extension', text.meta({ 'x-kubernetes-validation': [] }), 'did you mean "x-kubernetes-validations"'],
@@ -173,14 +175,26 @@ describe('options', () => {
     [{ spec, toStorage: same }, {}, 'give both toStorage and fromStorage'],
     [{ spec, toStorage: same, fromStorage: same }, {}, 'belong on the versions that are not stored'],
     [{ spec, column: [] }, {}, 'Database v1 has no option "column"'],
-    [{}, {}, 'Database v1: spec: expected a Standard JSON Schema'],
+    [{ status }, {}, 'Database v1: it needs a spec; for a kind with none, give z.object({}).optional()'],
+    [{ spec: spec.shape }, {}, 'Database v1: spec: expected a Standard JSON Schema'],
     [{ spec: v.object({}) }, {}, 'toStandardJsonSchema()'],
     [{ spec: text }, {}, 'spec: must be an object'],
     [{ spec, columns: [{ name: 'A', jsonPath: '.spec.replica' }] }, {}, 'did you mean "replicas"'],
     [{ spec, columns: [{ name: 'A', jsonPath: 'spec' }] }, {}, 'must begin with a dot'],
+    [{ spec, columns: [{ name: 'A', jsonPath: ".spec['replica']" }] }, {}, 'did you mean "replicas"'],
+    [{ spec, columns: [{ name: 'A', jsonPath: '.spec.name.first' }] }, {}, '".spec.name.first" is not a field'],
+    [{ spec, columns: [{ name: 'A', jsonPath: '.metadata.ownerReferences.name' }] }, {}, 'write [*] before ".name"'],
     [{ spec, scale }, {}, '".status.replicas" is not a field'],
     [{ spec, status, scale: { ...scale, specReplicasPath: '.spec.name' } }, {}, 'of type integer, under .spec'],
   ])('%#: $2', (version, options, words) => expect(messageOf(() => define(version, options))).toContain(words));
+
+  test.each([".spec['name']", ".metadata.labels['team']", '.metadata.ownerReferences[0].name', '.spec..name'])(
+    'a column may show %s',
+    (jsonPath) =>
+      expect(
+        define({ spec, columns: [{ name: 'A', jsonPath }] }).crd.spec.versions[0].additionalPrinterColumns,
+      ).toEqual([{ name: 'A', jsonPath, type: 'string' }]),
+  );
 
   test('of field', () => {
     expect(messageOf(() => field.immutable(type('string')))).toContain('takes a schema of Zod 4');

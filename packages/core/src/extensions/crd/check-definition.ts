@@ -46,6 +46,7 @@ function demand(condition: unknown, call: string, message: string): asserts cond
 
 function checkVersion(call: string, version: VersionOptions): void {
   checkOptions(call, version, VERSION);
+  demand(version.spec, call, 'it needs a spec; for a kind with none, give z.object({}).optional() or the like');
   const { columns = [], scale, deprecated = false, toStorage, fromStorage } = version;
   demand(isList(columns), call, 'columns must be a list');
   for (const [index, column] of columns.entries()) {

@@ -5,6 +5,15 @@ import { capitalize, nearest } from '../../util/text.ts';
 
 const MAX_SUGGESTIONS = 5;
 
+/** Go's types that are scalars on the wire, and so are in no kind's package. */
+const SCALARS = new Map([
+  ['Time', 'z.iso.datetime({ offset: true })'],
+  ['MicroTime', 'z.iso.datetime({ offset: true })'],
+  ['Duration', "z.string().meta({ format: 'duration' })"],
+  ['Quantity', 'field.quantity()'],
+  ['IntOrString', 'z.union([z.int32(), z.string()])'],
+]);
+
 /** As a kind's package exports it: `PodSpec`, or `WidgetSpecTls` for an object that a CRD spells out in place. */
 export const exportedName = (definition: string): string =>
   shortTypeName(definition)
@@ -37,6 +46,7 @@ export function findDefinition({ kind, schema }: Pick<Kind, 'kind' | 'schema'>, 
     throw new ConfigError(`field.embed: ${kind} has several types named "${name}"; write ${quoted(matches)}`);
   if (matches[0] !== undefined) return matches[0];
 
+  if (SCALARS.has(name)) throw new ConfigError(`field.embed: a ${name} has no fields; use ${SCALARS.get(name)}`);
   const meant = suggest(name, schema);
   const remedy = meant.length ? `did you mean ${quoted(meant)}?` : 'take it from a kind that has a field of that type';
   throw new ConfigError(`field.embed: ${kind} has no type named "${name}"; ${remedy}`);

@@ -7,22 +7,27 @@ import { mapValueSchema, type CrdSchema } from './schema/crd-schema.ts';
 import type { PrinterColumn, ScalePaths } from './types.ts';
 
 const STEP = /\.(?:\\.|[^.[\\])*|\[[^\]]*\]/g;
+/** A step that names a field: `.name` or `['name']`. */
+const FIELD = /^(?:\.|\[')(?<name>.*?)(?:'\])?$/;
 
 /** The schema at a JSONPath, or `{}` where that is not known. The server would take a misspelt path, and show nothing. */
 function schemaAt(option: string, root: CrdSchema, jsonPath: string): CrdSchema {
   if (!jsonPath.startsWith('.')) throw new ConfigError(`${option}: "${jsonPath}" must begin with a dot`);
   let schema: CrdSchema = {
+    type: 'object',
     properties: { ...root.properties, metadata: METADATA_DEFINITIONS[OBJECT_META] as CrdSchema },
   };
   for (const [step] of jsonPath.matchAll(STEP)) {
-    const name = step.slice(1).replaceAll('\\', '');
-    if (step.startsWith('[')) schema = schema.items ?? {};
+    const name = FIELD.exec(step)?.groups?.name?.replaceAll('\\', '');
+    if (name === undefined) schema = schema.items ?? {};
     else if (name === '' || name === '*') return {};
     else {
-      const { properties } = schema;
+      const { type, properties = {} } = schema;
       const inner = getOwn(properties, name) ?? mapValueSchema(schema);
-      if (!inner && properties && !schema['x-kubernetes-preserve-unknown-fields'])
-        throw new ConfigError(`${option}: "${jsonPath}" is not a field${didYouMean(name, Object.keys(properties))}`);
+      if (!inner && type && !schema['x-kubernetes-preserve-unknown-fields']) {
+        const hint = type === 'array' ? `; write [*] before "${step}"` : didYouMean(name, Object.keys(properties));
+        throw new ConfigError(`${option}: "${jsonPath}" is not a field${hint}`);
+      }
       schema = inner ?? {};
     }
   }

@@ -158,6 +158,7 @@ function shapeOf(json: JsonSchema, place: Place, convert: Convert): CrdSchema {
   const verbatim = json['x-perkind-verbatim'];
   if (verbatim ?? choices ?? (!json.type && !json.enum)) {
     const stray = NEED_A_TYPE.find((name) => name in json);
+    if (stray && choices && json.type) refuse(place, `"${keyword}" cannot stand beside a type; say it in a CEL rule`);
     if (stray) refuse(place, `"${stray}" needs a type beside it; put it on the schema within`);
   }
   if (verbatim) return structuredClone(verbatim);

@@ -29,7 +29,10 @@ class Tag {
     }
     this.name =
       Object.keys(choices[0]?.properties ?? {}).find(tellsApart) ??
-      refuse(place, 'a union of objects needs a tag; give each choice a required field with a literal of its own');
+      refuse(
+        place,
+        'a union of objects needs a tag; give each choice a required field with a literal of its own, or use one object with optional fields and a rule',
+      );
   }
 
   valuesOf(choices: CrdSchema[]): unknown[] {
