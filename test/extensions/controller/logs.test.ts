@@ -70,6 +70,17 @@ describe("a Secret's values", () => {
     expect(t.stored('events').items).toMatchObject([{ reason: 'Weak', message: '(hidden) is weak' }]);
   });
 
+  test('do not spoil a message where they are as plain as 1, true or the namespace', async () => {
+    const plain = `1 of 3 in ${t.namespace} has { on: true }`;
+    const { ready, logs } = await failWith(async (_, context) => {
+      const stringData = { count: '1', on: 'true', host: t.namespace, json: '{\n"a": 2\n}', pin: '4711' };
+      await context.ensure(Secret, { metadata: { name: 'own' }, stringData });
+      context.log.warn('Tried', { times: 1 });
+      throw new TerminalError('Refused', `${plain}, and not 4711`);
+    });
+    expect([ready.message, logs[0].fields]).toEqual([`${plain}, and not (hidden)`, { times: 1 }]);
+  });
+
   test('are no concern if it is absent, and a long message is cut to one line', async () => {
     const { ready } = await failWith(async (_, context) => {
       await context.get(Secret, { name: 'absent' });

@@ -91,13 +91,15 @@ export function scrub<Value>(value: Value, secrets: string[], hasOthers = false)
 }
 
 /** Hides these values in a line of a log, and so also each line of a value that has several. */
-export function hideValues(secrets: string[]): (line: string) => string {
+export function hideValues(secrets: string[], isSecretText: (form: string) => boolean = () => true) {
   const forms = secrets.flatMap((secret) => [
     secret,
     JSON.stringify(secret).slice(1, -1),
     encodeURIComponent(secret.toWellFormed()),
     ...secret.split('\n'),
   ]);
-  const values = [...new Set(forms.map((form) => form.trim()))].filter(Boolean).sort((a, b) => b.length - a.length);
-  return (line) => withoutValues(line, values);
+  const values = [...new Set(forms.map((form) => form.trim()))]
+    .filter((form) => form && isSecretText(form))
+    .sort((a, b) => b.length - a.length);
+  return (line: string): string => withoutValues(line, values);
 }

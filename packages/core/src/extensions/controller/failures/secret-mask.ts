@@ -1,9 +1,11 @@
 import { PerkindError, type Kind } from '../../../index.ts';
 import { asObject, dig, type JsonObject } from '../../../util/json.ts';
+import type { WireObject } from '../../../util/object.ts';
 import { HIDDEN, isSecret } from '../../../util/secret-keys.ts';
 import { collectSecretValues, hideValues } from '../../../util/secrets.ts';
 import { errorText } from '../../shared/error-text.ts';
 
+const SHORTEST_HIDDEN = 4;
 /** So many characters in a row from a value count as a quotation. JSON.parse quotes ten. */
 const EXCERPT = 8;
 /** The search for excerpts takes time for each character. */
@@ -29,8 +31,13 @@ function withoutExcerpts(text: string, values: string[]): string {
 /** Hides the values of the Secrets that one reconcile has seen. */
 export class SecretMask {
   readonly #secrets: JsonObject[] = [];
+  readonly #publicWords: unknown[];
   /** Made when it is first needed, as most reconciles say nothing. */
   #known: { values: string[]; hide: (text: string) => string } | undefined;
+
+  constructor({ metadata: { name, namespace } }: WireObject) {
+    this.#publicWords = [name, namespace, 'true', 'false'];
+  }
 
   get hasSecrets(): boolean {
     return this.#secrets.length > 0;
@@ -48,8 +55,10 @@ export class SecretMask {
 
   get #forms() {
     if (this.#known) return this.#known;
-    const values = this.#secrets.flatMap(collectSecretValues);
-    return (this.#known = { values, hide: hideValues(values) });
+    // To hide what any message may hold would spoil it, and the gap would give the value away.
+    const isSecretText = (text: string) => text.length >= SHORTEST_HIDDEN && !this.#publicWords.includes(text);
+    const values = this.#secrets.flatMap(collectSecretValues).filter(isSecretText);
+    return (this.#known = { values, hide: hideValues(values, isSecretText) });
   }
 
   text(text: string): string {

@@ -30,7 +30,7 @@ export class Reconciliation implements ReconcileState {
   readonly signal: AbortSignal;
   readonly children: Children;
   readonly tracking: Tracking;
-  readonly mask = new SecretMask();
+  readonly mask: SecretMask;
   readonly status: StatusWriter;
   readonly effects: Effects;
 
@@ -39,6 +39,7 @@ export class Reconciliation implements ReconcileState {
     this.#parts = parts;
     this.object = object;
     this.signal = signal;
+    this.mask = new SecretMask(object);
     this.mask.note(caches.primary.client.kind, object);
     this.status = new StatusWriter(parts, object, this.mask);
     this.tracking = caches.tracker.begin(toKey(object.metadata));
