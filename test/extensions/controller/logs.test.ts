@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { ConfigMap } from '@perkind/config-map';
-import { TerminalError } from '@perkind/core/controller';
+import { cache, TerminalError } from '@perkind/core/controller';
 import { Secret } from '@perkind/secret';
 import { describe, expect, test } from 'vitest';
 import { useSharedCluster } from '../../support/cluster.ts';
@@ -148,4 +148,17 @@ describe("the server's warning goes to the log once, and not to the connection:"
     }
     expect([running.complaints(), strays]).toMatchObject([[{ level: 'warn', message: 'Old is going away' }], []]);
   });
+});
+
+test("with no `log`, the server's warnings stay with the connection", async () => {
+  const warnings = [];
+  const cluster = await t.connect({ onWarning: (message) => warnings.push(message) });
+  await (await cache(cluster, b.Old)).close();
+  expect(warnings.splice(0)).toContain('Old is going away');
+
+  await b.put();
+  const reconcile = (_, context) => context.get(b.Old, { name: 'any' });
+  const { passes } = start(cluster, b.Backup, { reconcile, log: undefined });
+  await expect.poll(() => passes).toEqual(['a']);
+  expect(warnings).toContain('Old is going away');
 });

@@ -87,7 +87,7 @@ export async function runLoop(cluster: Cluster, kind: Kind, options: AnyOptions,
   });
   const ended = new AbortController();
   const caches = new Caches(cluster, kind, settings);
-  const events = new EventRecorder(cluster, settings.name, settings.log, ended.signal);
+  const events = new EventRecorder(cluster, settings, ended.signal);
   const triggers = new Triggers((key) => workers.queue.add(key));
   const parts = { cluster, settings, caches, triggers, events, reporting };
   const workers: Workers = new Workers(parts, monitored.metrics?.forController(settings.name, settings.concurrency));

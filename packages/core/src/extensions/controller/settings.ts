@@ -4,8 +4,8 @@ import { assertDescriptor } from '../../util/descriptor.ts';
 import { ConfigError } from '../../util/errors.ts';
 import { isList, isObject, type JsonObject } from '../../util/json.ts';
 import type { ControlOptions, Owned, KindEntry } from './control-types.ts';
-import { safeLog } from '../shared/log.ts';
 import { checkFunction, readDuration, RUNNING_OPTIONS, WATCH_SELECTION } from './options.ts';
+import { loggingTo } from './warnings.ts';
 
 export type AnyOptions = ControlOptions<JsonObject, JsonObject[]>;
 
@@ -86,7 +86,7 @@ export function readSettings(kind: Kind, options: AnyOptions, connection = 'perk
     sources,
     concurrency,
     selection: { namespace, namespaces, allNamespaces, labelSelector, fieldSelector },
-    log: safeLog(options.log, name),
+    ...loggingTo(options.log, name),
     timeout: readDuration('timeout', options.timeout ?? 120_000),
     initialBackoff: readDuration('backoff.initial', options.backoff?.initial ?? 5),
     maxBackoff: readDuration('backoff.max', options.backoff?.max ?? 1_000_000),

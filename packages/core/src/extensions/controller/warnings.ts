@@ -1,4 +1,5 @@
-import type { ApiOptions, Target } from '../../index.ts';
+import type { Target } from '../../index.ts';
+import { safeLog } from '../shared/log.ts';
 import type { Log } from './running-types.ts';
 
 const MAX_REMEMBERED = 10_000;
@@ -16,4 +17,14 @@ export function warnOnce(log: Log, message: string, object?: Target): void {
   log({ level: 'warn', message, ...(object && { object }) });
 }
 
-export const warningsTo = (log: Log): ApiOptions => ({ onWarning: (message) => warnOnce(log, message) });
+export interface Logging {
+  log: Log;
+  /** Takes the server's warnings. Undefined leaves them to the connection. */
+  onWarning: ((message: string) => void) | undefined;
+}
+
+/** Who gives no `log` may have given the connection an `onWarning`. */
+export function loggingTo(given: Log | undefined, name?: string): Logging {
+  const log = safeLog(given, name);
+  return { log, onWarning: given && ((message) => warnOnce(log, message)) };
+}

@@ -6,9 +6,9 @@ import { didYouMean } from '../../../util/text.ts';
 import { abortable, anySignal } from '../../../util/time.ts';
 import type { Cache, CacheOptions, Indexes } from '../cache-types.ts';
 import { KeyIndex } from './key-index.ts';
-import { safeLog } from '../../shared/log.ts';
 import { checkFunction, readDuration, WATCH_SELECTION } from '../options.ts';
 import type { Log } from '../running-types.ts';
+import { loggingTo } from '../warnings.ts';
 import { fromKey } from './store.ts';
 import { View, type ViewOptions } from './view.ts';
 
@@ -113,8 +113,8 @@ export async function cache(
   const allowed = readDuration('timeout', timeout);
   if (transform !== undefined) checkFunction('transform', transform);
   signal?.throwIfAborted();
-  const log = safeLog(options.log);
-  const view = new View(cluster, kind, options, { log, refreshesStale: false });
+  const { log, onWarning } = loggingTo(options.log);
+  const view = new View(cluster, kind, options, { log, onWarning, refreshesStale: false });
   const listener = signal && addAbortListener(signal, () => void view.close());
   async function close(): Promise<void> {
     listener?.[Symbol.dispose]();

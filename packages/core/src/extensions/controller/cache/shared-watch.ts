@@ -54,13 +54,14 @@ export class SharedWatch {
     const { kind, scope, transform } = source;
     const id = stringifyJson([kind.group, kind.version, kind.plural, scope, transform && kind.casing]);
     const same = [...peers].find((peer) => peer.#id === id && peer.source.transform === transform);
-    const watch = same ?? new SharedWatch(cluster, source, id, peers);
+    const watch = same ?? new SharedWatch(cluster, source, id, peers, user);
     watch.#users.all.add(user);
     return watch;
   }
 
-  private constructor(cluster: Cluster, source: Source, id: string, peers: Set<SharedWatch>) {
-    this.#client = new KindClient(cluster, source.kind, { onWarning: (message) => this.#users.warn(message) });
+  private constructor(cluster: Cluster, source: Source, id: string, peers: Set<SharedWatch>, first: User) {
+    const onWarning = first.onWarning && ((message: string) => this.#users.warn(message));
+    this.#client = new KindClient(cluster, source.kind, { onWarning });
     this.#id = id;
     this.#users = new Users(source.kind.kind);
     this.#peers = peers;

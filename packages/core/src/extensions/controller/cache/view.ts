@@ -7,7 +7,6 @@ import { KindClient, type Scope } from './kind-client.ts';
 import { isSelective } from './selectors.ts';
 import { SharedWatch, type Transform } from './shared-watch.ts';
 import { toKey, type Entry, type Listener } from './store.ts';
-import { warningsTo } from '../warnings.ts';
 import { isMissingKind, type User } from './watch-users.ts';
 
 export interface ViewOptions extends WatchSelection {
@@ -38,7 +37,7 @@ export class View {
   readonly watches: SharedWatch[];
 
   constructor(cluster: Cluster, kind: Kind, options: ViewOptions, user: User) {
-    this.client = new KindClient(cluster, kind, warningsTo(user.log));
+    this.client = new KindClient(cluster, kind, { onWarning: user.onWarning });
     this.#user = { ...user };
     const scopes = resolveScopes(this.client, options);
     this.watches = scopes.map((scope) =>

@@ -1,9 +1,8 @@
 import { KindNotServedError, NotFoundError } from '../../../index.ts';
 import type { Log } from '../running-types.ts';
-import { warnOnce } from '../warnings.ts';
+import { warnOnce, type Logging } from '../warnings.ts';
 
-export interface User {
-  log: Log;
+export interface User extends Logging {
   /** Whether it calls `refreshStale` before it reads. */
   refreshesStale: boolean;
   /** Of a kind that could be declared `optional`, whether it is. */
@@ -36,7 +35,10 @@ export class Users {
   };
 
   warn(message: string): void {
-    for (const { log } of this.all) warnOnce(log, message);
+    for (const { log, onWarning } of this.all) {
+      if (onWarning) onWarning(message);
+      else warnOnce(log, message);
+    }
   }
 
   report(level: 'warn' | 'error', what: string, error: unknown): void {

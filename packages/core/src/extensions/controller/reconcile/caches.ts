@@ -13,7 +13,6 @@ import type { Settings } from '../settings.ts';
 import { fromKey, toKey } from '../cache/store.ts';
 import { Tracker, type Tracking } from './tracker.ts';
 import { isSameKind, View, type ViewOptions } from '../cache/view.ts';
-import { warningsTo } from '../warnings.ts';
 
 /** A store then keeps only the name, uid and resourceVersion. Annotations can hold a Secret's values. */
 const VERSIONS_ONLY = { metadataOnly: true, transform: () => undefined };
@@ -45,7 +44,7 @@ export class Caches {
     );
     this.presence = new Presence(optional, settings.log);
     try {
-      this.primary = new View(cluster, kind, settings.selection, { log: settings.log, refreshesStale: true });
+      this.primary = new View(cluster, kind, settings.selection, this.#asUser);
       this.all.push(this.primary);
       this.tracker = new Tracker(this.primary);
       this.owned = settings.owns.map(({ kind, optional: _, ...selection }) => {
@@ -67,9 +66,14 @@ export class Caches {
     }
   }
 
+  get #asUser() {
+    const { log, onWarning } = this.#settings;
+    return { log, onWarning, refreshesStale: true };
+  }
+
   #open(kind: Kind, options: ViewOptions): View {
     const need = this.presence.isOptional(kind) ? 'optional' : 'required';
-    const view = new View(this.#cluster, kind, options, { log: this.#settings.log, refreshesStale: true, need });
+    const view = new View(this.#cluster, kind, options, { ...this.#asUser, need });
     if (options.metadataOnly) this.#versions.add(view);
     else this.all.push(view);
     if (need === 'optional' || this.#isRead(kind)) this.presence.follow(view);
@@ -130,7 +134,8 @@ export class Caches {
   }
 
   client(kind: Kind): KindClient {
-    const client = this.#clients.get(kind) ?? new KindClient(this.#cluster, kind, warningsTo(this.#settings.log));
+    const client =
+      this.#clients.get(kind) ?? new KindClient(this.#cluster, kind, { onWarning: this.#settings.onWarning });
     this.#clients.set(kind, client);
     return client;
   }

@@ -20,7 +20,7 @@ export async function runOnce(
   const ended = new AbortController();
   const signal = anySignal(options.signal, cluster.closed, ended.signal);
   const caches = new Caches(cluster, kind, settings);
-  const events = new EventRecorder(cluster, settings.name, settings.log, anySignal(options.signal, cluster.closed));
+  const events = new EventRecorder(cluster, settings, anySignal(options.signal, cluster.closed));
   const attempts = new Attempts({ cluster, settings, caches, events, reporting, triggers: new Triggers(() => {}) });
   let deadline: NodeJS.Timeout | undefined;
   try {

@@ -2,8 +2,7 @@
 import { NotFoundError, type Cluster } from '../../../index.ts';
 import type { WireObject } from '../../../util/object.ts';
 import { toTarget } from '../children/owners.ts';
-import type { Log } from '../running-types.ts';
-import { warningsTo } from '../warnings.ts';
+import type { Settings } from '../settings.ts';
 
 const BURST = 25;
 const REFILL_INTERVAL = 300_000;
@@ -46,17 +45,15 @@ function takeToken(history: History): boolean {
 
 export class EventRecorder {
   readonly #cluster: Cluster;
-  readonly #component: string;
-  readonly #log: Log;
+  readonly #settings: Settings;
   readonly #signal: AbortSignal;
   /** By uid, the least recently used first. */
   readonly #histories = new Map<string | undefined, History>();
   readonly #sending = new Set<Promise<void>>();
 
-  constructor(cluster: Cluster, component: string, log: Log, signal: AbortSignal) {
+  constructor(cluster: Cluster, settings: Settings, signal: AbortSignal) {
     this.#cluster = cluster;
-    this.#component = component;
-    this.#log = log;
+    this.#settings = settings;
     this.#signal = signal;
   }
 
@@ -107,7 +104,7 @@ export class EventRecorder {
       while (series.sentCount < series.count && takeToken(history));
     } catch (error) {
       if (!this.#signal.aborted)
-        this.#log({
+        this.#settings.log({
           level: 'warn',
           message: `the Event ${series.reason} was not recorded`,
           object: toTarget(object),
@@ -122,13 +119,14 @@ export class EventRecorder {
     const { namespace = 'default', uid } = object.metadata;
     const path = `/api/v1/namespaces/${namespace}/events`;
     const latest = { message, count, lastTimestamp: new Date().toISOString() };
-    const call = { signal: this.#signal, ...warningsTo(this.#log) };
+    const { name: component, onWarning } = this.#settings;
+    const call = { signal: this.#signal, onWarning };
     const create = () => {
-      const about = { involvedObject: { ...toTarget(object), uid }, source: { component: this.#component } };
+      const about = { involvedObject: { ...toTarget(object), uid }, source: { component } };
       const body = {
         metadata: { name },
         ...about,
-        reportingComponent: this.#component,
+        reportingComponent: component,
         type,
         reason,
         firstTimestamp,
