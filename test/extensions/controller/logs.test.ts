@@ -162,3 +162,16 @@ test("with no `log`, the server's warnings stay with the connection", async () =
   await expect.poll(() => passes).toEqual(['a']);
   expect(warnings).toContain('Old is going away');
 });
+
+test('`control` logs each time that it takes a field back', async () => {
+  await b.put();
+  const reconcile = (_, context) => context.ensure(ConfigMap, { metadata: { name: 'child' }, data: { key: 'ours' } });
+  const { logs, passes } = start(t.cluster, b.Backup, { owns: [ConfigMap], reconcile });
+  await expect.poll(() => passes).toEqual(['a']);
+  for (const count of [1, 2]) {
+    t.kubectl(['patch', 'configmap', 'child', '-p', '{"data":{"key":"theirs"}}']);
+    await expect
+      .poll(() => logs.filter(({ message }) => message.includes('took over')).length, { timeout: 5000 })
+      .toBe(count);
+  }
+});

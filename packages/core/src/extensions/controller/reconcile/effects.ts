@@ -70,6 +70,10 @@ export class Effects {
 
   #logWarnings({ warnings }: ShownResult): void {
     const { object, mask } = this.#subject;
-    for (const message of warnings) warnOnce(this.#parts.settings.log, mask.text(message), toTarget(object));
+    const { settings, reporting } = this.#parts;
+    for (const message of warnings.map((text) => mask.text(text))) {
+      if (reporting) warnOnce(settings.log, message, toTarget(object));
+      else settings.log({ level: 'warn', message, object: toTarget(object) });
+    }
   }
 }
