@@ -199,6 +199,13 @@ test('a timeout shows while the reconcile still hangs, and in the metrics', asyn
   for (const name of ['unfinished_work', 'longest_running_processor']) expect(await seconds(name)).toBe(0);
 });
 
+test('a namesake that is missing in another namespace is a failure like any other', async () => {
+  await b.put();
+  const running = await b.run({ reconcile: () => t.api(Backup).get({ name: 'a', namespace: 'default' }) });
+  await expect.poll(() => b.ready()?.reason, { timeout: 5000 }).toBe('ReconcileFailed');
+  expect(running.complaints()).toMatchObject([{ level: 'error', error: { name: 'NotFoundError' } }]);
+});
+
 describe('what is no failure to show:', () => {
   test('a conflict, unless it lasts', async () => {
     const conflict = new ConflictError({ kind: 'ConfigMap', name: 'a' }, { code: 409 }, 'another controls it');
@@ -230,6 +237,17 @@ describe('what is no failure to show:', () => {
     failing.reject(new Error('the pool is closed'));
     await (what === 'a shutdown' ? running.done : running.settled());
     expect(running.writes).toEqual([]);
+  });
+
+  test('a write to an object that has been deleted, which is not logged either', async () => {
+    await b.put();
+    const work = flaky(async (_, context) => {
+      await t.api(Backup).remove({ name: 'a' });
+      await context.setStatus({ lastRun: 'now' });
+    });
+    const running = await b.run({ reconcile: work.reconcile });
+    await running.settled();
+    expect([work.calls, running.complaints(), b.events()]).toEqual([1, [], []]);
   });
 
   test('a lost Lease', async () => {

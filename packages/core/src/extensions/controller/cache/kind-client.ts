@@ -79,6 +79,14 @@ export class KindClient {
     return { object: items[0] && { ...this.#target, ...items[0] }, resourceVersion };
   }
 
+  /** What the server has of an object now. Undefined if it has gone, or its deletion has begun since. */
+  async readAgain({ metadata }: WireObject, signal: AbortSignal): Promise<WireObject | undefined> {
+    const { name = '', namespace, uid, deletionTimestamp } = metadata;
+    const { object } = await this.findIn({}, { name, namespace }, signal);
+    const isSame = object?.metadata.uid === uid && object?.metadata.deletionTimestamp === deletionTimestamp;
+    return isSame ? object : undefined;
+  }
+
   /** An aggregated API may give whole objects. */
   listMetadata(scope: Scope, signal: AbortSignal) {
     return this.#list(scope, { accept: METADATA_LIST, signal });

@@ -1,5 +1,6 @@
 import { NotFoundError, PerkindError, type Target } from '../../../index.ts';
 import { dig } from '../../../util/json.ts';
+import type { WireObject } from '../../../util/object.ts';
 import { abortable } from '../../../util/time.ts';
 import { FailureLog } from '../failures/failure-log.ts';
 import { FailureReports } from '../failures/failure-reports.ts';
@@ -104,9 +105,8 @@ export class Attempts {
     this.repeats.set(key, { delay, failures: failures + 1, error: masked });
 
     const object = this.target(key);
-    const isGone =
-      error instanceof NotFoundError && error.target.kind === object.kind && error.target.name === object.name;
-    if (isGone || (signal.aborted && !isTimeout(signal))) return retry;
+    if (signal.aborted && !isTimeout(signal)) return retry;
+    if (reconciliation && (await this.#isGone(reconciliation.object, error))) return retry;
     const isTerminal = findTerminal(error) !== undefined;
     if (isTimeout(signal)) {
       const message = `${(error as Error).message}, and is tried again once it has ended`;
@@ -122,5 +122,16 @@ export class Attempts {
     if (!isTerminal || !isShown) return retry;
     this.repeats.delete(key);
     return { outcome: 'terminal' } satisfies Ending;
+  }
+
+  /** The error alone does not tell: it may be of a namesake in another namespace, group or cluster. */
+  async #isGone(object: WireObject, error: unknown): Promise<boolean> {
+    if (!(error instanceof NotFoundError)) return false;
+    if (error.target.kind !== object.kind || error.target.name !== object.metadata.name) return false;
+    const { signal } = this.#stop;
+    return this.#parts.caches.primary.client.readAgain(object, signal).then(
+      (live) => !live,
+      () => signal.aborted,
+    );
   }
 }
