@@ -122,6 +122,37 @@ describe('a child Job with once', () => {
     expect([runs.size, late.logs]).toEqual([1, []]);
   });
 
+  test('does not start for an owner whose deletion has begun during the reconcile', async () => {
+    put(widget('a', {}, { finalizers: ['example.com/other'] }));
+    const { passes, logs } = start(t.cluster, w.Widget, {
+      owns: [Job],
+      async reconcile(_, context) {
+        t.kubectl(['delete', w.resource, 'a', '--wait=false']);
+        await context.ensure(Job, migration({ simulate: 'run' }));
+      },
+    });
+    await expect.poll(() => passes).toContain('a');
+    expect([await storedJob(), logs]).toEqual([undefined, []]);
+  });
+
+  test('can be waited for, and then counts as ready at once', async () => {
+    const runs = await watchRuns();
+    put(widget('a'));
+    const seen = new Set();
+    const { logs } = start(await withItsRights(), w.Widget, {
+      owns: [Job],
+      async reconcile({ spec }, context) {
+        await context.ensure(Job, migration(spec), { wait: true });
+        seen.add(context.childrenReady().status);
+        await context.setStatus({ conditions: [context.childrenReady()] });
+      },
+    });
+    await expect.poll(isReadyAndGone).toBe(true);
+    put(widget('a', { n: 1 }));
+    await expect.poll(isReadyAndGone).toBe(true);
+    expect([runs.size, [...seen], logs]).toEqual([1, ['True'], []]);
+  });
+
   test('that fails stays, and runs again only when it is deleted', async () => {
     const runs = await watchRuns();
     put(widget('a', { simulate: 'fail' }));

@@ -61,9 +61,8 @@ export class Completions {
 
   /** Asks the server, as the cache of Jobs may be ahead of that of their owners. Throws if the run could not be recorded. */
   async mayStart(run: string): Promise<boolean> {
-    const { name = '', namespace, uid } = this.#owner.metadata;
-    const { object } = await this.#caches.primary.client.findIn({}, { name, namespace }, this.#signal);
-    if (!object || object.metadata.uid !== uid)
+    const object = await this.#caches.primary.client.readAgain(this.#owner, this.#signal);
+    if (!object)
       throw new NotFoundError(toTarget(this.#owner), { code: 404, reason: 'NotFound' }, 'it has been deleted');
     const runs = completionsOf(object);
     if (runs.includes(run)) return false;
