@@ -4,7 +4,7 @@ import { controller, lead } from '@perkind/core/controller';
 import { TerminalError } from '@perkind/core/operator';
 import { CronJob } from '@perkind/cron-job';
 import { describe, expect, test } from 'vitest';
-import { useSharedCluster } from '../../support/cluster.ts';
+import { unique, useSharedCluster } from '../../support/cluster.ts';
 import { start } from './controllers.ts';
 import { flaky, READY, useBackups } from './failing.ts';
 
@@ -204,6 +204,29 @@ test('a namesake that is missing in another namespace is a failure like any othe
   const running = await b.run({ reconcile: () => t.api(Backup).get({ name: 'a', namespace: 'default' }) });
   await expect.poll(() => b.ready()?.reason, { timeout: 5000 }).toBe('ReconcileFailed');
   expect(running.complaints()).toMatchObject([{ level: 'error', error: { name: 'NotFoundError' } }]);
+});
+
+test.each([
+  ['a reconcile that writes to another namespace', 'ReconcileFailed'],
+  ['a cleanUp that writes to its own', 'CleanUpFailed'],
+])('%s, which is being deleted, shows that', async (_, reason) => {
+  const isOwn = reason === 'CleanUpFailed';
+  const namespace = isOwn ? t.namespace : unique('other');
+  if (!isOwn) t.kubectl(['create', 'namespace', namespace]);
+  const maps = t.api(ConfigMap);
+  await maps.ensure({ metadata: { name: 'stays', namespace, finalizers: ['example.com/other'] } });
+  const write = async () => void (await maps.ensure({ metadata: { name: 'new', namespace } }));
+  const running = await b.run({
+    reconcile: ({ spec }) => spec.mode && write(),
+    finalizer: { name: 'example.com/disk', cleanUp: write },
+  });
+  await b.put();
+  await running.settled();
+  t.kubectl(['delete', 'namespace', namespace, '--wait=false']);
+  await (isOwn ? t.api(Backup).remove({ name: 'a' }) : b.put({ mode: 'write' }));
+  await expect
+    .poll(() => b.ready(), { timeout: 5000 })
+    .toMatchObject({ reason, message: expect.stringMatching(/terminat/) });
 });
 
 describe('what is no failure to show:', () => {

@@ -1,5 +1,6 @@
-import { ConflictError, NotFoundError, PerkindError, type Kind } from '../../../index.ts';
+import { ApiError, ConflictError, NotFoundError, PerkindError, type Kind } from '../../../index.ts';
 import { formatGroupKind } from '../../../spec.ts';
+import type { WireObject } from '../../../util/object.ts';
 import { isTransient } from '../../../util/retry.ts';
 import { anySignal } from '../../../util/time.ts';
 import type { ControllerRunOptions } from '../controller-types.ts';
@@ -37,6 +38,12 @@ function shorten(text: string): string {
   return (line.length > LONGEST_MESSAGE ? `${line.slice(0, LONGEST_MESSAGE - 1)}…` : line).toWellFormed();
 }
 
+/** Whether the object is about to be deleted. A `cleanUp` that fails so holds up the namespace, and has to say it. */
+function goesWithNamespace({ metadata }: WireObject, error: unknown): boolean {
+  const isTerminating = error instanceof ApiError && error.id === 'namespace-terminating';
+  return isTerminating && error.target.namespace === metadata.namespace && !metadata.deletionTimestamp;
+}
+
 /** Shows failures on their objects, as a Warning Event and as Ready=False. */
 export class FailureReports {
   readonly #parts: Parts;
@@ -55,7 +62,7 @@ export class FailureReports {
 
   /** Never rejects. False if the failure is not shown yet, and another try may show it. */
   async show(key: string, reconciliation: Reconciliation, error: unknown, stop: AbortSignal): Promise<boolean> {
-    if (!this.#parts.reporting || this.#isRoutine(key, error)) return true;
+    if (!this.#parts.reporting || this.#isRoutine(key, reconciliation.object, error)) return true;
     const { object, status } = reconciliation;
     const signal = anySignal(stop, AbortSignal.timeout(WRITE_TIMEOUT));
     try {
@@ -73,10 +80,10 @@ export class FailureReports {
     }
   }
 
-  #isRoutine(key: string, error: unknown): boolean {
+  #isRoutine(key: string, object: WireObject, error: unknown): boolean {
     if (!(error instanceof ConflictError)) {
       this.#conflicts.delete(key);
-      return error instanceof PerkindError && error.id === 'namespace-terminating';
+      return goesWithNamespace(object, error);
     }
     const conflicts = (this.#conflicts.get(key) ?? 0) + 1;
     this.#conflicts.set(key, conflicts);
