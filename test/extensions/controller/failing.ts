@@ -27,6 +27,8 @@ export function useBackups(t) {
     Backup,
     /** Its conditions are one value to an apply, and have few fields. */
     Plain: define('Plain', { status: statusWith(z.array(plainCondition)) }),
+    Required: define('Required', { status: z.object({ conditions: field.conditions() }) }),
+    Phased: define('Phased', { status: z.object({ phase: z.string(), conditions: z.array(plainCondition) }) }),
     Old: define('Old', { status: statusWith(field.conditions()), deprecated: 'Old is going away' }),
   };
   beforeAll(() => t.install(...Object.values(kinds).map(({ crd }) => crd)));

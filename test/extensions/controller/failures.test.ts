@@ -123,6 +123,30 @@ test("a status of nothing but Ready comes back, and the reconcile's own Ready=Fa
   expect(Object.keys(b.stored().status)).toEqual(['conditions']);
 });
 
+test.each([
+  ['conditions', b.Required, {}, ['Bad', undefined, 'Bad', 'Done', 'Bad', undefined]],
+  [
+    'a phase, which no failure can make up',
+    b.Phased,
+    { phase: 'Up' },
+    [undefined, undefined, undefined, 'Done', 'Bad', undefined],
+  ],
+])('a status that requires %s stays valid through failures', async (_, kind, status, expected) => {
+  async function reconcile({ spec }, context) {
+    if (spec.mode === 'fail') throw new TerminalError('Bad', 'bad');
+    if (spec.mode === 'ready') await context.setStatus({ ...status, conditions: [READY] });
+  }
+  const running = await b.run({ reconcile }, { kind });
+  const reasons = [];
+  for (const mode of ['fail', 'quiet', 'fail', 'ready', 'fail', 'quiet']) {
+    await b.put({ mode }, kind);
+    await running.settled({ timeout: 5000 });
+    reasons.push(b.ready(kind)?.reason);
+  }
+  expect(reasons).toEqual(expected);
+  expect(b.events().map(({ reason }) => reason)).toEqual(['Bad']);
+});
+
 test('a reconcile that copies the stored conditions does not make the failure its own', async () => {
   const work = flaky(({ status }, context) => {
     const others = status?.conditions.filter(({ type }) => type !== SAVED.type) ?? [];

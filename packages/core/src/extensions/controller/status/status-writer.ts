@@ -16,7 +16,7 @@ import {
 } from './ready-condition.ts';
 import type { Parts } from '../reconcile/parts.ts';
 import type { SecretMask } from '../failures/secret-mask.ts';
-import { completeStatus, failedCondition, withMessages } from './status.ts';
+import { completeStatus, failedCondition, statusNodes, withMessages } from './status.ts';
 import { toKey } from '../cache/store.ts';
 
 /** Why a reconcile has failed, in words that anybody who can read the object may see. */
@@ -111,7 +111,8 @@ export class StatusWriter {
   async #removeReady(live: WireObject, signal: AbortSignal): Promise<void> {
     const others = conditionsOf(live).filter((condition) => !isReady(condition));
     const metadata = { resourceVersion: live.metadata.resourceVersion };
-    const patch = { metadata, status: { conditions: others.length ? others : null } };
+    const isRequired = statusNodes(this.#client.kind).status.required?.includes('conditions');
+    const patch = { metadata, status: { conditions: others.length || isRequired ? others : null } };
     const options = { fieldManager: failureManager(this.#fieldManager), signal };
     const written = await this.#client.wireApi.status.patch(this.#ref, patch, options);
     this.#parts.triggers.ignoreOwnWrite(toKey(live.metadata), written as WireObject);
