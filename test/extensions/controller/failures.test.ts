@@ -192,6 +192,22 @@ test('two controllers of a kind do not fight over Ready', async () => {
   expect(await reasonAfter('4')).toBe('Done');
 });
 
+test.each([
+  ['Done', (_, context) => context.setStatus({ conditions: [READY] })],
+  ['Slow', () => Promise.reject(new TerminalError('Slow', 'slow'))],
+  [undefined, () => {}],
+])("a failure does not outlast its object's move to another controller: %s", async (reason, reconcile) => {
+  const fast = { labelSelector: 'tier=fast', reconcile: () => Promise.reject(new TerminalError('Fast', 'fast')) };
+  const running = await b.run(fast, { others: [{ name: 'slow', labelSelector: 'tier=slow', reconcile }] });
+  const reasons = [];
+  for (const tier of ['fast', 'slow', 'fast']) {
+    await t.api(Backup).ensure({ metadata: { name: 'a', labels: { tier } }, spec: {} });
+    await running.settled();
+    reasons.push(b.ready()?.reason);
+  }
+  expect(reasons).toEqual(['Fast', reason, 'Fast']);
+});
+
 test('a foreign kind gets the Event alone, and under `control` there is neither', async () => {
   const work = flaky();
   work.error = new Error('no disk');

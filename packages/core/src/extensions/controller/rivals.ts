@@ -3,6 +3,8 @@
 import type { Cluster, Kind } from '../../index.ts';
 import { formatGroupKind } from '../../spec.ts';
 import { ConfigError } from '../../util/errors.ts';
+import type { WireObject } from '../../util/object.ts';
+import { matches } from './cache/selectors.ts';
 import { KindClient, type Scope } from './cache/kind-client.ts';
 import { mayOverlap } from './overlap.ts';
 import type { Settings } from './settings.ts';
@@ -24,6 +26,14 @@ const areRivals = (earlier: Claim, later: Claim) =>
   earlier.groupKind === later.groupKind &&
   earlier.fieldManager === later.fieldManager &&
   earlier.scopes.some((one) => later.scopes.some((other) => mayOverlap(one, other)));
+
+/** Whether the controller with this field manager runs on the connection, and is sure not to select the object. */
+export function isOutOfReach(cluster: Cluster, kind: Kind, fieldManager: string, object: WireObject): boolean {
+  const scopes = [...(claims.get(cluster.closed) ?? [])]
+    .filter((claim) => claim.groupKind === formatGroupKind(kind) && claim.fieldManager === fieldManager)
+    .flatMap((claim) => claim.scopes);
+  return scopes.length > 0 && scopes.every((scope) => matches(scope, object) === false);
+}
 
 /** Refuses a controller that has a rival on its connection. Otherwise its claim holds until it is disposed of. */
 export function claimObjects(cluster: Cluster, kind: Kind, settings: Settings, stop: AbortSignal): Disposable {

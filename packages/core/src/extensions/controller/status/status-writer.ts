@@ -15,6 +15,7 @@ import {
   withReady,
 } from './ready-condition.ts';
 import type { Parts } from '../reconcile/parts.ts';
+import { isOutOfReach } from '../rivals.ts';
 import type { SecretMask } from '../failures/secret-mask.ts';
 import { completeStatus, failedCondition, statusNodes, withMessages } from './status.ts';
 import { toKey } from '../cache/store.ts';
@@ -33,6 +34,8 @@ export class StatusWriter {
   readonly #mask: SecretMask;
   /** The field managers of the controllers whose failures the Ready condition shows. */
   readonly #showing: readonly string[];
+  /** Those whose failures are ours to end: this one, and any that the object has left, as it would never end its own. */
+  readonly #ours: readonly string[];
   /** The last status that was set while a failure stood, whose Ready condition waits for the reconcile to succeed. */
   #held: unknown;
   /** That of the object as the user's function is given it. */
@@ -44,6 +47,9 @@ export class StatusWriter {
     this.#object = object;
     this.#mask = mask;
     this.#showing = parts.reporting?.inConditionOf ?? [];
+    this.#ours = this.#showing.filter(
+      (one) => one === this.#fieldManager || isOutOfReach(parts.cluster, this.#client.kind, one, object),
+    );
     this.generation = object.metadata.generation;
   }
 
@@ -83,13 +89,14 @@ export class StatusWriter {
 
   /** After a success, Ready is what the reconcile has set. If it has set none, there is none. */
   async clearFailure(signal: AbortSignal): Promise<void> {
-    const manager = failureManager(this.#fieldManager);
-    const mayStand = this.#held !== undefined || appliedConditions(this.#object, manager) !== undefined;
-    if (!this.#showing.length || !mayStand) return;
+    const managers = this.#ours.map(failureManager);
+    if (this.#held === undefined && !managers.some((manager) => appliedConditions(this.#object, manager))) return;
     try {
       await this.#replaceFailure(signal);
-      const live = await this.live(signal);
-      if (live && appliedConditions(live, manager)) await this.#apply({}, live, manager, signal);
+      for (const manager of managers) {
+        const live = await this.live(signal);
+        if (live && appliedConditions(live, manager)) await this.#apply({}, live, manager, signal);
+      }
     } catch (error) {
       if (!(error instanceof NotFoundError)) throw error;
     }
@@ -104,7 +111,7 @@ export class StatusWriter {
     }
     if (asList(dig(this.#held, 'conditions')).some(isReady)) return;
     const current = await this.live(signal);
-    if (current && showsFailureOf(current, this.#fieldManager)) await this.#removeReady(current, signal);
+    if (current && this.#failing(current) === this.#fieldManager) await this.#removeReady(current, signal);
   }
 
   /** An apply would leave those fields of the condition that another manager has too, and so an invalid one. */
@@ -141,7 +148,8 @@ export class StatusWriter {
 
   /** The field manager of the controller whose failure the object shows. */
   #failing(live: WireObject): string | undefined {
-    return this.#showing.find((fieldManager) => showsFailureOf(live, fieldManager));
+    const failing = this.#showing.find((fieldManager) => showsFailureOf(live, fieldManager));
+    return failing !== undefined && this.#ours.includes(failing) ? this.#fieldManager : failing;
   }
 
   get #fieldManager(): string {
