@@ -58,6 +58,16 @@ test('a source that fails is logged, told to stop, and started again', async () 
   expect(signals.map(({ aborted }) => aborted)).toEqual([true, true, true]);
 });
 
+test('a source that keeps failing is logged once, and then counted', async () => {
+  let calls = 0;
+  const { logs } = run({ sources: [() => ++calls <= 3 && Promise.reject(new Error('the bus is down'))] });
+  await expect.poll(() => calls).toBe(4);
+  expect(logs).toMatchObject([
+    { level: 'error', error: { message: 'the bus is down' } },
+    { message: 'sources[0] had failed 3 times in a row with: the bus is down', fields: { count: 3 } },
+  ]);
+});
+
 test('under an election, only the leader runs its sources', async () => {
   const bus = new EventEmitter();
   const [passes, logs] = [[], []];

@@ -6,22 +6,25 @@ import type { Log } from '../running-types.ts';
 export const REMINDER_INTERVAL = 300_000;
 
 interface Series {
-  object: Target;
+  object: Target | undefined;
   text: string;
   count: number;
   logged: { count: number; at: number };
 }
 
-/** Logs each object's error once, and counts its repeats. */
+/** Logs each key's error once, and counts its repeats. */
 export class FailureLog {
   readonly #log: Log;
+  readonly #subject: string;
   readonly #series = new Map<string, Series>();
 
-  constructor(log: Log) {
+  /** `subject` is what fails, such as "the reconcile". */
+  constructor(log: Log, subject: string) {
     this.#log = log;
+    this.#subject = subject;
   }
 
-  failed(key: string, object: Target, message: string, error: unknown): void {
+  failed(key: string, object: Target | undefined, message: string, error: unknown): void {
     const text = error === undefined ? message : errorText(error);
     if (this.#series.get(key)?.text !== text) this.end(key);
     const series = this.#series.get(key) ?? { object, text, count: 0, logged: { count: 0, at: -Infinity } };
@@ -30,7 +33,13 @@ export class FailureLog {
     if (performance.now() - series.logged.at < REMINDER_INTERVAL) return;
     series.logged = { count, at: performance.now() };
     const repeats = count > 1 && { message: `${message} (${count} times in a row)`, fields: { count } };
-    this.#log({ level: 'error', message, object, ...(error !== undefined && { error }), ...repeats });
+    this.#log({
+      level: 'error',
+      message,
+      ...(object && { object }),
+      ...(error !== undefined && { error }),
+      ...repeats,
+    });
   }
 
   /** Tells of the repeats that have not been logged. */
@@ -39,8 +48,8 @@ export class FailureLog {
     this.#series.delete(key);
     if (!series || series.count === series.logged.count) return;
     const { object, count, text } = series;
-    const message = `the reconcile had failed ${count} times in a row with: ${text}`;
-    this.#log({ level: 'warn', message, object, fields: { count } });
+    const message = `${this.#subject} had failed ${count} times in a row with: ${text}`;
+    this.#log({ level: 'warn', message, ...(object && { object }), fields: { count } });
   }
 
   close(): void {

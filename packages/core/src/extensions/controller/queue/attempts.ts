@@ -52,7 +52,7 @@ export class Attempts {
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    this.#log = new FailureLog(parts.settings.log);
+    this.#log = new FailureLog(parts.settings.log, 'the reconcile');
     this.#reports = new FailureReports(parts);
   }
 

@@ -1,5 +1,6 @@
 import type { Ref } from '../../../index.ts';
 import { anySignal, backoff, sleep } from '../../../util/time.ts';
+import { FailureLog } from '../failures/failure-log.ts';
 import type { Log } from '../running-types.ts';
 import type { Settings } from '../settings.ts';
 import type { View } from '../cache/view.ts';
@@ -27,6 +28,7 @@ function enqueue({ primary, add, log }: Outlet, name: string, ref: Ref): void {
 }
 
 async function keepRunning(source: Source, name: string, outlet: Outlet, stop: AbortSignal): Promise<void> {
+  const failureLog = new FailureLog(outlet.log, name);
   for (let failures = 0; !stop.aborted; failures++) {
     const began = performance.now();
     const failed = new AbortController();
@@ -36,15 +38,19 @@ async function keepRunning(source: Source, name: string, outlet: Outlet, stop: A
     };
     try {
       await source(enqueueWhileRunning, { signal, objects: outlet.objects });
-      return;
+      break;
     } catch (error) {
-      if (stop.aborted) return;
+      if (stop.aborted) break;
       failed.abort(error);
-      outlet.log({ level: 'error', message: `${name} failed, and is started again`, error });
+      if (performance.now() - began > HEALTHY_RUN) {
+        failures = 0;
+        failureLog.close();
+      }
+      failureLog.failed(name, undefined, `${name} failed, and is started again`, error);
     }
-    if (performance.now() - began > HEALTHY_RUN) failures = 0;
     await sleep(backoff(failures), stop).catch(() => undefined);
   }
+  failureLog.close();
 }
 
 /** Resolves once each has returned, or has ended after the signal. It never rejects. */
