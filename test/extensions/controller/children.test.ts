@@ -1,6 +1,7 @@
 import { ConfigMap } from '@perkind/config-map';
 import { Deployment } from '@perkind/deployment';
 import { Deployment as SnakeDeployment } from '@perkind/deployment/snake';
+import { Namespace } from '@perkind/namespace';
 import { describe, expect, test } from 'vitest';
 import { useSharedCluster } from '../../support/cluster.ts';
 import { configMap, deployment } from '../../support/objects.ts';
@@ -73,6 +74,30 @@ describe('childrenReady', () => {
     expect(message).toMatch(
       /^Widget h has failed: Stalled is True \(No\): x{200,300}…; Widget b is not ready: no controller has reported its status yet; Widget c.*Widget e[^;]*; and 2 more$/,
     );
+  });
+
+  test('does not count a failed ensure that a later one has made good', async () => {
+    const { status } = await inReconcile([ConfigMap], async (context) => {
+      await context
+        .ensure(ConfigMap, configMap('settings', { 'no key': '' }))
+        .catch(() => context.ensure(ConfigMap, configMap('settings')));
+      return context.childrenReady();
+    });
+    expect(status).toBe('True');
+  });
+
+  test("names the namespace of a cluster-scoped owner's child", async () => {
+    const { namespace } = t;
+    const outcome = Promise.withResolvers();
+    start(t.cluster, Namespace, {
+      fieldSelector: { 'metadata.name': namespace },
+      owns: [{ kind: Deployment, fieldSelector: { 'metadata.namespace': namespace } }],
+      async reconcile(_, context) {
+        await context.ensure(Deployment, { ...deployment('web'), metadata: { name: 'web', namespace } });
+        outcome.resolve(context.childrenReady().message);
+      },
+    });
+    expect(await outcome.promise).toContain(`Deployment ${namespace}/web is not ready`);
   });
 
   test('counts an ensure that has failed, and refuses a child whose status is not watched', async () => {

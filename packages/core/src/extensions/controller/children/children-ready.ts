@@ -12,6 +12,7 @@ interface JudgedChild extends ObjectReadiness {
   label: string;
 }
 
+const UNWRITTEN: ObjectReadiness = { state: 'pending', reason: 'it has not been written' };
 const MAX_NAMED = 5;
 const MAX_REASON_LENGTH = 300;
 
@@ -33,11 +34,15 @@ function summarize(children: JudgedChild[]): ReadyCondition {
   return { type: 'Ready', status: 'False', reason, message: parts.join('; ') };
 }
 
-const labelOf = (kind: Kind, child: unknown) =>
-  describeTarget({ kind: kind.kind, name: asText(dig(child, 'metadata', 'name')) });
+/** The namespace goes without saying where it is the owner's. */
+function labelOf(kind: Kind, child: unknown, home: string | undefined): string {
+  const [name, namespace] = ['name', 'namespace'].map((field) => asText(dig(child, 'metadata', field)));
+  return describeTarget({ kind: kind.kind, name, namespace: namespace === home ? undefined : namespace });
+}
 
 /** Throws unless a change of this child reconciles its owner, as far as its kind and labels tell. */
 export function refuseUnwatched({ owned }: Caches, kind: Kind, child: JsonObject, asker: string): void {
+  const home = asText(dig(child, 'metadata', 'namespace'));
   const labels = asObject(dig(child, 'metadata', 'labels'));
   const selects = (selector: string | undefined) =>
     parseLabelSelector(selector).every((term) => !term || isMetBy(term, labels));
@@ -48,7 +53,7 @@ export function refuseUnwatched({ owned }: Caches, kind: Kind, child: JsonObject
   );
   if (!isWatched)
     throw new ConfigError(
-      `${asker}: ${labelOf(kind, child)} is not among what \`owns\` selects, so no change of its status would be seen; add it there`,
+      `${asker}: ${labelOf(kind, child, home)} is not among what \`owns\` selects, so no change of its status would be seen; add it there`,
     );
 }
 
@@ -62,20 +67,30 @@ interface EnsuredChild {
 
 /** What the calls of `ensure` in one reconcile have come to. */
 export class EnsuredChildren {
-  readonly #unfinished = new Set<JudgedChild>();
+  readonly #home: string | undefined;
+  #unfinishedCalls = 0;
+  /** The labels of those whose last `ensure` has not succeeded. */
+  readonly #unwritten = new Set<string>();
   readonly #byKey = new Map<string, EnsuredChild>();
+
+  /** `home` is the owner's namespace. */
+  constructor(home: string | undefined) {
+    this.#home = home;
+  }
 
   /** Whether a call has failed, or is under way. */
   get hasUnfinished(): boolean {
-    return this.#unfinished.size > 0;
+    return this.#unfinishedCalls > 0;
   }
 
   /** Gives the function to call when it has succeeded. */
   begin(kind: Kind, child: unknown): (key: string, ensured: EnsuredChild) => void {
-    const call: JudgedChild = { label: labelOf(kind, child), state: 'pending', reason: 'it has not been written' };
-    this.#unfinished.add(call);
+    const label = labelOf(kind, child, this.#home);
+    this.#unfinishedCalls++;
+    this.#unwritten.add(label);
     return (key, ensured) => {
-      this.#unfinished.delete(call);
+      this.#unfinishedCalls--;
+      this.#unwritten.delete(label);
       this.#byKey.set(key, ensured);
     };
   }
@@ -87,8 +102,9 @@ export class EnsuredChildren {
   condition(caches: Caches): ReadyCondition {
     const judged = Array.from(this.#byKey.values(), ({ kind, object, readiness }) => {
       if (kind.custom || kind.subresources.includes('status')) refuseUnwatched(caches, kind, object, 'childrenReady');
-      return { label: labelOf(kind, object), ...(readiness ?? readinessOf(kind, object)) };
+      return { label: labelOf(kind, object, this.#home), ...(readiness ?? readinessOf(kind, object)) };
     });
-    return summarize([...judged, ...this.#unfinished]);
+    const unwritten = Array.from(this.#unwritten, (label) => ({ label, ...UNWRITTEN }));
+    return summarize([...judged, ...unwritten]);
   }
 }

@@ -49,7 +49,7 @@ export class Children {
   readonly #began = performance.now();
   /** What this reconcile has ensured or read, with whether it was told that there is no such object. */
   readonly #named = new Map<string, { isAbsent: boolean; stored?: StoredObject | undefined }>();
-  readonly #ensured = new EnsuredChildren();
+  readonly #ensured: EnsuredChildren;
   readonly once: OnceChildren;
 
   constructor(cluster: Cluster, caches: Caches, owner: WireObject, log: Log, signal: AbortSignal) {
@@ -58,6 +58,7 @@ export class Children {
     this.#owner = owner;
     this.#log = log;
     this.#signal = signal;
+    this.#ensured = new EnsuredChildren(owner.metadata.namespace);
     this.once = new OnceChildren(cluster, caches, owner, signal);
   }
 
