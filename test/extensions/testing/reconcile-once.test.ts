@@ -179,6 +179,8 @@ test('it refuses what production would', async () => {
   );
   await expect(reconcileOnce(sites, site(), { existing: [define(Site, site())] })).rejects.toThrow(/given twice/);
   await expect(reconcileOnce({}, site())).rejects.toThrow(/takes what `controller` returns/);
+  const needing = controller(Site, { owns: [Mirror], reconcile() {} });
+  await expect(reconcileOnce(needing, site(), { notServed: [Mirror] })).rejects.toThrow(/optional: true/);
   const selective = controller(Site, { labelSelector: 'mine', reconcile() {} });
   await expect(reconcileOnce(selective, site())).rejects.toThrow(/is not among the objects/);
 });

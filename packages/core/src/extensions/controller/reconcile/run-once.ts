@@ -5,6 +5,7 @@ import { Caches } from './caches.ts';
 import type { ReconcileEnding } from '../controller-types.ts';
 import { EventRecorder } from '../status/events.ts';
 import type { Reporting } from '../failures/failure-reports.ts';
+import { notServed } from './presence.ts';
 import { readSettings, type AnyOptions } from '../settings.ts';
 import { Triggers } from '../queue/triggers.ts';
 
@@ -24,7 +25,14 @@ export async function runOnce(
   const attempts = new Attempts({ cluster, settings, caches, events, reporting, triggers: new Triggers(() => {}) });
   let deadline: NodeJS.Timeout | undefined;
   try {
-    await abortable(Promise.all(caches.views.map((view) => view.started())), signal);
+    await abortable(Promise.all(caches.views.map((view) => view.syncedOrAbsent())), signal);
+    for (const { client, watches } of caches.views) {
+      if (watches.some(({ isAbsent }) => isAbsent) && !caches.presence.isOptional(client.kind))
+        throw notServed(
+          client.kind,
+          'the controller would wait for it, as it is not given as { kind, optional: true }',
+        );
+    }
     const key = caches.primary.keyOf(ref);
     if (!caches.primary.read(key)) {
       const why = `it is not among the objects that the controller ${settings.name} selects`;
