@@ -11,6 +11,18 @@ const by = (name, status) => ({ parentRef: { name }, ...status });
 const two = { replicas: 2 };
 
 test.each([
+  [
+    'Backup.example.com',
+    {},
+    { observedGeneration: 1, ...is('Ready', 'False', seen({ reason: 'Bad' })) },
+    'pending: Ready is False (Bad)',
+  ],
+  [
+    'Backup.example.com',
+    {},
+    { observedGeneration: 1, ...is('Ready', 'True', seen()) },
+    'pending: its controller has not yet seen',
+  ],
   ['Deployment.apps', two, seen(full), 'ready'],
   ['Deployment.apps', two, { ...full, observedGeneration: 1 }, 'pending: its controller has not yet seen generation 2'],
   ['Deployment.apps', two, seen({ ...full, replicas: 3 }), 'pending: 1 old replicas'],

@@ -53,6 +53,10 @@ function byConditions(object: WireObject): Verdict {
   const stalled = trueCondition(object, 'Stalled') ?? trueCondition(object, 'Failed');
   const working = trueCondition(object, 'Reconciling');
   const type = READY_CONDITIONS.find((candidate) => findCondition(object, candidate));
+  const ready = findCondition(object, 'Ready');
+  // A controller that fails on a spec may say so in the condition alone.
+  if (stale && ready?.status === 'False' && ready.observedGeneration === object.metadata.generation)
+    return pending(quote(ready));
   if (stale) return stale;
   if (stalled) return staleness(object, stalled.observedGeneration) ?? failed(quote(stalled));
   if (working) return pending(quote(working));
