@@ -55,6 +55,18 @@ describe("a Secret's values", () => {
     expect(logs[0].error.message).toMatch(logged);
   });
 
+  test('are hidden where a TerminalError repeats the message of its cause', async () => {
+    const { ready } = await failWith(async (_, context) => {
+      const { data } = await context.get(Secret, { name: 'login' });
+      try {
+        JSON.parse(atob(data.password));
+      } catch (cause) {
+        throw new TerminalError('BadLogin', `login: ${cause.message}`, { cause });
+      }
+    });
+    expect(ready.message).toMatch(/^login: .*\(hidden\).* is not valid JSON$/);
+  });
+
   test("are hidden in the server's refusal of another child", async () => {
     const { ready } = await failWith(async (_, context) => {
       const { data } = await context.get(Secret, { name: 'login' });

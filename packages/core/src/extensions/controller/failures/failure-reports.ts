@@ -99,7 +99,7 @@ export class FailureReports {
     // Others' errors may quote a value in part, or in another form.
     const isSafe = !mask.hasSecrets || isTimeout || shown instanceof PerkindError;
     const text = isSafe
-      ? mask.text(errorText(shown))
+      ? mask.message(shown)
       : `The error may quote a Secret, so it is only in the log of the controller ${name}`;
     const message = shorten(isDeleting ? `The deletion waits for ${finalizer?.name}: ${text}` : text);
     if (terminal && mask.text(terminal.reason) === terminal.reason) return { reason: terminal.reason, message };

@@ -65,6 +65,15 @@ export class SecretMask {
     return this.hasSecrets ? this.#forms.hide(text) : text;
   }
 
+  /** Where it repeats the message of its cause, that may quote a value in part. */
+  message(error: unknown): string {
+    const { cause } = error instanceof Error ? error : {};
+    if (!this.hasSecrets || !(cause instanceof Error) || cause instanceof PerkindError)
+      return this.text(errorText(error));
+    const quoted = errorText(cause);
+    return this.text(errorText(error).replaceAll(quoted, () => this.#foreignText(quoted)));
+  }
+
   /** Anything but text is hidden whole if it holds a value. */
   value(value: unknown): unknown {
     if (!this.hasSecrets) return value;
@@ -77,7 +86,7 @@ export class SecretMask {
   error(error: unknown, depth = 0): unknown {
     if (!this.hasSecrets) return error;
     const message = errorText(error);
-    const shown = error instanceof PerkindError ? this.text(message) : this.#foreignText(message);
+    const shown = error instanceof PerkindError ? this.message(error) : this.#foreignText(message);
     const given = error instanceof Error ? error.cause : undefined;
     const cause = given === undefined || depth >= MAX_CAUSES ? undefined : this.error(given, depth + 1);
     if (shown === message && cause === given && !this.#holdsValue(error)) return error;
