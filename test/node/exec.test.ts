@@ -67,17 +67,20 @@ onNode('exec', () => {
   });
 
   test('a slow reader holds the command back, and loses nothing', async () => {
-    const [hash, seen] = [createHash('md5'), { most: 0, chunks: 0 }];
+    const [hash, seen] = [createHash('md5'), { most: 0, chunks: 0, bytes: 0 }];
+    // The container runtime drops what is still unread soon after a command has ended, so this one waits for its reader.
+    const stdin = new PassThrough();
     const stdout = new Writable({
       write(chunk, _, done) {
         hash.update(chunk);
         seen.most = Math.max(seen.most, this.writableLength);
+        seen.bytes += chunk.length;
+        if (seen.bytes === 30_000_000) stdin.end('all\n');
         setTimeout(done, seen.chunks++ ? 1 : 1500);
       },
     });
-    const { stderr } = await sh('head -c 30000000 /dev/urandom > /tmp/noise; md5sum < /tmp/noise >&2; cat /tmp/noise', {
-      stdout,
-    });
+    const script = 'head -c 30000000 /dev/urandom > /tmp/noise; md5sum < /tmp/noise >&2; cat /tmp/noise; read word';
+    const { stderr } = await sh(script, { stdin, stdout });
     expect([stderr.slice(0, 32), seen.most < 2_000_000]).toEqual([hash.digest('hex'), true]);
     await expect(sh('cat /tmp/noise', { maxBuffer: 1000 })).rejects.toThrow(/output is over 1000 bytes/);
   });
