@@ -1,6 +1,7 @@
 import type { Kind } from '../../index.ts';
 import { formatGroupKind } from '../../spec.ts';
 import { assertDescriptor } from '../../util/descriptor.ts';
+import { leaseRules } from '../shared/lease.ts';
 import type { RbacOptions } from './control-types.ts';
 import type { RbacRule } from './running-types.ts';
 import { toOwned, toRead } from './settings.ts';
@@ -42,13 +43,7 @@ export function rbacRules(
   for (const read of reads) allowKind(toRead(read).kind, WATCH);
   allow('', 'events', ['create', 'patch']);
   if (lease === undefined) return [...rules.values()];
-  // A create cannot be limited to a name.
-  allow('coordination.k8s.io', 'leases', ['create']);
-  const own = {
-    apiGroups: ['coordination.k8s.io'],
-    resources: ['leases'],
-    verbs: ['get', 'update'],
-    resourceNames: [lease],
-  };
-  return [...rules.values(), own];
+  const { create, hold } = leaseRules(lease);
+  allow('coordination.k8s.io', 'leases', create.verbs);
+  return [...rules.values(), hold];
 }

@@ -4,6 +4,7 @@ import type { CustomKind } from '../../crd.ts';
 import type { WireObject } from '../../index.ts';
 import { asObject, dig } from '../../util/json.ts';
 import { withMetadata } from '../../util/object.ts';
+import { leaseRules } from '../shared/lease.ts';
 import { webhookConfigurations } from './admission/configurations.ts';
 import { certificateObjects } from './certificates/objects.ts';
 import type { CertificateTarget } from './certificates/targets.ts';
@@ -49,14 +50,8 @@ function webhookParts(settings: Settings, namespace: string, address: WebhookAdd
   return { objects, targets, rights };
 }
 
-function electionRights(name: string, namespace: string): Right[] {
-  const leases = { apiGroups: ['coordination.k8s.io'], resources: ['leases'] };
-  return [
-    // A create cannot be limited to a name.
-    { namespace, rule: { ...leases, verbs: ['create'] } },
-    { namespace, rule: { ...leases, verbs: ['get', 'update'], resourceNames: [name] } },
-  ];
-}
+const electionRights = (name: string, namespace: string): Right[] =>
+  Object.values(leaseRules(name)).map((rule) => ({ namespace, rule }));
 
 /** `address` is not looked at if the operator serves no webhook. */
 export function planInstallation(settings: Settings, namespace: string, address: WebhookAddress): Installation {

@@ -2,6 +2,15 @@ import { hostname } from 'node:os';
 import { ConflictError, NotFoundError, type Cluster } from '../../entry/client.ts';
 import type { WireMetadata } from '../../util/object.ts';
 
+/** The RBAC rules for holding the Lease of this name. A create cannot be limited to a name. */
+export function leaseRules(name: string) {
+  const leases = () => ({ apiGroups: ['coordination.k8s.io'], resources: ['leases'] });
+  return {
+    create: { ...leases(), verbs: ['create'] },
+    hold: { ...leases(), verbs: ['get', 'update'], resourceNames: [name] },
+  };
+}
+
 export interface LeaseSpec {
   holderIdentity?: string;
   leaseDurationSeconds?: number;
