@@ -10,9 +10,8 @@ import { withoutStatus } from '../util/content.ts';
 import { isList, isObject, mapValues, omit, sameJson, withoutUndefined, type JsonObject } from '../util/json.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
 import { formatPath } from '../util/text.ts';
+import { timestamp } from '../util/time.ts';
 import { Refusal } from './refusal.ts';
-
-export const now = () => new Date().toISOString().replace(/\.\d+/, '');
 
 /** Those of a CRD. The defaults of Kubernetes' own kinds are in its code, and not in their schemas. */
 export function withDefaults({ schema, custom }: Kind, object: JsonObject): WireObject {
@@ -33,7 +32,11 @@ export function withDefaults({ schema, custom }: Kind, object: JsonObject): Wire
 
 export function asCreated(kind: Kind, object: WireObject): WireObject {
   const hasGeneration = kind.custom ?? (kind.group !== '' && object.spec !== undefined);
-  const metadata = { uid: crypto.randomUUID(), creationTimestamp: now(), ...(hasGeneration && { generation: 1 }) };
+  const metadata = {
+    uid: crypto.randomUUID(),
+    creationTimestamp: timestamp(),
+    ...(hasGeneration && { generation: 1 }),
+  };
   const status = !kind.custom && kind.subresources.includes('status') ? { status: object.status ?? {} } : {};
   return { ...withMetadata(object, metadata), ...status };
 }

@@ -9,7 +9,8 @@ import { SERVER_METADATA, withoutStatus } from '../util/content.ts';
 import { isLeaf, readFieldSet, type FieldSet } from '../util/field-sets.ts';
 import { asObject, dig, omit, sameJson, withoutUndefined } from '../util/json.ts';
 import { withMetadata, type WireObject } from '../util/object.ts';
-import { admit, now, refuseUnknownFields } from './admit.ts';
+import { timestamp } from '../util/time.ts';
+import { admit, refuseUnknownFields } from './admit.ts';
 import { Refusal, unsupported } from './refusal.ts';
 import type { Store } from './store.ts';
 
@@ -92,7 +93,7 @@ export async function write(store: Store, given: Write): Promise<WireObject> {
 export function remove(store: Store, live: WireObject, { body, query }: Request): object {
   checkPreconditions(live, dig(body, 'preconditions'));
   const { name, uid, finalizers, deletionTimestamp } = live.metadata;
-  const leaving = withMetadata(live, { deletionTimestamp: now() });
+  const leaving = withMetadata(live, { deletionTimestamp: timestamp() });
   const after = query?.dryRun || deletionTimestamp ? live : store.put(live, leaving);
   return finalizers?.length ? after : { kind: 'Status', metadata: {}, status: 'Success', details: { name, uid } };
 }

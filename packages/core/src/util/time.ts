@@ -6,6 +6,9 @@ import { inheritFences } from './fence.ts';
 /** Timers overflow past this, and would fire at once. */
 export const LONGEST_TIMER = 2 ** 31 - 1;
 
+/** The present time to the second, as the API server stores it. */
+export const timestamp = (): string => new Date().toISOString().replace(/\.\d+/, '');
+
 /** 0.1 s, doubling up to 5 s, spread so that many clients do not return together. */
 export const backoff = (attempt: number): number => Math.min(100 * 2 ** attempt, 5000) * (0.75 + Math.random() / 2);
 

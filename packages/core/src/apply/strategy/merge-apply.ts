@@ -19,6 +19,7 @@ import { refuseTakenFields, takenFields, warnOfTakenFields } from '../ownership/
 import { withoutKeptReplicas } from '../replicas.ts';
 import { retryOnConflict } from '../../util/retry.ts';
 import { saysUndecodable } from '../../util/server-messages.ts';
+import { timestamp } from '../../util/time.ts';
 
 // An apply that is merged here, for where the server's own cannot do it. One write changes the content, so that its dry
 // run predicts it exactly. A second records the fields as an apply would have, so that the next can be the server's.
@@ -34,7 +35,7 @@ async function applyEntry(attempt: Attempt, body: WireObject, ours: ManagedField
       old.apiVersion === entry.apiVersion &&
       sameJson(readFieldSet(old.fieldsV1), fieldsV1),
   );
-  return same ?? { ...entry, time: new Date().toISOString().replace(/\.\d+/, ''), fieldsType: 'FieldsV1', fieldsV1 };
+  return same ?? { ...entry, time: timestamp(), fieldsType: 'FieldsV1', fieldsV1 };
 }
 
 /** How often the record of our fields is tried again, when a controller has answered our write at once. */

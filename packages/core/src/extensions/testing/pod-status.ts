@@ -1,4 +1,5 @@
 import type { Container, Pod } from './pod.ts';
+import { timestamp } from '../../util/time.ts';
 
 const ANNOTATION = 'perkind.dev/simulate';
 
@@ -12,8 +13,6 @@ const PHASES: Partial<Record<Stage, string>> = {
   killed: 'Failed',
   misconfigured: 'Pending',
 };
-
-export const timestamp = (): string => new Date().toISOString().replace(/\.\d+/, '');
 
 export const hasEnded = ({ status }: Pod): boolean => status.phase === 'Succeeded' || status.phase === 'Failed';
 

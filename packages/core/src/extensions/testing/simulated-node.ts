@@ -1,7 +1,8 @@
 import { ConflictError, NotFoundError, type Cluster, type WatchEvent } from '../../index.ts';
 import { errorMessage } from '../../util/text.ts';
+import { timestamp } from '../../util/time.ts';
 import { POD } from '../shared/built-in.ts';
-import { hasEnded, isCrashLooping, nextStatus, timestamp } from './pod-status.ts';
+import { hasEnded, isCrashLooping, nextStatus } from './pod-status.ts';
 import type { Pod } from './pod.ts';
 
 const NODE = 'simulated';

@@ -2,13 +2,11 @@ import type { Kind } from '../../../index.ts';
 import { childNode, resolveNode, rootNode, snakeFieldName, type SchemaNode } from '../../../spec.ts';
 import { asList, asObject, dig, isList, isObject, withoutUndefined, type JsonObject } from '../../../util/json.ts';
 import type { WireObject } from '../../../util/object.ts';
+import { timestamp } from '../../../util/time.ts';
 
 /** The server would refuse a field that the schema lacks. */
 const allows = (node: SchemaNode, field: string) =>
   node.properties?.[field] !== undefined || node.open === true || !node.type;
-
-/** To the second, as the server stores it. */
-const now = () => new Date().toISOString().replace(/\.\d+/, '');
 
 export function statusNodes({ schema }: Kind) {
   const status = resolveNode(schema, childNode(rootNode(schema), 'status'));
@@ -59,7 +57,7 @@ export function completeStatus(kind: Kind, given: unknown, live: WireObject, gen
     const message = conditionNode.required?.includes('message') ? '' : undefined;
     return filled(conditionNode, condition, {
       observedGeneration: generation,
-      lastTransitionTime: since ?? now(),
+      lastTransitionTime: since ?? timestamp(),
       message,
     });
   }
