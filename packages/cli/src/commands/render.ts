@@ -5,10 +5,9 @@ import { offlineNamespace, optionalTarget } from '../connection.ts';
 import { kindFinder, kindOfReferrer, withSchemaFlags } from '../find-kind.ts';
 import { namesObjects, outputOption } from '../flags.ts';
 import type { HandoverFlags } from '../handover/prepare.ts';
-import { describeRendered, printObjects } from '../print-objects.ts';
+import { describeRendered, outputObjects, printObjects } from '../print-objects.ts';
 import { projectOption } from '../projects/load.ts';
 import { readObjects } from '../read-objects.ts';
-import { writeRenderedFolder } from '../rendered-folder.ts';
 import { print, printWarnings } from '../terminal.ts';
 
 interface RenderFlags extends HandoverFlags {
@@ -30,9 +29,7 @@ async function renderFiles(flags: RenderFlags): Promise<void> {
   const given = await readObjects(flags, optionalTarget(flags));
   const findKind = lazyKindFinder(flags, given);
   const objects = await appendHashes(given, { appendHash: flags.appendHash, namespace, findKind });
-  if (!flags.out) return printObjects(objects, flags);
-  writeRenderedFolder(flags.out, objects);
-  print(describeRendered(objects, flags.out));
+  outputObjects(objects, flags);
 }
 
 async function renderProject(environment: string, flags: RenderFlags): Promise<void> {

@@ -21,7 +21,7 @@ export function checkOperatorFile(file: string): void {
 }
 
 /** The default export, or else the only operator among the others. */
-export function findOperator(file: string, exports: Record<string, unknown>): LoadedOperator {
+function findOperator(file: string, exports: Record<string, unknown>): LoadedOperator {
   if (isOperator(exports.default)) return { operator: exports.default, exportName: 'default' };
   const found = Object.entries(exports).flatMap(([exportName, operator]) =>
     isOperator(operator) ? [{ operator, exportName }] : [],

@@ -1,8 +1,6 @@
 import { ConfigError } from '@perkind/core';
 import { runUsersCode } from '@perkind/generator/modules/users-code';
-import { describeRendered, printObjects } from '../print-objects.ts';
-import { writeRenderedFolder } from '../rendered-folder.ts';
-import { print } from '../terminal.ts';
+import { outputObjects } from '../print-objects.ts';
 import { loadOperator } from './load.ts';
 
 export interface RenderFlags {
@@ -21,7 +19,5 @@ export async function renderOperator(file: string, flags: RenderFlags): Promise<
   if (namespace === '') throw new ConfigError('--namespace is empty; name one, or leave it out');
   const { operator } = await loadOperator(file);
   const objects = await runUsersCode(file, () => operator.objects({ namespace, image, replicas }));
-  if (!out) return printObjects(objects, flags);
-  writeRenderedFolder(out, objects);
-  print(describeRendered(objects, out));
+  outputObjects(objects, flags);
 }
